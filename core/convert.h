@@ -4,6 +4,7 @@
 #ifndef THAW_CORE_CONVERT_H_
 #define THAW_CORE_CONVERT_H_
 
+#include <bit>
 #include <cstdint>
 #include <limits>
 #include <type_traits>
@@ -13,8 +14,18 @@
 namespace thaw::internal {
 
 template <typename T>
-using Wide = std::conditional_t<!std::is_integral_v<T>, double,
-                                std::conditional_t<std::is_same_v<T, uint64_t>, uint64_t, int64_t>>;
+using Wide = std::conditional_t<
+    sizeof(T) == 8, T,
+    std::conditional_t<!std::is_integral_v<T>, float,
+                       std::conditional_t<std::is_same_v<T, uint32_t>, int64_t, int32_t>>>;
+
+// BFloat16(value), in a form that compilers vectorise.
+constexpr BFloat16 RoundToBFloat16(float value) {
+  const auto bits = std::bit_cast<uint32_t>(value);
+  const bool is_nan = (bits & 0x7fffffff) > 0x7f800000;
+  const uint32_t rounded = is_nan ? bits | 0x400000 : bits + 0x7fff + (bits >> 16 & 1);
+  return BFloat16::from_bits(static_cast<uint16_t>(rounded >> 16));
+}
 
 // See TensorBase::to for the rules.
 template <typename To, typename From>
@@ -29,6 +40,8 @@ constexpr To Narrow(From wide) {
     return wide <= static_cast<double>(kLeast) ? kLeast : To{0};
   } else if constexpr (std::is_arithmetic_v<To>) {
     return static_cast<To>(wide);
+  } else if constexpr (std::is_same_v<To, BFloat16> && std::is_same_v<From, float>) {
+    return RoundToBFloat16(wide);
   } else {
     return To(static_cast<double>(wide));
   }

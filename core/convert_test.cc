@@ -1,5 +1,6 @@
+#include <bit>
 #include <cmath>
-#include <numeric>
+#include <limits>
 
 #include "thaw/core/tensor_base.h"
 #include "thaw/core/testing.h"
@@ -45,6 +46,38 @@ TEST_P(Convert, FloatsRoundOnce) {
   EXPECT_EQ((As<float, int64_t>({(int64_t{1} << 60) + (int64_t{1} << 36) + 1})[0]),
             0x1p60F + 0x1p37F);
   EXPECT_EQ((As<double, uint64_t>({UINT64_MAX})[0]), 0x1p64);
+}
+
+// Whole tensors take other code than single values do.
+template <typename Half>
+void ExpectHalvesConvertAsOneByOne(Backend backend) {
+  std::vector<Half> halves;
+  std::vector<float>
+      floats;  // Every half, the point midway to the next, and that one's neighbours.
+  for (int bits = 0; bits < 1 << 16; ++bits) {
+    const float exact = halves.emplace_back(Half::from_bits(bits));
+    const auto tie = static_cast<float>((double{exact} + Half::from_bits(bits + 1)) / 2);
+    floats.insert(floats.end(),
+                  {exact, std::nextafter(tie, 0.0F), tie, std::nextafter(tie, 2 * tie)});
+  }
+  floats.insert(floats.end(), {65519.996F, 65520, std::numeric_limits<float>::max(),
+                               std::bit_cast<float>(0x7f800001), std::bit_cast<float>(0xffffffff)});
+  const auto same = [](float a, float b) {
+    return std::isnan(a) ? std::isnan(b) : std::bit_cast<uint32_t>(a) == std::bit_cast<uint32_t>(b);
+  };
+  const auto widened =
+      TensorBase::from_vector(halves).to(backend).to(Dtype::kFloat32).template to_vector<float>();
+  for (size_t i = 0; i < halves.size(); ++i) ASSERT_TRUE(same(widened[i], halves[i])) << i;
+  const auto narrowed =
+      TensorBase::from_vector(floats).to(backend).to(dtype_of<Half>).template to_vector<Half>();
+  for (size_t i = 0; i < floats.size(); ++i) {
+    ASSERT_TRUE(same(narrowed[i], Half(floats[i]))) << std::hexfloat << floats[i];
+  }
+}
+
+TEST_P(Convert, HalvesRoundToNearestEven) {
+  ExpectHalvesConvertAsOneByOne<Float16>(GetParam());
+  ExpectHalvesConvertAsOneByOne<BFloat16>(GetParam());
 }
 
 TEST_P(Convert, EveryPairOfDtypesKeepsSmallNumbersInAnyLayout) {

@@ -1,3 +1,5 @@
+#include <cuda_fp16.h>
+
 #include <algorithm>
 #include <cstring>
 
@@ -17,35 +19,71 @@ struct CopyShape {
   int64_t from_strides[kMaxRank];
 };
 
+// A thread's share of a copy: elements that are a block apart, whose loads are in flight together.
+struct Batch {
+  static constexpr int kMost = 4;
+
+  int count;
+  int64_t to[kMost];  // Offsets, in elements.
+  int64_t from[kMost];
+};
+
+template <typename Element, typename W>
+__device__ __forceinline__ void Load(const void* from, const Batch& batch,
+                                     W (&values)[Batch::kMost]) {
+#pragma unroll
+  for (int i = 0; i < Batch::kMost; ++i) {
+    const Element element = static_cast<const Element*>(from)[batch.from[i]];
+    if constexpr (std::is_same_v<Element, Float16> && std::is_same_v<W, float>) {
+      values[i] = __half2float(__ushort_as_half(element.bits));
+    } else {
+      values[i] = static_cast<W>(element);
+    }
+  }
+}
+
+template <typename Element, typename W>
+__device__ __forceinline__ void Store(void* to, const Batch& batch,
+                                      const W (&values)[Batch::kMost]) {
+#pragma unroll
+  for (int i = 0; i < Batch::kMost; ++i) {
+    if (i >= batch.count) return;
+    Element& element = static_cast<Element*>(to)[batch.to[i]];
+    if constexpr (std::is_same_v<Element, Float16> && std::is_same_v<W, float>) {
+      element.bits = __half_as_ushort(__float2half_rn(values[i]));
+    } else {
+      element = Narrow<Element>(values[i]);
+    }
+  }
+}
+
 template <typename Word>
 struct Move {
-  __device__ void operator()(int64_t to_offset, int64_t from_offset) const {
-    static_cast<Word*>(to)[to_offset] = static_cast<const Word*>(from)[from_offset];
+  __device__ void operator()(const Batch& batch) const {
+    Word words[Batch::kMost];
+    Load<Word>(from, batch, words);
+    Store<Word>(to, batch, words);
   }
 
   void* to;
   const void* from;
 };
 
-// Every thread takes the same branches, so one kernel serves all pairs of dtypes.
+// Every thread takes the same branches, so one kernel serves all the dtypes that widen to W.
+template <typename W>
 struct Convert {
-  template <typename W>
-  __device__ void Store(W wide, int64_t offset) const {
-    switch (to_dtype) {
-#define THAW_X(enumerator, type, name)                                      \
-  case Dtype::enumerator:                                                   \
-    static_cast<std::add_pointer_t<type>>(to)[offset] = Narrow<type>(wide); \
-    return;
-      THAW_INTERNAL_FOR_EACH_DTYPE(THAW_X)
-#undef THAW_X
-    }
+  __device__ void operator()(const Batch& batch) const {
+    W values[Batch::kMost] = {};
+#define THAW_X(enumerator, type, name)                                    \
+  if constexpr (std::is_same_v<Wide<type>, W>) {                          \
+    if (from_dtype == Dtype::enumerator) Load<type>(from, batch, values); \
   }
-
-  __device__ void operator()(int64_t to_offset, int64_t from_offset) const {
-    switch (from_dtype) {
+    THAW_INTERNAL_FOR_EACH_DTYPE(THAW_X)
+#undef THAW_X
+    switch (to_dtype) {
 #define THAW_X(enumerator, type, name) \
   case Dtype::enumerator:              \
-    return Store(static_cast<Wide<type>>(static_cast<const type*>(from)[from_offset]), to_offset);
+    return Store<type>(to, batch, values);
       THAW_INTERNAL_FOR_EACH_DTYPE(THAW_X)
 #undef THAW_X
     }
@@ -57,28 +95,39 @@ struct Convert {
   Dtype from_dtype;
 };
 
-template <typename Step>
-__global__ void CopyKernel(Step step, const __grid_constant__ CopyShape shape) {
-  const int64_t threads = int64_t{gridDim.x} * blockDim.x;
-  for (int64_t i = int64_t{blockIdx.x} * blockDim.x + threadIdx.x; i < shape.count; i += threads) {
-    int64_t rest = i;
-    int64_t to_offset = 0;
-    int64_t from_offset = 0;
-    for (int d = 0; d < shape.rank; ++d) {
-      const int64_t index = rest % shape.sizes[d];
-      rest /= shape.sizes[d];
-      to_offset += index * shape.to_strides[d];
-      from_offset += index * shape.from_strides[d];
-    }
-    step(to_offset, from_offset);
+constexpr int64_t kThreads = 256;
+
+// Past the end, a batch repeats the last element, which is then read but not written.
+__device__ __forceinline__ Batch BatchAt(int64_t first, const CopyShape& shape) {
+  Batch batch{};
+  int64_t rest[Batch::kMost];
+#pragma unroll
+  for (int i = 0; i < Batch::kMost; ++i) {
+    batch.count += first + i * kThreads < shape.count ? 1 : 0;
+    rest[i] = std::min(first + i * kThreads, shape.count - 1);
   }
+  for (int d = 0; d < shape.rank; ++d) {
+#pragma unroll
+    for (int i = 0; i < Batch::kMost; ++i) {
+      const int64_t outer = d + 1 < shape.rank ? rest[i] / shape.sizes[d] : 0;
+      const int64_t index = rest[i] - outer * shape.sizes[d];
+      batch.to[i] += index * shape.to_strides[d];
+      batch.from[i] += index * shape.from_strides[d];
+      rest[i] = outer;
+    }
+  }
+  return batch;
 }
 
 template <typename Step>
+__global__ void CopyKernel(Step step, const __grid_constant__ CopyShape shape) {
+  step(BatchAt(blockIdx.x * kThreads * Batch::kMost + threadIdx.x, shape));
+}
+
+// No GPU has the memory for more elements than one grid takes.
+template <typename Step>
 void Launch(const Step& step, const CopyShape& shape) {
-  constexpr int64_t kThreads = 256;
-  const auto blocks =
-      static_cast<unsigned>(std::min<int64_t>((shape.count - 1) / kThreads + 1, 1 << 20));
+  const auto blocks = static_cast<unsigned>((shape.count - 1) / (kThreads * Batch::kMost) + 1);
   CopyKernel<<<blocks, kThreads, 0, cuda::current_stream()>>>(step, shape);
   THAW_CUDA_CHECK(cudaGetLastError());
 }
@@ -106,8 +155,11 @@ void CudaCopyStrided(const StridedView& to, const StridedView& from, IntArrayRef
     shape.from_strides[shape.rank] = from.strides[d];
     shape.count *= sizes[d];
   }
-  if (to.dtype != from.dtype)
-    return Launch(Convert{to.data, from.data, to.dtype, from.dtype}, shape);
+  if (to.dtype != from.dtype) {
+    return VisitDtype(from.dtype, [&]<typename T>(std::type_identity<T>) {
+      Launch(Convert<Wide<T>>{to.data, from.data, to.dtype, from.dtype}, shape);
+    });
+  }
   switch (element_size(to.dtype)) {
     case 1:
       return Launch(Move<uint8_t>{to.data, from.data}, shape);

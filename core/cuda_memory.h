@@ -41,6 +41,7 @@ struct StridedView {
 };
 
 // Queues a copy between two views on the current device, which converts if their dtypes differ.
+// They have at least one dimension and one element.
 void CudaCopyStrided(const StridedView& to, const StridedView& from, IntArrayRef sizes);
 
 }  // namespace thaw::internal

@@ -1,77 +1,74 @@
 #include "thaw/core/tensor_convert.h"
 
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
 #include <algorithm>
-#include <cstdlib>
-#include <numeric>
+#include <cstddef>
 
 #include "thaw/core/convert.h"
+#include "thaw/core/cpu.h"
 
 namespace thaw::internal {
 namespace {
 
-constexpr int64_t kTile = 256;
-
-// Evenly spaced elements.
-struct Line {
-  Line operator+(int64_t count) const {
-    return {data + count * stride * element_size(dtype), stride, dtype};
+// Each of these two converts what it can with the processor's instructions, and says how many.
+#ifdef __x86_64__
+[[gnu::target("f16c")]] int64_t ConvertVectors(float* to, const Float16* from, int64_t count) {
+  const int64_t whole = count & -8;
+  for (int64_t i = 0; i < whole; i += 8) {
+    const __m128i halves = _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + i));
+    _mm256_storeu_ps(to + i, _mm256_cvtph_ps(halves));
   }
+  return whole;
+}
 
-  std::byte* data;
-  int64_t stride;
-  Dtype dtype;
-};
+[[gnu::target("f16c")]] int64_t ConvertVectors(Float16* to, const float* from, int64_t count) {
+  const int64_t whole = count & -8;
+  for (int64_t i = 0; i < whole; i += 8) {
+    const __m128i halves = _mm256_cvtps_ph(_mm256_loadu_ps(from + i), _MM_FROUND_TO_NEAREST_INT);
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(to + i), halves);
+  }
+  return whole;
+}
+#endif
+
+template <typename To, typename From>
+void ConvertEach(To* __restrict to, const From* __restrict from, int64_t count) {
+  int64_t i = 0;
+  if constexpr (requires { ConvertVectors(to, from, count); }) {
+    if (current_isa() >= Isa::kAvx2) i = ConvertVectors(to, from, count);
+  }
+  for (; i < count; ++i) to[i] = Narrow<To>(static_cast<Wide<From>>(from[i]));
+}
 
 template <typename W>
-void Store(const W* wide, int64_t count, const Line& to) {
-  VisitDtype(to.dtype, [&]<typename T>(std::type_identity<T>) {
-    T* elements = reinterpret_cast<T*>(to.data);
-    for (int64_t i = 0; i < count; ++i) elements[i * to.stride] = Narrow<T>(wide[i]);
+[[gnu::noinline]] void Store(void* to, Dtype dtype, const W* wide, int64_t count) {
+  VisitDtype(dtype, [&]<typename T>(std::type_identity<T>) {
+    ConvertEach(static_cast<T*>(to), wide, count);
   });
-}
-
-void ConvertLine(const Line& to, const Line& from, int64_t size) {
-  VisitDtype(from.dtype, [&]<typename T>(std::type_identity<T>) {
-    const T* elements = reinterpret_cast<const T*>(from.data);
-    Wide<T> wide[kTile];
-    for (int64_t start = 0; start < size; start += kTile) {
-      const int64_t count = std::min(kTile, size - start);
-      for (int64_t i = 0; i < count; ++i) {
-        wide[i] = static_cast<Wide<T>>(elements[(start + i) * from.stride]);
-      }
-      Store(wide, count, to + start);
-    }
-  });
-}
-
-// `order` lists the dimensions that are left, outermost first.
-void ConvertBlock(const TensorBase& to, Line to_line, const TensorBase& from, Line from_line,
-                  std::span<const int64_t> order) {
-  const int64_t size = to.sizes()[order[0]];
-  to_line.stride = to.strides()[order[0]];
-  from_line.stride = from.strides()[order[0]];
-  if (order.size() == 1) return ConvertLine(to_line, from_line, size);
-  for (int64_t i = 0; i < size; ++i) {
-    ConvertBlock(to, to_line + i, from, from_line + i, order.subspan(1));
-  }
-}
-
-Line FirstLine(const TensorBase& tensor) {
-  return {tensor.internal_impl()->data, 1, tensor.dtype()};
 }
 
 }  // namespace
 
-void ConvertOnHost(const TensorBase& to, const TensorBase& from) {
-  if (to.numel() == 1 || (to.is_contiguous() && from.is_contiguous())) {
-    return ConvertLine(FirstLine(to), FirstLine(from), to.numel());
-  }
-  Dims order;
-  for (int64_t d = 0; d < to.dim(); ++d) {
-    if (to.sizes()[d] > 1) order.push_back(d);
-  }
-  std::ranges::sort(order, std::greater(), [&](int64_t d) { return std::abs(to.strides()[d]); });
-  ConvertBlock(to, FirstLine(to), from, FirstLine(from), {order.begin(), order.end()});
+void ConvertRun(void* to, Dtype to_dtype, const void* from, Dtype from_dtype, int64_t count) {
+  VisitDtype(from_dtype, [&]<typename T>(std::type_identity<T>) {
+    const T* elements = static_cast<const T*>(from);
+    if constexpr (std::is_same_v<T, Wide<T>>) {
+      Store(to, to_dtype, elements, count);
+    } else if (to_dtype == dtype_of<Wide<T>>) {
+      ConvertEach(static_cast<Wide<T>*>(to), elements, count);
+    } else {
+      constexpr int64_t kTile = 512;
+      Wide<T> wide[kTile];
+      for (int64_t start = 0; start < count; start += kTile) {
+        const int64_t length = std::min(kTile, count - start);
+        ConvertEach(wide, elements + start, length);
+        Store(static_cast<std::byte*>(to) + start * element_size(to_dtype), to_dtype, wide, length);
+      }
+    }
+  });
 }
 
 }  // namespace thaw::internal

@@ -1,12 +1,14 @@
 #ifndef THAW_CORE_TENSOR_CONVERT_H_
 #define THAW_CORE_TENSOR_CONVERT_H_
 
-#include "thaw/core/tensor_base.h"
+#include <cstdint>
+
+#include "thaw/core/dtype.h"
 
 namespace thaw::internal {
 
-// Copies between CPU tensors of one shape and any dtypes. They have elements, and share none.
-void ConvertOnHost(const TensorBase& to, const TensorBase& from);
+// Converts `count` packed elements in the host's memory. The two runs do not overlap.
+void ConvertRun(void* to, Dtype to_dtype, const void* from, Dtype from_dtype, int64_t count);
 
 }  // namespace thaw::internal
 

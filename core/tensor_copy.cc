@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <cstdlib>
 #include <cstring>
 
 #include "thaw/core/cuda_memory.h"
@@ -8,48 +10,102 @@
 namespace thaw {
 namespace {
 
-// Copies the elements from dimension `d` inwards.
-template <size_t kBytes>
-void CopyOnHost(const TensorBase& to, std::byte* to_data, const TensorBase& from,
-                const std::byte* from_data, size_t d) {
-  const int64_t size = to.sizes()[d];
-  const int64_t to_step = size > 1 ? to.strides()[d] * int64_t{kBytes} : 0;
-  const int64_t from_step = size > 1 ? from.strides()[d] * int64_t{kBytes} : 0;
-  if (d + 1 < to.sizes().size()) {
-    for (int64_t i = 0; i < size; ++i) {
-      CopyOnHost<kBytes>(to, to_data + i * to_step, from, from_data + i * from_step, d + 1);
+// The loops of a copy, outermost first: at least one, and as few as its layouts allow. They follow
+// the memory of the target.
+struct Loops {
+  Loops(const TensorBase& to, const TensorBase& from) {
+    Dims order;
+    for (int64_t d = 0; d < to.dim(); ++d) {
+      if (to.sizes()[d] > 1) order.push_back(d);
     }
-  } else if (to_step == kBytes && from_step == kBytes) {
-    std::memcpy(to_data, from_data, size * kBytes);
-  } else {
-    for (int64_t i = 0; i < size; ++i) {
-      std::memcpy(to_data + i * to_step, from_data + i * from_step, kBytes);
+    std::ranges::sort(order, std::greater(), [&](int64_t d) { return std::abs(to.strides()[d]); });
+    for (const int64_t d : order) Append(to.sizes()[d], to.strides()[d], from.strides()[d]);
+    if (order.empty()) Append(1, 1, 1);
+  }
+
+  void Append(int64_t size, int64_t to_stride, int64_t from_stride) {
+    const auto continues = [&](const Dims& outer, int64_t stride) {
+      return outer.back() % size == 0 && outer.back() / size == stride;
+    };
+    if (!sizes.empty() && continues(to_strides, to_stride) &&
+        continues(from_strides, from_stride)) {
+      sizes.back() *= size;
+      to_strides.back() = to_stride;
+      from_strides.back() = from_stride;
+    } else {
+      sizes.push_back(size);
+      to_strides.push_back(to_stride);
+      from_strides.push_back(from_stride);
     }
   }
+
+  Dims sizes;
+  Dims to_strides;
+  Dims from_strides;
+};
+
+// Evenly spaced elements in the host's memory.
+struct Line {
+  Line operator+(int64_t count) const {
+    return {data + count * stride * element_size(dtype), stride, dtype};
+  }
+
+  std::byte* data;
+  int64_t stride;
+  Dtype dtype;
+};
+
+// Between lines of one dtype.
+void MoveLine(Line to, Line from, int64_t count) {
+  if (to.stride == 1 && from.stride == 1) {
+    std::memcpy(to.data, from.data, count * element_size(to.dtype));
+    return;
+  }
+  internal::VisitDtype(to.dtype, [=]<typename T>(std::type_identity<T>) {
+    constexpr int64_t kBytes = sizeof(T);
+    for (int64_t i = 0; i < count; ++i) {
+      std::memcpy(to.data + i * to.stride * kBytes, from.data + i * from.stride * kBytes, kBytes);
+    }
+  });
+}
+
+void CopyLine(Line to, Line from, int64_t count) {
+  if (to.dtype == from.dtype) return MoveLine(to, from, count);
+  if (count == 1 || (to.stride == 1 && from.stride == 1)) {
+    return internal::ConvertRun(to.data, to.dtype, from.data, from.dtype, count);
+  }
+  constexpr int64_t kTile = 256;
+  alignas(uint64_t) std::byte before[kTile * sizeof(uint64_t)];
+  alignas(uint64_t) std::byte after[kTile * sizeof(uint64_t)];
+  for (int64_t start = 0; start < count; start += kTile) {
+    const int64_t length = std::min(kTile, count - start);
+    MoveLine({before, 1, from.dtype}, from + start, length);
+    internal::ConvertRun(after, to.dtype, before, from.dtype, length);
+    MoveLine(to + start, {after, 1, to.dtype}, length);
+  }
+}
+
+// Runs the loops from number `d` inwards.
+void CopyOnHost(const Loops& loops, size_t d, Line to, Line from) {
+  to.stride = loops.to_strides[d];
+  from.stride = loops.from_strides[d];
+  if (d + 1 == loops.sizes.size()) return CopyLine(to, from, loops.sizes[d]);
+  for (int64_t i = 0; i < loops.sizes[d]; ++i) CopyOnHost(loops, d + 1, to + i, from + i);
 }
 
 // The tensors have one shape and device, and share no element.
 void CopyOnDevice(const TensorBase& to, const TensorBase& from) {
-  const bool converts = to.dtype() != from.dtype();
-  const bool flat = !converts && to.is_contiguous() && from.is_contiguous();
-  const int64_t bytes = to.numel() * to.element_size();
-  if (to.is_cuda()) {
-    const internal::CudaDeviceGuard device(to.device().index);
-    if (flat) return internal::CudaCopyBytes(to.data_ptr(), from.data_ptr(), bytes);
-    if (to.dim() > 1 && to.is_contiguous() && from.is_contiguous()) {
-      return CopyOnDevice(to.view({-1}), from.view({-1}));  // Each dimension costs a division.
-    }
-    return internal::CudaCopyStrided({to.data_ptr(), to.strides(), to.dtype()},
-                                     {from.data_ptr(), from.strides(), from.dtype()}, to.sizes());
+  const Loops loops(to, from);
+  if (!to.is_cuda()) {
+    return CopyOnHost(loops, 0, {to.internal_impl()->data, 1, to.dtype()},
+                      {from.internal_impl()->data, 1, from.dtype()});
   }
-  if (converts) return internal::ConvertOnHost(to, from);
-  if (flat) {
-    std::memcpy(to.data_ptr(), from.data_ptr(), bytes);
-    return;
+  const internal::CudaDeviceGuard device(to.device().index);
+  if (to.dtype() == from.dtype() && to.is_contiguous() && from.is_contiguous()) {
+    return internal::CudaCopyBytes(to.data_ptr(), from.data_ptr(), to.numel() * to.element_size());
   }
-  internal::VisitDtype(to.dtype(), [&]<typename T>(std::type_identity<T>) {
-    CopyOnHost<sizeof(T)>(to, to.internal_impl()->data, from, from.internal_impl()->data, 0);
-  });
+  internal::CudaCopyStrided({to.data_ptr(), loops.to_strides, to.dtype()},
+                            {from.data_ptr(), loops.from_strides, from.dtype()}, loops.sizes);
 }
 
 // Both tensors are contiguous. It waits, because the host may free or change its memory at once,

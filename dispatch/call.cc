@@ -73,6 +73,7 @@ Fit FitOfNumber(const Op& op, Form form, size_t index) {
 
 // Makes tensors of the numbers that were given for tensors.
 void WrapNumbers(const Op& op, std::span<Value> values) {
+  if (op.promotion == internal::Promotion::kNone) return;
   const internal::Arguments arguments = {.op = op.name, .values = values};
   const auto is_wanted = [&](size_t i) {
     return op.parameters[i].type == Type::kTensor && IsNumber(values[i]);
