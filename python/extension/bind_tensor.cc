@@ -145,6 +145,9 @@ void BindTensor(nb::module_& module) {
   BindShape(tensor);
   BindElements(tensor);
   BindExchange(tensor);
+  // Above NumPy's scalars, which then leave `scalar * tensor` to us, and below its arrays, so that
+  // `array += tensor` still writes the array.
+  tensor.attr("__array_priority__") = -1.0;
   // One by one, so that Python wires the operators up.
   for (PyMethodDef* method = OpMethods(); method->ml_name != nullptr; ++method) {
     PyObject* descriptor = PyDescr_NewMethod(reinterpret_cast<PyTypeObject*>(tensor.ptr()), method);

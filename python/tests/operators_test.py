@@ -20,6 +20,20 @@ def test_an_operator_takes_a_tensor_or_a_number_on_either_side(apply):
     assert apply(4, tensor(x)).tolist() == apply(4, x).tolist()
 
 
+@pytest.mark.parametrize("kind", [np.float64, np.float32, np.int64])
+def test_a_numpy_scalar_on_the_left_is_a_number(kind):
+    product = kind(2) * tensor([1, 2])
+    assert isinstance(product, thaw.Tensor)
+    assert (product.dtype, product.tolist()) == ("float32", [2, 4])
+
+
+def test_a_numpy_array_on_the_left_keeps_its_own_operators():
+    x = same = np.ones(2)
+    x += tensor([1, 2])
+    assert x is same
+    assert x.tolist() == [2, 3]
+
+
 def test_an_augmented_assignment_writes_in_place():
     memory = np.array([1, 2], np.float32)
     x = same = thaw.from_dlpack(memory)
