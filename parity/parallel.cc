@@ -1,5 +1,6 @@
 #include "thaw/parity/parallel.h"
 
+#include <mpfr.h>
 #include <sched.h>
 
 #include <algorithm>
@@ -34,6 +35,7 @@ void InParallel(const std::string& plugin, const Options& options, int64_t count
     } catch (...) {
       if (!failed.exchange(true)) failure = std::current_exception();
     }
+    mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);  // The reference's constants, which each thread keeps.
   };
   {
     std::vector<std::jthread> threads(

@@ -13,8 +13,10 @@ namespace {
 
 using codegen::Kind;
 
-constexpr int64_t kChunk = int64_t{1} << 17;  // Its copies fit in a core's cache.
-constexpr int64_t kChunks = (int64_t{1} << 32) / kChunk;
+// A chunk's copies fit in a core's cache. On a GPU, fewer calls matter more.
+constexpr int64_t kChunkOnCpu = int64_t{1} << 17;
+constexpr int64_t kChunkOnGpu = int64_t{1} << 19;
+constexpr int64_t kPatterns = int64_t{1} << 32;
 constexpr int64_t kFirstIndex = int64_t{1} << 20;  // After every planned sample.
 
 // A sample with ordinary scalars, whose tensors all have one dimension or none.
@@ -32,20 +34,20 @@ std::optional<Sample> Model(const Sampler& sampler, int64_t length) {
 }
 
 // The bit patterns of one chunk that are in the domain.
-TensorBase Chunk(int64_t chunk, Dtype dtype, const Values& values) {
-  TensorBase all = TensorBase::empty({kChunk}, dtype);
+TensorBase Chunk(int64_t chunk, int64_t length, Dtype dtype, const Values& values) {
+  TensorBase all = TensorBase::empty({length}, dtype);
   auto* bits = static_cast<uint32_t*>(all.data_ptr());
-  for (int64_t i = 0; i < kChunk; ++i) bits[i] = static_cast<uint32_t>(chunk * kChunk + i);
+  for (int64_t i = 0; i < length; ++i) bits[i] = static_cast<uint32_t>(chunk * length + i);
   const auto within = [&](int64_t i) { return values.Contains(contract::Load(bits, dtype, i)); };
   // A chunk is monotone, and only the chunks at the ends of the domain are mixed.
   const contract::Number first = contract::Load(bits, dtype, 0);
-  const contract::Number last = contract::Load(bits, dtype, kChunk - 1);
-  if (within(0) && within(kChunk - 1)) return all;
+  const contract::Number last = contract::Load(bits, dtype, length - 1);
+  if (within(0) && within(length - 1)) return all;
   if (std::min(first, last) > values.high() || std::max(first, last) < values.low()) {
     return all.narrow(0, 0, 0);
   }
   int64_t kept = 0;
-  for (int64_t i = 0; i < kChunk; ++i) {
+  for (int64_t i = 0; i < length; ++i) {
     if (within(i)) bits[kept++] = bits[i];
   }
   return all.narrow(0, 0, kept);
@@ -102,7 +104,7 @@ std::optional<Sample> Stretched(const Sampler& sampler, const codegen::OpDecl& o
     input = {.value = Blocks(input.tensor()->dtype(), sampler.values(i).value(), random)};
   }
   sample->stretched = true;
-  sample->index += 2 * kChunks;
+  sample->index += 2 * (kPatterns / kChunkOnCpu);
   if (!Bind(*sample) || !SizesAreInDomain(*sample) || sample->size() != Stretch::kKept) {
     return std::nullopt;
   }
@@ -127,8 +129,11 @@ void SweepExhaustively(const std::string& plugin, const Sampler& sampler, const 
       op.kind == Kind::kElementwise && std::ranges::count_if(op.arguments, is_tensor) == 1;
   const Dtype dtype = unary ? op.arguments[argument].dtype.value_or(ledger.cell().dtype) : Dtype();
   if (unary && element_size(dtype) <= 2) return;  // Every run sweeps these.
+  const bool cpu = ledger.cell().backend == Backend::kCpu;
+  const int64_t length = cpu ? kChunkOnCpu : kChunkOnGpu;
+  const int64_t chunks = kPatterns / length;
   std::optional<Sample> model =
-      unary && element_size(dtype) == 4 && op.cases.empty() ? Model(sampler, kChunk) : std::nullopt;
+      unary && element_size(dtype) == 4 && op.cases.empty() ? Model(sampler, length) : std::nullopt;
   if (!model || model->size() < 256) {
     return ledger.Remark(
         "not swept: that needs an elementwise op of one 32-bit tensor, which may be long");
@@ -139,18 +144,18 @@ void SweepExhaustively(const std::string& plugin, const Sampler& sampler, const 
   const std::scoped_lock turn(one_at_a_time);
   const std::string title =
       internal::Concat({op.full_name, " ", ledger.cell().backend, " ", dtype});
-  const int64_t most = ledger.cell().backend == Backend::kCpu ? kChunks : 2 * kMostCrewsOnGpu;
+  const int64_t most = cpu ? chunks : 2 * kMostCrewsOnGpu;
   std::mutex mutex;
   int64_t done = 0;
-  InParallel(plugin, options, kChunks, most, [&](Crew& crew, const std::function<int64_t()>& next) {
+  InParallel(plugin, options, chunks, most, [&](Crew& crew, const std::function<int64_t()>& next) {
     Examiner examiner(crew, ledger);
     Sample sample = *model;
     for (int64_t chunk = next(); chunk >= 0; chunk = next()) {
       sample.index = model->index + chunk;
-      SweepChunk(sample, argument, Chunk(chunk, dtype, sampler.values(argument).value()), examiner,
-                 ledger);
+      SweepChunk(sample, argument, Chunk(chunk, length, dtype, sampler.values(argument).value()),
+                 examiner, ledger);
       const std::scoped_lock lock(mutex);
-      if (options.on_progress) options.on_progress(title, static_cast<double>(++done) / kChunks);
+      if (options.on_progress) options.on_progress(title, static_cast<double>(++done) / chunks);
     }
   });
 }

@@ -1,6 +1,7 @@
 #include "thaw/parity/isolation/crew.h"
 
 #include <algorithm>
+#include <mutex>
 #include <utility>
 
 #include "thaw/parity/isolation/process.h"
@@ -11,16 +12,28 @@ namespace {
 
 constexpr double kStartSeconds = 120;
 
+double MostElements(const KernelRequest& request) {
+  double most = 0;
+  for (const Slot& slot : request.slots) {
+    double product = 1;
+    for (const int64_t size : slot.sizes) product *= static_cast<double>(size);
+    most = std::max(most, product);
+  }
+  return most;
+}
+
 // A GPU's first call also makes a context, and may compile the kernels.
 double Allowance(const KernelRequest& request, const Passing& passing) {
-  double elements = 0;
-  for (const Slot& slot : request.slots) {
-    double product = passing.settings.calls;
-    for (const int64_t size : slot.sizes) product *= static_cast<double>(size);
-    elements = std::max(elements, product);
-  }
-  return (request.backend == Backend::kCuda ? 3 : 1) + elements / (1 << 19) +
-         (request.stretched ? 60 : 0);
+  return (request.backend == Backend::kCuda ? 3 : 1) +
+         MostElements(request) * passing.settings.calls / (1 << 19) + (request.stretched ? 60 : 0);
+}
+
+// Contexts that use a GPU at once are switched at every copy and launch, which takes longer than a
+// small call does. So those take turns. A large one spends most of its time on the host.
+std::unique_lock<std::mutex> AwaitTurn(const KernelRequest& request) {
+  static std::mutex gpu;
+  const bool waits = request.backend == Backend::kCuda && MostElements(request) < 1 << 16;
+  return waits ? std::unique_lock(gpu) : std::unique_lock<std::mutex>();
 }
 
 }  // namespace
@@ -54,6 +67,7 @@ std::string Crew::WhyNotRun(const Inquiry& inquiry) {
 }
 
 std::vector<Reply> Crew::Run(const KernelRequest& request) {
+  const std::unique_lock turn = AwaitTurn(request);
   const auto index = static_cast<size_t>(request.side);
   const bool sent = Send(index, request);
   std::vector<Reply> replies;
