@@ -309,6 +309,8 @@ class Planner {
       add(length, kDip, length - 1);
       add(length, kOneNan, length * 5 / 8);
     }
+    // Where a wider accumulator still holds the sum, its rounding shows most here.
+    if (element_size(cell_.dtype) <= 2) add(140041, kLargest, 0);
   }
 
   void AddDraws() {

@@ -235,9 +235,11 @@ void Values::WriteDense(const TensorBase& tensor, Random& random) const {
 
 void Values::WriteChosen(Fill fill, const TensorBase& tensor, int64_t place, Random& random) const {
   if (tensor.numel() == 0) return;
-  if (fill == Fill::kExtreme) {
+  if (fill == Fill::kExtreme || fill == Fill::kLargest) {
+    const Number largest = std::clamp(format_->max, low_, high_);
     const TensorBase one = TensorBase::empty({}, dtype_);
-    contract::Store(one.data_ptr(), dtype_, 0, extremes_[place % std::ssize(extremes_)]);
+    contract::Store(one.data_ptr(), dtype_, 0,
+                    fill == Fill::kLargest ? largest : extremes_[place % std::ssize(extremes_)]);
     tensor.copy_(one);
     return;
   }

@@ -36,6 +36,7 @@ enum class Fill : uint8_t {
   kCancelling,  // Pairs that nearly sum to zero.
   kSprinkled,   // Moderate values, with every special one now and then.
   kExtreme,     // One of Values::extremes throughout.
+  kLargest,     // The greatest finite value throughout.
   kPeak,        // One element above all the others.
   kDip,         // One below them.
   kOneNan,
