@@ -12,6 +12,12 @@ namespace thaw::native::cpu {
 namespace HWY_NAMESPACE {
 namespace {
 
+template <class U, int N>
+HWY_INLINE math::Lanes<U, N> RoughRsqrt(math::Lanes<U, N> x) {
+  for (U& unit : x.units) unit = hn::ApproximateReciprocalSqrt(unit);
+  return x;
+}
+
 // Within 1.5 ULP. With e = 1 - x y^2 for the processor's estimate y, which has
 // 11 good bits, the root is y (1 + e/2 + 3 e^2/8): the rounding of x y adds 0.5
 // ULP to the last one.
@@ -19,8 +25,7 @@ template <class U, int N>
 HWY_INLINE math::Lanes<U, N> Rsqrt(math::Lanes<U, N> x) {
   if constexpr (std::is_same_v<hn::TFromV<U>, float> && THAW_FROM_AVX2(true, false)) {
     using F = math::Format<float>;
-    math::Lanes<U, N> y;
-    for (int i = 0; i < N; ++i) y.units[i] = hn::ApproximateReciprocalSqrt(x.units[i]);
+    const auto y = RoughRsqrt(x);
     const auto minus_e = Residual(x * y, y, 1);
     const auto result = MulAdd(y * minus_e, MulAdd(minus_e, 0.375F, -0.5F), y);
     const auto ordinary = (x > F::kMinNormal) & (x < F::kInfinity);
@@ -33,6 +38,23 @@ HWY_INLINE math::Lanes<U, N> Rsqrt(math::Lanes<U, N> x) {
   }
 }
 
+// Correctly rounded. AVX-512's own instruction takes longer than Markstein's sequence does from its
+// 14-bit estimate: one step for the root and half its reciprocal, and one on the exact residual.
+template <class U, int N>
+HWY_INLINE math::Lanes<U, N> Root(math::Lanes<U, N> x) {
+  if constexpr (std::is_same_v<hn::TFromV<U>, float> && sizeof(U) == 64) {
+    // Below this, the residual would underflow.
+    if (All((x > 0x1p-100F) & (x < math::Format<float>::kInfinity))) [[likely]] {
+      const auto y = RoughRsqrt(x);
+      const auto minus_half = y * -0.5F;
+      const auto error = MulAdd(x * y, minus_half, 0.5F);
+      const auto root = MulAdd(x * y, error, x * y);
+      return MulAdd(Residual(root, root, x), MulAdd(minus_half, error, minus_half), root);
+    }
+  }
+  return Sqrt(x);
+}
+
 // MapShort, for a formula that leaves integers as they are.
 template <class Formula>
 void MapRounding(Formula formula, const TensorBase& out, const TensorBase& self) {
@@ -43,7 +65,7 @@ void MapRounding(Formula formula, const TensorBase& out, const TensorBase& self)
 }  // namespace
 }  // namespace HWY_NAMESPACE
 
-THAW_UNARY_OP(sqrt, MapLong, Sqrt(x))
+THAW_UNARY_OP(sqrt, MapLong, Root(x))
 THAW_UNARY_OP(rsqrt, MapLong, Rsqrt(x))
 THAW_UNARY_OP(reciprocal, MapShort, Reciprocal(x))
 THAW_UNARY_OP(floor, MapRounding, Floor(x))

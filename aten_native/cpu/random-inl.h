@@ -35,6 +35,8 @@ inline constexpr int64_t kGrainBytes = 32 << 10;
 
 inline constexpr size_t kVectorBytes = hn::MaxLanes(hn::ScalableTag<uint8_t>());
 inline constexpr size_t kStepBytes = kUnits * kVectorBytes;
+// Philox's chains for a whole chunk. AVX-512 has the registers for twice the usual number.
+inline constexpr size_t kLongChains = kVectorBytes == 64 ? kUnits : kUnits / 2;
 // A fill of at most this many words takes the time of one chain of dependent instructions.
 template <class Word>
 inline constexpr int64_t kFew = 2 * kVectorBytes / sizeof(Word);
@@ -80,6 +82,8 @@ HWY_INLINE void ForEachChunk(Generator::Reservation reservation, const Run& run,
     const size_t bytes = (skipped + count) * sizeof(Word);
     if (skipped + count <= kFew<Word>) {
       std::memcpy(words, FewWords(reservation.seed, block, bytes), kStepBytes);
+    } else if (bytes == sizeof(words)) {
+      math::PhiloxBlocks<kLongChains>(reservation.seed, 0, block, bytes, words);
     } else {
       math::PhiloxBlocks<kUnits / 2>(reservation.seed, 0, block, bytes, words);
     }

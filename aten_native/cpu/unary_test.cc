@@ -3,6 +3,8 @@
 
 #include "thaw/aten_native/unary.h"
 
+#include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <vector>
@@ -114,6 +116,17 @@ void ExpectRoundResults() {
 TEST_P(UnaryTest, IsExactWhereTheResultIsARoundNumber) {
   ExpectRoundResults<float>();
   ExpectRoundResults<double>();
+}
+
+// Every other float is one of these times a power of four.
+TEST_P(UnaryTest, SqrtIsCorrectlyRoundedFromOneToFour) {
+  std::vector<float> values(1 << 16);
+  for (uint32_t bits = 0x3f800000; bits < 0x40800000;) {
+    for (float& value : values) value = std::bit_cast<float>(bits++);
+    const std::vector<float> roots = Apply(cpu::sqrt, values);
+    const auto wrong = std::ranges::mismatch(values, roots, {}, sqrtf).in1;
+    ASSERT_EQ(wrong, values.end()) << std::hexfloat << *wrong;
+  }
 }
 
 // 1 - tanh x is a whole ULP at 27 ln 2 = 18.7149738751185...

@@ -2,7 +2,7 @@
 #include <string_view>
 
 #include "thaw/aten_native/binary-inl.h"
-#include "thaw/aten_native/cuda/elementwise.cuh"
+#include "thaw/aten_native/cuda/unary.cuh"
 
 namespace thaw::native::cuda {
 namespace {
@@ -43,6 +43,16 @@ struct LibraryFunction {
   bool remainder;
 };
 
+// Alone in its loop, what depends on the exponent is worked out once for all lanes.
+struct FixedPower {
+  template <class V>
+  __device__ V operator()(V x) const {
+    return OnEachLane(x, [&]<class T>(T base) { return ::pow(base, static_cast<T>(exponent)); });
+  }
+
+  double exponent;
+};
+
 void ApplyFloating(LibraryFunction function, const TensorBase& out, const TensorBase& self,
                    TensorOrScalar other) {
   VisitFloating(out.dtype(), [&]<class T>(T) {
@@ -79,11 +89,12 @@ void fmod(const TensorBase& out, const TensorBase& self, TensorOrScalar other) {
 
 void pow(const TensorBase& out, const TensorBase& self, TensorOrScalar exponent) {
   if (!is_floating_point(out.dtype())) return Ops::RaiseIntegers(out, self, exponent);
-  if (!exponent.is_scalar() || !math::CommonPower::Has(exponent.scalar())) {
-    return ApplyFloating({.remainder = false}, out, self, exponent);
-  }
-  const math::CommonPower power = {exponent.scalar().to<float>()};
-  VisitFloating(out.dtype(), [&]<class T>(T) { Map<T>(power, out, self); });
+  if (!exponent.is_scalar()) return ApplyFloating({.remainder = false}, out, self, exponent);
+  const Scalar& number = exponent.scalar();
+  if (math::CommonPower::Has(number))
+    return MapFloats(math::CommonPower{number.to<float>()}, out, self);
+  MapFloats(FixedPower{out.dtype() == Dtype::kFloat64 ? number.to<double>() : number.to<float>()},
+            out, self);
 }
 
 void maximum(const TensorBase& out, const TensorBase& self, TensorOrScalar other) {

@@ -52,8 +52,9 @@ Plan::Plan(const ReductionIterator& iterator, int64_t element_size, int leaf, in
   const int64_t most_splits =
       std::max<int64_t>(1, std::min(leaves / (2 * block.workers()), scratch_limit));
   if (blocks <= resident / 8) {
-    // Blocks that all fit at once also finish at once, and leave the fewest results to merge.
-    splits = std::min(resident / blocks, most_splits);
+    // Blocks that all fit at once also finish at once, and leave the fewest results to merge. A few
+    // leaves a worker take less time than the second launch would.
+    splits = leaves <= 8 * block.workers() ? 1 : std::min(resident / blocks, most_splits);
     return;
   }
   // The blocks run in waves, of which the last should be nearly full. Merging costs about a leaf.

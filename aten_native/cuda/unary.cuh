@@ -21,8 +21,9 @@ void MapUnary(const Formula& formula, const TensorBase& out, const TensorBase& s
         formula, {static_cast<T*>(out.data_ptr()), static_cast<T*>(self.data_ptr())}, out.numel());
   }
   const TensorIterator iterator(out, {&self});
-  if (elementwise::TiledAxis(iterator) == 0)
+  if (elementwise::TiledAxis(iterator) == 0) {
     return elementwise::LaunchUntiled<T, 2>(formula, iterator);
+  }
   CopyElements(out, self);
   elementwise::LaunchUntiled<T, 2>(formula, TensorIterator(out, {&out}));
 }

@@ -37,7 +37,7 @@ THAW_MATH_INLINE V RoughWave(V x) {
   const V r = MulAdd(turns, -C::kPiLow, MulAdd(turns, -std::numbers::pi, x));
   const V signed_r =
       BitCast<double>(BitCast<uint64_t>(r) ^ ShiftLeft<63>(BitCast<uint64_t>(rounded)));
-  return signed_r * Horner<C::SinForFloat>(r * r);
+  return signed_r * Horner<C::SinForFloat>(signed_r * signed_r);
 }
 
 template <Wave kWave, class U, int N>
@@ -59,15 +59,25 @@ THAW_MATH_INLINE Lanes<U, N> WaveOfFloat(Lanes<U, N> x) {
   return x;
 }
 
+inline constexpr float kRoughLimit = 0x1p36F;
+
+// Out of line, so that the usual path has every register to itself.
+template <Wave kWave, class U>
+HWY_NOINLINE U WaveOfAnyFloat(U unit) {
+  const Lanes<U> x = AsLanes(unit);
+  return Select(Abs(x) < kRoughLimit, WaveOfFloat<kWave>(x),
+                kWave == Wave::kSin ? THAW_SLEEF(sin, x) : THAW_SLEEF(cos, x))
+      .units[0];
+}
+
 template <Wave kWave, class V>
 THAW_MATH_INLINE V WaveOf(V x) {
   if constexpr (std::is_same_v<typename V::Element, float>) {
-    const V result = WaveOfFloat<kWave>(x);
-    const auto ordinary = Abs(x) < 0x1p36F;
-    if (All(ordinary)) [[likely]] {
-      return result;
+    if (All(Abs(x) < kRoughLimit)) [[likely]] {
+      return WaveOfFloat<kWave>(x);
     }
-    return Select(ordinary, result, kWave == Wave::kSin ? THAW_SLEEF(sin, x) : THAW_SLEEF(cos, x));
+    for (auto& unit : x.units) unit = WaveOfAnyFloat<kWave>(unit);
+    return x;
   } else {
     return kWave == Wave::kSin ? THAW_SLEEF(sin, x) : THAW_SLEEF(cos, x);
   }

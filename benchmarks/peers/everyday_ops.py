@@ -189,7 +189,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "--sizes", type=int, nargs="+", default=[IN_CACHE, LARGE], help="in elements"
     )
-    parser.add_argument("--threads", type=int, nargs="+", default=[1], help="a CPU table for each")
+    parser.add_argument("--threads", type=int, nargs="*", default=[1], help="a CPU table for each")
     return parser.parse_args()
 
 
