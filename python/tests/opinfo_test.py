@@ -134,7 +134,12 @@ DIFFERENCES: dict[str, Callable[[Outcome], bool]] = {
         and (x.refused_by(thaw, "no kernel for uint") or x.refused_by(torch, "not implemented"))
     ),
     "an op that is not yet migrated has TH's dtypes": lambda x: (
-        x.op in ("renorm", "histc") and x.has_dtype(*HALVES) and x.refused_by(thaw, "no kernel")
+        x.op in ("renorm", "histc")
+        and x.has_dtype(*HALVES, *INTEGERS)
+        and x.refused_by(thaw, "no kernel")
+    ),
+    "abs of bools is refused on CUDA too": lambda x: (
+        x.op == "abs" and x.refused_by(thaw, "no kernel for bool on cuda")
     ),
     "histc cannot take its range from an empty tensor": lambda x: (
         x.op == "histc" and x.arguments[0].numel() == 0 and x.refused_by(thaw, "one dimension")
