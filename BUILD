@@ -14,6 +14,8 @@ alias(
 
 thaw_wheel(
     name = "wheel",
+    # Packing it imports the module, and Python has no sanitizer.
+    tags = ["no_sanitizer"],
     visibility = ["//:__subpackages__"],
 )
 

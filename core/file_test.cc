@@ -13,7 +13,7 @@ namespace {
 namespace fs = std::filesystem;
 
 TEST(FileTest, AFailedWriteLeavesTheOldFileAndNothingElse) {
-  const fs::path folder = fs::path(::testing::TempDir()) / "full disk";
+  const fs::path folder = fs::path(::testing::TempDir()) / TemporaryName("full disk");
   fs::create_directories(folder);
   ReplaceFile(folder / "a", "old");
   rlimit before = {};

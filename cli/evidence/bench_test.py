@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import subprocess
 
 import pytest
@@ -113,6 +114,24 @@ def test_promote_keeps_files_that_it_did_not_write(lab, thaw, tmp_path):
     assert "--out" in thaw("promote", status=2).stderr
     assert (tmp_path / "routes.yaml").read_text() == "routes: {}\n"
     assert "the same file" in lab("promote", "ops.yaml", "--out", "ops.yaml", status=2).stderr
+
+
+def test_a_full_disk_leaves_the_old_routes_and_report(lab, saved, tmp_path):
+    promote = ["promote", *saved, "--out", tmp_path / "routes.yaml"]
+    promote += ["--json", tmp_path / "promote.json"]
+    lab(*promote, "--op", "mended")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    result = subprocess.run(
+        [lab.program, *promote],
+        cwd=lab.cwd,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (64, 64)),
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert result.returncode == 2
+    assert f"cannot write {tmp_path}/routes.yaml" in result.stderr
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
 @pytest.mark.parametrize("report", ["check", "bench"])

@@ -6,7 +6,8 @@ cc_library(
     name = "interface",
     hdrs = ["blas.h"],
     # Neither library is linked: each binding opens its own, and the loader has to find it.
-    linkopts = ["-Wl,-rpath,%s/lib" % PREFIX],
+    # The older kind of path also holds when a sanitizer is the one that calls dlopen.
+    linkopts = ["-Wl,--disable-new-dtags,-rpath,%s/lib" % PREFIX],
 )
 
 thaw_library(
