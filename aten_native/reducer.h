@@ -52,11 +52,10 @@ template <class T, class Reducer>
 using ResultOf = std::conditional_t<std::is_integral_v<typename Reducer::Accumulator>,
                                     typename Reducer::Accumulator, T>;
 
-// Calls f(T()), with T the type that the elements of an integer or bool `dtype` are summed from.
+// Calls f(T()), with T the type of an integer `dtype` that can be summed.
 template <class F>
 void VisitSummand(Dtype dtype, const F& f) {
   switch (dtype) {
-    case Dtype::kBool:
     case Dtype::kUInt8:
       return f(uint8_t{});
     case Dtype::kInt8:
@@ -68,7 +67,7 @@ void VisitSummand(Dtype dtype, const F& f) {
     case Dtype::kInt64:
       return f(int64_t{});
     default:
-      internal::Fail({"expected bool, uint8 or a signed integer dtype, got ", dtype});
+      internal::Fail({"expected uint8 or a signed integer dtype, got ", dtype});
   }
 }
 

@@ -17,7 +17,7 @@
 
 THAW_MATH_BEGIN
 
-// For bool and the integers. It wraps.
+// For the integers. It wraps.
 struct IntegerSum {
   using Accumulator = int64_t;
   template <class V>
@@ -42,6 +42,23 @@ struct IntegerSum {
   }
 
   static THAW_MATH_INLINE int64_t OfNone() { return 0; }
+};
+
+// For bools, read as bytes of which any but 0 is true.
+struct TrueCount : IntegerSum {
+  template <class Elements>
+  struct Truths {
+    THAW_MATH_INLINE auto operator()(int i) const {
+      return BitCast<int64_t>(ShiftRight<8>(BitCast<uint64_t>(x(i)) + 255));
+    }
+
+    const Elements& x;
+  };
+
+  template <int kMost, class Elements>
+  static THAW_MATH_INLINE auto Leaf(int count, const Elements& x) {
+    return IntegerSum::Leaf<kMost>(count, Truths<Elements>{x});
+  }
 };
 
 // For float32 and narrower, computed in float64, where nothing overflows or underflows. A sum of n

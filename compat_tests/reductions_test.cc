@@ -1,6 +1,8 @@
 // What `thaw check` cannot ask of the reductions: refusals, and the overloads that forward.
 
 #include <cstdint>
+#include <numeric>
+#include <vector>
 
 #include "compat_tests/testing.h"
 
@@ -23,6 +25,14 @@ TEST_P(Reductions, ExtremesRefuseAnEmptyDimensionOnBothRoutes) {
     THAW_EXPECT_ERROR((void)amin(Empty({0, 0}), 1), "amin: each result needs at least one");
   }
   EXPECT_THAT(Shape(amax(Empty({0, 2}), 1)), ElementsAre(0));
+}
+
+TEST_P(Reductions, AMaskCountsAnyByteButZeroOnce) {
+  std::vector<uint8_t> bytes(size_t{256} * 40);
+  std::iota(bytes.begin(), bytes.end(), 0);
+  const Tensor mask = Tensor::from_blob(bytes.data(), {40, 256}, Dtype::kBool).to(GetParam());
+  EXPECT_EQ(sum(mask).item<int64_t>(), 40 * 255);
+  EXPECT_THAT(Values<int64_t>(sum(mask, 1)), ::testing::Each(255));
 }
 
 TEST_P(Reductions, TheMeanOfIntegersIsRefusedWithAdvice) {

@@ -19,6 +19,19 @@ using Wide = std::conditional_t<
     std::conditional_t<!std::is_integral_v<T>, float,
                        std::conditional_t<std::is_same_v<T, uint32_t>, int64_t, int32_t>>>;
 
+// How an element is read. Other libraries take any byte but 0 for true, where C++ allows only 1.
+template <typename T>
+using Stored = std::conditional_t<std::is_same_v<T, bool>, uint8_t, T>;
+
+template <typename T>
+constexpr Wide<T> Widen(Stored<T> element) {
+  if constexpr (std::is_same_v<T, bool>) {
+    return element != 0 ? 1 : 0;
+  } else {
+    return static_cast<Wide<T>>(element);
+  }
+}
+
 // BFloat16(value), in a form that compilers vectorise.
 constexpr BFloat16 RoundToBFloat16(float value) {
   const auto bits = std::bit_cast<uint32_t>(value);

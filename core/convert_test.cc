@@ -41,6 +41,13 @@ TEST_P(Convert, AnythingButZeroIsTrue) {
   EXPECT_THAT((As<bool, int16_t>({0, 256})), ElementsAre(false, true));
 }
 
+TEST_P(Convert, ABoolOfAnyByteButZeroIsOne) {
+  uint8_t bytes[] = {255, 0, 2};
+  const TensorBase mask = TensorBase::from_blob(bytes, {3}, Dtype::kBool).to(GetParam());
+  EXPECT_THAT(mask.to(Dtype::kInt32).to_vector<int32_t>(), ElementsAre(1, 0, 1));
+  EXPECT_THAT(mask.to(Dtype::kFloat32).to_vector<float>(), ElementsAre(1, 0, 1));
+}
+
 TEST_P(Convert, FloatsRoundOnce) {
   EXPECT_EQ((As<Float16, double>({1 + 0x1p-11 + 0x1p-40})[0]), 1 + 0x1p-10F);
   EXPECT_EQ((As<float, int64_t>({(int64_t{1} << 60) + (int64_t{1} << 36) + 1})[0]),

@@ -33,11 +33,11 @@ __device__ __forceinline__ void Load(const void* from, const Batch& batch,
                                      W (&values)[Batch::kMost]) {
 #pragma unroll
   for (int i = 0; i < Batch::kMost; ++i) {
-    const Element element = static_cast<const Element*>(from)[batch.from[i]];
+    const auto element = static_cast<const Stored<Element>*>(from)[batch.from[i]];
     if constexpr (std::is_same_v<Element, Float16> && std::is_same_v<W, float>) {
       values[i] = __half2float(__ushort_as_half(element.bits));
     } else {
-      values[i] = static_cast<W>(element);
+      values[i] = static_cast<W>(Widen<Element>(element));
     }
   }
 }

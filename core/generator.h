@@ -14,6 +14,10 @@ namespace thaw {
 class Generator {
  public:
   explicit Generator(uint64_t seed);
+  // A move copies too, so that no handle is ever empty.
+  Generator(const Generator&) = default;
+  Generator& operator=(const Generator&) = default;
+  ~Generator() = default;
 
   // Restarts the generator, and every engine in it, as if it had just been made with `seed`.
   void manual_seed(uint64_t seed) const;

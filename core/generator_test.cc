@@ -3,12 +3,20 @@
 #include <algorithm>
 #include <random>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "thaw/core/testing.h"
 
 namespace thaw {
 namespace {
+
+TEST(GeneratorTest, StillWorksAfterAMove) {
+  Generator first(7);
+  const Generator second = std::move(first);  // NOLINT(performance-move-const-arg)
+  first.reserve(3);                           // NOLINT(bugprone-use-after-move)
+  EXPECT_EQ(second.offset(), 3);
+}
 
 TEST(GeneratorTest, GivesThreadsRangesThatDoNotMeet) {
   constexpr int kThreads = 4;

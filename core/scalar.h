@@ -18,7 +18,12 @@ class Scalar {
   constexpr Scalar(T value)
       : integer_(static_cast<int64_t>(value)),
         real_(static_cast<double>(value)),
-        is_integral_(integer_ >= 0 || std::is_signed_v<T>) {}
+        is_integral_(true) {
+    if constexpr (std::is_unsigned_v<T> && sizeof(T) == sizeof(int64_t)) {
+      THAW_CHECK(integer_ >= 0, "a Scalar integer must be below 2^63, got ", value,
+                 "; cast it to int64_t to wrap it, or to double");
+    }
+  }
   template <std::floating_point T>
   constexpr Scalar(T value) : real_(static_cast<double>(value)) {}
   // Explicit, so that in var(x, dim, true) the flag is not taken for a correction.

@@ -34,19 +34,19 @@ namespace {
 }
 #endif
 
-template <typename To, typename From>
-void ConvertEach(To* __restrict to, const From* __restrict from, int64_t count) {
+template <typename From, typename To>
+void ConvertEach(To* __restrict to, const Stored<From>* __restrict from, int64_t count) {
   int64_t i = 0;
   if constexpr (requires { ConvertVectors(to, from, count); }) {
     if (current_isa() >= Isa::kAvx2) i = ConvertVectors(to, from, count);
   }
-  for (; i < count; ++i) to[i] = Narrow<To>(static_cast<Wide<From>>(from[i]));
+  for (; i < count; ++i) to[i] = Narrow<To>(Widen<From>(from[i]));
 }
 
 template <typename W>
 [[gnu::noinline]] void Store(void* to, Dtype dtype, const W* wide, int64_t count) {
   VisitDtype(dtype, [&]<typename T>(std::type_identity<T>) {
-    ConvertEach(static_cast<T*>(to), wide, count);
+    ConvertEach<W>(static_cast<T*>(to), wide, count);
   });
 }
 
@@ -54,17 +54,17 @@ template <typename W>
 
 void ConvertRun(void* to, Dtype to_dtype, const void* from, Dtype from_dtype, int64_t count) {
   VisitDtype(from_dtype, [&]<typename T>(std::type_identity<T>) {
-    const T* elements = static_cast<const T*>(from);
+    const auto* elements = static_cast<const Stored<T>*>(from);
     if constexpr (std::is_same_v<T, Wide<T>>) {
       Store(to, to_dtype, elements, count);
     } else if (to_dtype == dtype_of<Wide<T>>) {
-      ConvertEach(static_cast<Wide<T>*>(to), elements, count);
+      ConvertEach<T>(static_cast<Wide<T>*>(to), elements, count);
     } else {
       constexpr int64_t kTile = 512;
       Wide<T> wide[kTile];
       for (int64_t start = 0; start < count; start += kTile) {
         const int64_t length = std::min(kTile, count - start);
-        ConvertEach(wide, elements + start, length);
+        ConvertEach<T>(wide, elements + start, length);
         Store(static_cast<std::byte*>(to) + start * element_size(to_dtype), to_dtype, wide, length);
       }
     }

@@ -62,7 +62,8 @@ std::string Join(const std::vector<std::string>& parts, std::string_view separat
 }
 
 const std::string* Nearest(std::string_view word, const std::vector<std::string>& known) {
-  const std::string lower = Lower(word.substr(0, 128));
+  std::string lower = Lower(word.substr(0, 128));
+  if (lower == "gpu") lower = "cuda";  // By its letters, it is nearer to "cpu".
   const std::string* best = nullptr;
   size_t least = 2 + lower.size() / 5;  // One slip in a short word, more in a long one.
   for (const std::string& candidate : known) {

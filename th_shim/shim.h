@@ -32,7 +32,7 @@ void Dispatch(const Body& body, const Rehearse& rehearse) {
     return;
   }
   rehearse();
-  THError("%s", message.data());
+  THRaiseError("th_shim/shim.h", __LINE__, "%s", message.data());  // __FILE__ is a build path.
 }
 
 template <typename Body>

@@ -16,6 +16,7 @@ namespace thaw::native::cpu::HWY_NAMESPACE {
 namespace {
 
 void SumIntegers(const TensorBase& out, const TensorBase& self, const OptionalIntArrayRef& dim) {
+  if (self.dtype() == Dtype::kBool) return Reduce<uint8_t>(self, dim, Into{out, math::TrueCount()});
   VisitSummand(self.dtype(),
                [&]<class T>(T) { Reduce<T>(self, dim, Into{out, math::IntegerSum()}); });
 }

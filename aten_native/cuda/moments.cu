@@ -25,6 +25,9 @@ void Var(const TensorBase& self, const ReductionIterator& iterator, double corre
 void sum(const TensorBase& out, const TensorBase& self, const OptionalIntArrayRef& dim) {
   const ReductionIterator iterator(out, self, dim);
   if (is_floating_point(self.dtype())) return SumOver(self, iterator, /*divisor=*/1);
+  if (self.dtype() == Dtype::kBool) {
+    return Reduce<uint8_t>(math::TrueCount(), iterator, self.device());
+  }
   VisitSummand(self.dtype(),
                [&]<class T>(T) { Reduce<T>(math::IntegerSum(), iterator, self.device()); });
 }

@@ -67,6 +67,10 @@ TEST(Promotion, AKeywordScalarPromotesNothingAndMustSuitTheDtype) {
   THAW_EXPECT_ERROR((void)(Of(kInt8) - 128), "other is too large");
 }
 
+TEST(Promotion, AnIntegerPastInt64IsRefusedAndNotTakenForAReal) {
+  THAW_EXPECT_ERROR((void)(Of(kInt64) - (uint64_t{1} << 63)), "must be below 2^63");
+}
+
 TEST(Promotion, FloatingOpsTakeIntegersAsFloat32) {
   const Tensor halves = mixed::halved(Of(kInt64));
   EXPECT_THAT(halves.to_vector<float>(), ElementsAre(2.5, 3.5));

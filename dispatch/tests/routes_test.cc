@@ -61,6 +61,7 @@ TEST_F(RoutesTest, AMistakeIsNamedAndChangesNothing) {
       {"lap/twice=legacy", R"(unknown namespace "lap"; did you mean "lab"?)"},
       {"elsewhere/twice=legacy", R"(unknown namespace "elsewhere")"},
       {"twice:cpi=legacy", R"(did you mean "cpu"?)"},
+      {"twice:GPU=legacy", R"(did you mean "cuda"?)"},
       {"twice:float32=legacy", "write twice:*:float32"},
       {"twice:cpu:flaot32=legacy", "unknown dtype"},
       {"twice=legasy", R"(did you mean "legacy"?)"},

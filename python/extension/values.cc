@@ -28,9 +28,12 @@ std::optional<int64_t> ToInt64(nb::handle integer) {
   return value;
 }
 
-Value ToNumber(nb::handle integer) {
-  if (const std::optional<int64_t> value = ToInt64(integer)) return *value;
-  return ToDouble(integer);
+// As a float, a larger one would turn a result of integers into floats.
+int64_t ToNumber(nb::handle integer, const char* function) {
+  const std::optional<int64_t> value = ToInt64(integer);
+  THAW_CHECK(value.has_value(), function,
+             ": an int must be in [-2**63, 2**63); wrap it into that range, or pass a float");
+  return *value;
 }
 
 std::string SpellingOf(nb::handle dtype) {
@@ -52,7 +55,7 @@ int64_t ToListItem(nb::handle item, const char* function) {
 Value ToValue(nb::handle object, const char* function) {
   if (object.is_none()) return {};
   if (PyBool_Check(object.ptr())) return object.is(Py_True);
-  if (PyLong_CheckExact(object.ptr())) return ToNumber(object);
+  if (PyLong_CheckExact(object.ptr())) return ToNumber(object, function);
   if (PyFloat_CheckExact(object.ptr())) return ToDouble(object);
   if (IsList(object)) return ToDims(object, function);
   if (nb::isinstance<Generator>(object) && nb::inst_ready(object)) {
@@ -60,7 +63,7 @@ Value ToValue(nb::handle object, const char* function) {
   }
   const std::string type = TypeName(object);
   if (type == "numpy.bool" || type == "numpy.bool_") return PyObject_IsTrue(object.ptr()) == 1;
-  if (PyIndex_Check(object.ptr()) != 0) return ToNumber(object);
+  if (PyIndex_Check(object.ptr()) != 0) return ToNumber(object, function);
   if (nb::hasattr(object, "__float__") && !type.starts_with("numpy.c")) return ToDouble(object);
   Raise(PyExc_TypeError, {function, ": expected an array, a real number, a list of ints or a ",
                           "thaw.Generator, got ", type});

@@ -117,8 +117,10 @@ class Functions {
         {"%", "mod"}, {"&", "and"}, {"|", "or"},  {"^", "xor"}};
     const std::vector<const Argument*> operands = codegen::OperatorOperands(op);
     const std::map<std::string, std::string>& stems = operands.size() == 1 ? unary : binary;
-    if (!stems.contains(op.operator_symbol)) return;
-    const std::string stem = stems.at(op.operator_symbol) + "__";
+    // C++ has no operator for these two, so no declaration names one.
+    const bool is_pythons_own = op.name == "pow" || op.name == "abs";
+    if (!is_pythons_own && !stems.contains(op.operator_symbol)) return;
+    const std::string stem = (is_pythons_own ? op.name : stems.at(op.operator_symbol)) + "__";
     OpDecl bare = op;
     bare.arguments.resize(operands.size());
     Add("__" + stem, bare, Form::kMethod);

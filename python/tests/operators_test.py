@@ -20,6 +20,19 @@ def test_an_operator_takes_a_tensor_or_a_number_on_either_side(apply):
     assert apply(4, tensor(x)).tolist() == apply(4, x).tolist()
 
 
+def test_powers_and_magnitudes_have_operators():
+    x = same = tensor([-2, 3])
+    assert [(x**2).tolist(), (2**x).tolist(), abs(x).tolist()] == [[4, 9], [0.25, 8], [2, 3]]
+    x **= 3
+    assert x is same
+    assert x.tolist() == [-8, 27]
+
+
+def test_an_int_past_int64_is_refused_and_not_taken_for_a_float():
+    with pytest.raises(thaw.Error, match="mul: an int must be in"):
+        tensor([3], np.int64) * 0x9E3779B97F4A7C15
+
+
 @pytest.mark.parametrize("kind", [np.float64, np.float32, np.int64])
 def test_a_numpy_scalar_on_the_left_is_a_number(kind):
     product = kind(2) * tensor([1, 2])
