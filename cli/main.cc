@@ -1,6 +1,7 @@
 // The thaw command: parses its arguments, and runs one verb.
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -32,6 +33,17 @@ void AddFlag(CLI::App& command, const Flag& flag) {
   if (flag.repeated) option->expected(1, -1)->allow_extra_args(!flag.name.starts_with('-'));
 }
 
+// Declarations lead to more inputs than the command line names. These are known by their endings.
+bool LooksLikeAnInput(const std::filesystem::path& path, bool writes_yaml) {
+  const std::string name = internal::Lower(path.filename().string());
+  const auto ends_in = [&](std::string_view endings) {
+    return std::ranges::any_of(internal::Split(endings, ' '),
+                               [&](std::string_view ending) { return name.ends_with(ending); });
+  };
+  return ends_in(".c .cc .cpp .cxx .cu .h .hh .hpp .cuh .inc .s .a .so .case.json .record.jsonl") ||
+         (!writes_yaml && ends_in(".yaml .yml"));
+}
+
 // A slip on the command line must not put a report over an input, or over another report.
 void CheckOutputs(const CLI::App& command, const Verb& verb) {
   struct Named {
@@ -47,7 +59,8 @@ void CheckOutputs(const CLI::App& command, const Verb& verb) {
       std::error_code error;
       const Named file = {
           &flag, std::filesystem::weakly_canonical(std::filesystem::absolute(text, error), error)};
-      if (error || is_other(std::filesystem::status(text, error)) || text == "/dev/stdout") {
+      if (error || is_other(std::filesystem::status(text, error)) || text == "/dev/stdout" ||
+          text == "-") {
         continue;
       }
       for (const Named& earlier : files) {
@@ -56,6 +69,13 @@ void CheckOutputs(const CLI::App& command, const Verb& verb) {
       }
       files.push_back(file);
     }
+  }
+  for (const auto& [flag, path] : files) {
+    std::error_code error;
+    THAW_CHECK(
+        !flag->is_output || !exists(path, error) || !LooksLikeAnInput(path, flag->writes_yaml),
+        flag->name, " would replace ", path.string(),
+        ", which looks like an input; choose another name");
   }
 }
 

@@ -36,6 +36,13 @@ Flag TextFlag(std::string name, std::string value_name, std::string help, std::s
 Flag OutputFlag(std::string name, std::string help, std::string& target) {
   Flag flag = TextFlag(std::move(name), "PATH", std::move(help), target);
   flag.is_output = true;
+  flag.set = [set = flag.set](const std::string& text) { set(text == "-" ? "/dev/stdout" : text); };
+  return flag;
+}
+
+Flag YamlOutputFlag(std::string name, std::string help, std::string& target) {
+  Flag flag = OutputFlag(std::move(name), std::move(help), target);
+  flag.writes_yaml = true;
   return flag;
 }
 

@@ -30,6 +30,7 @@ struct Flag {
   bool required = false;
   bool repeated = false;
   bool is_output = false;  // It names a file that the verb replaces.
+  bool writes_yaml = false;
 };
 
 struct Verb {
@@ -43,6 +44,7 @@ struct Verb {
 
 Flag TextFlag(std::string name, std::string value_name, std::string help, std::string& target);
 Flag OutputFlag(std::string name, std::string help, std::string& target);
+Flag YamlOutputFlag(std::string name, std::string help, std::string& target);
 Flag Switch(std::string name, std::string help, bool& target);
 Flag NumberFlag(const std::string& name, std::string help, std::optional<uint64_t>& target);
 Flag BackendFlag(std::string help, std::optional<Backend>& target);

@@ -19,6 +19,7 @@ using YamlKind = yaml::Node::Kind;
 
 constexpr size_t kMostKeys = 1000;
 constexpr size_t kMostItems = 100'000;
+constexpr size_t kLongestText = 65'536;
 constexpr size_t kLongestCode = 16'384;
 constexpr std::string_view kQuoteIt = "; if this is code, put it in quotes";
 
@@ -76,6 +77,13 @@ void Node::Expected(std::string_view what) const {
 }
 
 Text Node::AsText(std::string_view what) const {
+  if (yaml_->text().size() > kLongestText) {
+    FailAt(at_, {what, " is past the limit of ", kLongestText, " bytes"});
+  }
+  return AsLongText(what);
+}
+
+Text Node::AsLongText(std::string_view what) const {
   if (yaml_->kind != YamlKind::kScalar) Expected(what);
   return {std::string(Trim(yaml_->text())), at_};
 }

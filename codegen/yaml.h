@@ -50,6 +50,7 @@ class Node {
 
   // In these, `what` says what was expected: "a schema".
   Text AsText(std::string_view what) const;
+  Text AsLongText(std::string_view what) const;  // Only the file limits its length.
   // As AsText, for C++ or an expression. It explains the ways in which YAML mangles unquoted code.
   Text AsCode(std::string_view what) const;
   bool AsBool() const;

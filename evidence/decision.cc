@@ -104,22 +104,35 @@ std::string_view WhyNoSplit(const Traits& traits, const CheckRow& check) {
              : "";
 }
 
+// The worst layout of the largest size at which native is slower, or null.
+const Point* LastLoss(const std::vector<Point>& points) {
+  const Point* loss = nullptr;
+  for (const Point& point : points) {
+    if (!IsSlower(point)) continue;
+    if (loss == nullptr || point.numel > loss->numel ||
+        point.speedup->value < loss->speedup->value) {
+      loss = &point;
+    }
+  }
+  return loss;
+}
+
 Decision DecideBySpeed(const std::vector<Point>& points, std::string_view why_no_split) {
-  const auto slower = std::ranges::find_if(points.rbegin(), points.rend(), IsSlower);
-  const int64_t lost_up_to = slower == points.rend() ? -1 : slower->numel;
+  const Point* slower = LastLoss(points);
+  const int64_t lost_up_to = slower == nullptr ? -1 : slower->numel;
   const auto vouches = [&](const Point& point) {
     return point.numel > lost_up_to && IsConclusive(point);
   };
   const auto first = std::ranges::find_if(points, vouches);
   if (first == points.end()) {
-    if (slower != points.rend()) {
+    if (slower != nullptr) {
       return To(Side::kLegacy, {"native passes check, but is ", Speed(*slower)});
     }
     return To(Side::kLegacy,
               {"native passes check, but the timings are too noisy to rule out a slowdown"});
   }
   const Point& last = *std::ranges::find(points, points.back().numel, &Point::numel);
-  if (slower == points.rend()) {
+  if (slower == nullptr) {
     return To(Side::kNative,
               {"native passes check, is slower at no size that was timed, and is ", Speed(last)});
   }
@@ -167,10 +180,10 @@ Decision Decide(const Traits& traits, const CheckRow* check, const BenchRow* ben
 
   const std::vector<Point> points = Comparisons(bench);
   if (const std::optional<std::string> why = WhyNotLegacy(*check, bench)) {
-    const auto slower = std::ranges::find_if(points.rbegin(), points.rend(), IsSlower);
+    const Point* slower = LastLoss(points);
     return To(Side::kNative,
               {"native passes check, and ", *why, "; a right kernel beats a fast one",
-               slower == points.rend() ? "" : ", though native is " + Speed(*slower)});
+               slower == nullptr ? "" : ", though native is " + Speed(*slower)});
   }
   if (points.empty()) {
     return To(Side::kLegacy, {"native passes check, but the sides were not timed"});

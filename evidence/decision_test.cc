@@ -60,6 +60,13 @@ TEST(Decide, CountsAStridedSlowdownButNotOneOnFewerThreads) {
   EXPECT_EQ(RouteFor({.points = {At(16, fast, {false, 8}), At(16, slow, {false, 1})}}), "native");
 }
 
+TEST(Decide, QuotesTheWorseLayout) {
+  const BenchRow bench = {
+      .points = {At(16, {0.5, 0.4, 0.6}, {false, 1}), At(16, {0.8, 0.7, 0.9}, {true, 1})}};
+  const CheckRow check = {.verdict = Verdict::kMatch};
+  EXPECT_TRUE(Decide({}, &check, &bench).reason.ends_with("x as slow at 16 elements"));
+}
+
 TEST(Decide, TakesNoiseForNeitherAWinNorALoss) {
   const Estimate noise = {0.9, 0.3, 3};
   EXPECT_EQ(RouteFor({.points = {At(1, noise), At(16, noise)}}), "legacy");

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <fstream>
+#include <iterator>
 #include <map>
 #include <mutex>
 #include <utility>
@@ -35,6 +36,23 @@ std::vector<RecordFile> LoadRecords(const Subject& subject) {
   };
   if (std::ranges::none_of(subject.declarations().ops(), retired)) return {};
   return {subject.declarations().files.begin(), subject.declarations().files.end()};
+}
+
+// A renamed op would otherwise lose its regression cases without a word.
+std::vector<std::string> RemarkOnOrphans(const Subject& subject,
+                                         const std::vector<RegressionCase>& cases) {
+  std::vector<std::string> remarks;
+  for (const auto& [path, saved] : cases) {
+    const auto takes = [&saved = saved](const OpDecl* op) {
+      return op->full_name == saved.op && std::ranges::any_of(op->cells, [&](const Cell& cell) {
+               return cell.backend == saved.backend && cell.dtype == saved.dtype;
+             });
+    };
+    if (std::ranges::any_of(subject.declarations().ops(), takes)) continue;
+    remarks.push_back(internal::Concat({path, " was not run, since ", saved.op, " ", saved.backend,
+                                        " ", saved.dtype, " is not declared"}));
+  }
+  return remarks;
 }
 
 // Runs rows on every core, and hands them on in order, once all those of their op are done.
@@ -80,6 +98,8 @@ class Run {
   void RunOne(size_t index, Crew& crew) {
     const auto [op, cell] = keys_[index];
     rows_[index] = RowRun(subject_, *op, *cell, options_, crew).Check(saved_, records_);
+    if (index == 0)
+      std::ranges::move(RemarkOnOrphans(subject_, saved_), std::back_inserter(rows_[0].remarks));
     OpState& state = ops_.at(op);
     std::unique_lock lock(mutex_);
     if (++state.done < state.rows.size()) return;

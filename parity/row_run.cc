@@ -119,6 +119,12 @@ void RowRun::ExamineRecord(const std::vector<RecordFile>& records, Row& row) {
       }
     }
   }
+  for (size_t i = 0; i < records.size(); ++i) {
+    const std::vector<codegen::OpDecl>& ops = subject_.declarations().files[i].ops;
+    if (std::ranges::count(ops, op_.full_name, &codegen::OpDecl::full_name) > 0) {
+      row.remarks.push_back("there is no record of it in " + records[i].path());
+    }
+  }
 }
 
 Row RowRun::Check(const std::vector<RegressionCase>& saved,

@@ -88,6 +88,10 @@ Parser::~Parser() {
 
 // Mends what people write and libyaml refuses. No line moves.
 void Parser::Prepare() {
+  // Decoding can treble a file that is not text at all.
+  if (text_.size() > kMostTextMebibytes << 20) {
+    Fail(0, 0, {"as UTF-8, the file is past the limit of ", kMostTextMebibytes, " MiB"});
+  }
   if (IsJson(text_)) {
     BlankComments(text_);
     if (text_.find("\\u") != std::string::npos) JoinSurrogates(text_);

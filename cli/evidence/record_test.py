@@ -77,6 +77,7 @@ def test_the_record_of_a_renamed_op_is_pointed_out(check, record, recorded):
     record.write_text(recorded.replace('"ramp"', '"relu"'))
     (row,) = check("--op", "ramp")
     assert "relu" in row["remarks"][0]
+    assert row["remarks"][-1].endswith("ops.record.jsonl")
 
 
 def test_a_committed_record_of_format_1_is_read_as_people_save_it(check, lab, record):

@@ -94,7 +94,7 @@ Verb BenchVerb() {
 
 Verb PromoteVerb() {
   const auto arguments = std::make_shared<Arguments>();
-  const Flag out = OutputFlag(
+  const Flag out = YamlOutputFlag(
       "--out", internal::Concat({"The routes file; ", kDefaultRoutesFile, " unless given"}),
       arguments->out_path);
   return Complete(

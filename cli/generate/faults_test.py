@@ -116,6 +116,27 @@ def test_a_report_replaces_no_input_and_no_other_report(thaw, tmp_path, argument
     assert contents(tmp_path) == {"ops.yaml": b"mine"}
 
 
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("check", "--json", "ops.record.jsonl"),
+        ("check", "--junit", "zero.case.json"),
+        ("explain", "neg", "--json", "routes.yaml"),
+        ("status", "--html", "kernels.H"),
+        ("promote", "--out", "old.c"),
+    ],
+)
+def test_a_report_replaces_no_input_that_the_command_line_leaves_out(thaw, tmp_path, arguments):
+    (tmp_path / arguments[-1]).write_text("mine")
+    assert "looks like an input" in thaw(*arguments, status=2).stderr
+    assert contents(tmp_path) == {arguments[-1]: b"mine"}
+
+
+def test_a_dash_is_standard_output(thaw, tmp_path):
+    assert '"format": 1' in thaw("explain", "neg", "--json", "-").stdout
+    assert contents(tmp_path) == {}
+
+
 def is_running(pid):
     try:
         return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"

@@ -101,8 +101,8 @@ Examples: thaw census native_functions.yaml --cwrap Declarations.cwrap
                         options->native_functions),
                 TextFlag("--cwrap", "FILE", "Its Declarations.cwrap", options->cwrap),
                 OutputFlag("--json", "Also write the report as JSON", options->json),
-                OutputFlag("--starter", "Write declarations to start a port from",
-                           options->starter),
+                YamlOutputFlag("--starter", "Write declarations to start a port from",
+                               options->starter),
                 op},
       .run = [options] { return Census(*options); }};
 }

@@ -101,7 +101,7 @@ SavedTensor ReadTensor(const Node& node) {
                         {}};
   tensor.layout = ReadLayout(fields, tensor.sizes);
   if (const Node* values = fields.Find("values")) {
-    const std::string text = values->AsText("the values").text;
+    const std::string text = values->AsLongText("the values").text;
     tensor.values = TensorBase::empty(tensor.sizes, tensor.dtype);
     try {
       contract::ParseElements(text, tensor.values);
@@ -185,7 +185,7 @@ SavedCase ReadCase(const Node& root) {
   }
   if (const Node* seed = fields.Find("row_seed")) saved.row_seed = ReadUnsigned(*seed);
   if (const Node* note = fields.Find("note"); note != nullptr && !note->is_null()) {
-    saved.note = note->AsText("a note").text;
+    saved.note = note->AsLongText("a note").text;
   }
   for (const Node& path : fields.List("files")) saved.files.push_back(path.AsText("a path").text);
   CheckSizes(fields);
