@@ -91,8 +91,9 @@ void pow(const TensorBase& out, const TensorBase& self, TensorOrScalar exponent)
   if (!is_floating_point(out.dtype())) return Ops::RaiseIntegers(out, self, exponent);
   if (!exponent.is_scalar()) return ApplyFloating({.remainder = false}, out, self, exponent);
   const Scalar& number = exponent.scalar();
-  if (math::CommonPower::Has(number))
+  if (math::CommonPower::Has(number)) {
     return MapFloats(math::CommonPower{number.to<float>()}, out, self);
+  }
   MapFloats(FixedPower{out.dtype() == Dtype::kFloat64 ? number.to<double>() : number.to<float>()},
             out, self);
 }
