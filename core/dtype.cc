@@ -11,7 +11,8 @@ std::string_view to_string(Dtype dtype) {
 #define THAW_X(enumerator, type, name) name,
   static constexpr std::string_view kNames[] = {THAW_INTERNAL_FOR_EACH_DTYPE(THAW_X)};
 #undef THAW_X
-  return kNames[static_cast<int>(dtype)];
+  const int number = static_cast<int>(dtype);
+  return number < internal::kNumDtypes ? kNames[number] : "unknown";
 }
 
 std::optional<Dtype> internal::ParseDtype(std::string_view text) {

@@ -22,6 +22,10 @@ Ref<TensorImpl> Describe(IntArrayRef sizes, IntArrayRef strides, Dtype dtype, De
              sizes.size());
   THAW_CHECK(sizes.size() == strides.size(), "sizes ", sizes, " and strides ", strides,
              " differ in length");
+  THAW_CHECK(static_cast<int>(dtype) < internal::kNumDtypes, "no dtype has the number ",
+             static_cast<int>(dtype));
+  THAW_CHECK(static_cast<int>(device.backend) < internal::kNumBackends,
+             "no backend has the number ", static_cast<int>(device.backend));
   THAW_CHECK(device.is_cuda() || device.index == 0, "the cpu has index 0, got ", device.index);
 
   Ref<TensorImpl> impl(new TensorImpl);

@@ -45,6 +45,19 @@ TEST(TensorTest, RefusesShapesThatCannotBeAddressed) {
   THAW_EXPECT_ERROR(TensorBase::empty(Dims(kMaxRank + 1, 1)), "at most 64 dimensions");
 }
 
+// A host may cast one from a number that it has read.
+TEST(TensorTest, RefusesADtypeOrBackendThatDoesNotExist) {
+  const auto dtype = static_cast<Dtype>(internal::kNumDtypes);
+  const auto backend = static_cast<Backend>(internal::kNumBackends);
+  double memory = 0;
+  THAW_EXPECT_ERROR(TensorBase::empty({1}, dtype), "no dtype has the number");
+  THAW_EXPECT_ERROR(TensorBase::from_blob(&memory, {1}, dtype), "no dtype has the number");
+  THAW_EXPECT_ERROR(Counting({1}).to(dtype), "no dtype has the number");
+  THAW_EXPECT_ERROR(TensorBase::empty({1}, Dtype::kInt8, backend), "no backend has the number");
+  THAW_EXPECT_ERROR(Counting({1}).to(backend), "no backend has the number");
+  EXPECT_EQ(to_string(dtype), "unknown");
+}
+
 TEST(TensorTest, SurvivesRunningOutOfMemory) {
   THAW_EXPECT_ERROR(TensorBase::empty({int64_t{1} << 58}), "out of memory on cpu");
   EXPECT_THAT(Values(Counting({2})), ElementsAre(0, 1));
