@@ -53,7 +53,10 @@ struct Ball {
 
   friend Ball operator+(Ball a, Ball b) {
     const T sum = a.mid + b.mid;
-    if (!a.finite() || !b.finite()) return Singular(a, b, sum, true);
+    if (!a.finite() || !b.finite()) {
+      return a.StaysOverflowedWith(b) || b.StaysOverflowedWith(a) ? Ball{sum, 1}
+                                                                  : Singular(a, b, sum, true);
+    }
     if (a.exact() && b.exact() && SumError(a.mid, b.mid, sum) == 0) return {sum, 0};
     return Rounded(sum, a.radius + b.radius);
   }
@@ -66,6 +69,9 @@ struct Ball {
 
   friend Ball operator/(Ball a, Ball b) {
     const T quotient = a.mid / b.mid;
+    if (a.IsRegular() && b.IsOverflowed()) {
+      return Rounded(quotient, (std::fabs(a.mid) + a.radius) * Limits::min());  // Above 1 / max.
+    }
     if (!a.IsRegular() || !b.IsRegular()) return Singular(a, b, quotient, false);
     if (!(std::fabs(b.mid) > 2 * b.radius)) return Unknown();
     return Rounded(quotient,
@@ -77,6 +83,12 @@ struct Ball {
 
  private:
   bool IsRegular() const { return finite() && (mid != 0 || !exact()); }
+  bool IsOverflowed() const { return std::isinf(mid) && !exact(); }
+
+  bool StaysOverflowedWith(Ball addend) const {
+    return IsOverflowed() && addend.finite() && addend.has_sign() &&
+           std::signbit(addend.mid) == std::signbit(mid);
+  }
 
   // An exact NaN, infinity or zero decides the result, given at most the other operand's sign.
   static Ball Singular(Ball a, Ball b, T result, bool any_sign) {

@@ -111,7 +111,9 @@ TEST(ReferenceTest, EveryTierEnclosesEveryFunction) {
                                        "max(self / 3, 0.1) - self",
                                        "round_to_dtype(self / 3)",
                                        "exp(self) * 0",
-                                       "1 / (1 + exp(-self))"};
+                                       "1 / (1 + exp(-self))",
+                                       "1e308 / (sinh(self) + 1)",
+                                       "1e308 / (exp(self) - 1.7e308)"};
 #define THAW_X(enumerator, name, mpfr) \
   formulas.insert(formulas.end(), {#name "(self)", #name "(self / 3)"});
   THAW_PARITY_UNARY_FUNCTIONS(THAW_X)
@@ -124,6 +126,13 @@ TEST(ReferenceTest, EveryTierEnclosesEveryFunction) {
       formula.ExpectEnclosed(i);
     }
   }
+}
+
+// Or a sweep of a sigmoid would send a quarter of all floats to the slower tiers.
+TEST(ReferenceTest, TheQuickestTierDividesByWhatOverflowed) {
+  const Bounds x = Formula("1 / (1 + exp(-self))", {-1e30}).Quickly<double>(0);
+  EXPECT_GT(x.low, -1e-250);
+  EXPECT_LT(x.high, 1e-250);
 }
 
 TEST(ReferenceTest, ALongSumIsAsTightAsAShortOne) {
