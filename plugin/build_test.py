@@ -124,7 +124,11 @@ def test_a_rebuilt_library_makes_the_cache_stale(project, library):
         assert project.verdict() == verdict
 
 
-def test_two_libraries_may_export_one_symbol(project):
+# glibc exports a `step` too, which neither library may reach.
+@pytest.mark.parametrize("flags", [[], ["-Wl,-Bsymbolic"]], ids=["plain", "symbolic"])
+def test_two_libraries_may_export_one_symbol(project, flags):
+    if not flags and {"ASAN_OPTIONS", "TSAN_OPTIONS"} & os.environ.keys():
+        pytest.skip("a sanitizer rules out deep binding")
     project.bind_native("library: ./v2.so")
     project.edit(
         "ops.yaml",
@@ -133,8 +137,8 @@ def test_two_libraries_may_export_one_symbol(project):
     )
     project.edit("ops.yaml", "sources: [old.c, new.c]\n", "")
     assert project.error().startswith("ops.yaml:16:20: there is no library")
-    project.cc("-shared", "new.c", "-o", "v1.so")
-    project.cc("-shared", "new.c", "-o", "v2.so", "-DSTEP=2")
+    project.cc("-shared", "new.c", "-o", "v1.so", *flags)
+    project.cc("-shared", "new.c", "-o", "v2.so", "-DSTEP=2", *flags)
     assert project.verdict() == "native_wrong"
 
 
