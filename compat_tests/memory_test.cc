@@ -47,6 +47,11 @@ TEST_P(Memory, ANewResultIsCounted) {
 }
 
 TEST_P(Memory, AnOutCallAllocatesNothingInAnyLayout) {
+#ifdef __SANITIZE_THREAD__
+  // That build's parallel loop starts a std::thread for each part, which allocates.
+  const internal::CpuSettingsGuard restore;
+  set_num_threads(1);
+#endif
   const Tensor memory = Full({70, 90, 80}, 2);
   for (const Tensor& x : {memory, memory.narrow(2, 1, 3), memory.slice(2, 0, 80, 2),
                           memory.transpose(1, 2), memory.permute({2, 1, 0}),

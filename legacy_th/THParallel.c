@@ -15,9 +15,11 @@ void THSetNumThreads(int numThreads) {
 }
 
 int THGetNumThreads(void) {
-#ifdef TH_WITH_OPENMP
+  // Even where TH's own loops are serial, since the shim hands it to the native ones.
   const int chosen = THGetThreadSettings()->numThreads;
-  return chosen > 0 ? chosen : omp_get_max_threads();
+  if (chosen > 0) return chosen;
+#ifdef TH_WITH_OPENMP
+  return omp_get_max_threads();
 #else
   return 1;
 #endif
