@@ -39,6 +39,7 @@ struct Ball {
   bool exact() const { return radius == 0; }
   bool known() const { return radius < Limits::infinity(); }
   bool finite() const { return known() && std::isfinite(mid); }
+  bool overflowed() const { return std::isinf(mid) && !exact(); }
   bool is_nan() const { return exact() && std::isnan(mid); }
   // Whether it is known to be on one side of zero.
   bool has_sign() const { return exact() || std::fabs(mid) > radius; }
@@ -69,7 +70,7 @@ struct Ball {
 
   friend Ball operator/(Ball a, Ball b) {
     const T quotient = a.mid / b.mid;
-    if (a.IsRegular() && b.IsOverflowed()) {
+    if (a.IsRegular() && b.overflowed()) {
       return Rounded(quotient, (std::fabs(a.mid) + a.radius) * Limits::min());  // Above 1 / max.
     }
     if (!a.IsRegular() || !b.IsRegular()) return Singular(a, b, quotient, false);
@@ -83,10 +84,9 @@ struct Ball {
 
  private:
   bool IsRegular() const { return finite() && (mid != 0 || !exact()); }
-  bool IsOverflowed() const { return std::isinf(mid) && !exact(); }
 
   bool StaysOverflowedWith(Ball addend) const {
-    return IsOverflowed() && addend.finite() && addend.has_sign() &&
+    return overflowed() && addend.finite() && addend.has_sign() &&
            std::signbit(addend.mid) == std::signbit(mid);
   }
 

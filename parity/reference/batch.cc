@@ -39,7 +39,7 @@ class Function {
     const B last = At(a.high(), b.mid);
     if (first.is_nan() && last.is_nan() && a.has_sign()) return first;
     if (first.mid == last.mid && first.exact() && last.exact() && a.has_sign()) return first;
-    if (first.mid == last.mid && std::isinf(first.mid) && !first.exact()) return first;
+    if (first.mid == last.mid && first.overflowed()) return first;
     if (!first.finite() || !last.finite()) return B::Unknown();
     return B::Rounded(first.mid / 2 + last.mid / 2,
                       std::fabs(last.mid - first.mid) / 2 + std::max(first.radius, last.radius));

@@ -112,6 +112,7 @@ TEST(ReferenceTest, EveryTierEnclosesEveryFunction) {
                                        "round_to_dtype(self / 3)",
                                        "exp(self) * 0",
                                        "1 / (1 + exp(-self))",
+                                       "1e308 / (exp(self) + 1)",
                                        "1e308 / (sinh(self) + 1)",
                                        "1e308 / (exp(self) - 1.7e308)"};
 #define THAW_X(enumerator, name, mpfr) \
