@@ -46,7 +46,8 @@ ${comment}
 
 std::string TermWriter::Part(int index) {
   if (const auto known = parts_.find(index); known != parts_.end()) return known->second;
-  const auto& [name, expr] = op_.where[index];
+  const std::string& name = op_.where[index].name;
+  const Expr& expr = op_.where[index].expr;
   const std::string body = Number(expr);
   const std::string place = std::to_string(parts_.size());
   definitions_.push_back(Fill(

@@ -107,6 +107,11 @@
   X(Leaf,         List,        "",            0, Integer,      )                                   \
   X(Leaf,         Symbol,      "",            0, Integer,      ) /* Of the shapes. */              \
   X(Leaf,         Part,        "",            0, Real,         ) /* A name under `where`. */       \
+  X(Leaf,         Tensors,     "",            0, Real,         ) /* A Tensor[]. */                 \
+  X(Leaf,         Index,       "",            0, Integer,      ) /* Of a key or a range. */        \
+  X(Leaf,         Result,      "",            0, Real,         ) /* An output. */                  \
+  X(Access,       Item,        "[",           2, Real,         ) /* xs[t], a tensor. */            \
+  X(Access,       Subscript,   "[",           2, Real,         ) /* With one or more indices. */   \
   X(Member,       Numel,       "numel",       1, Integer,      )                                   \
   X(Member,       Rank,        "dim",         1, Integer,      )                                   \
   X(Member,       Size,        "size",        2, Integer,      )                                   \
@@ -121,6 +126,12 @@
   X(Reduction,    Mean,        "mean",        1, Real,         )                                   \
   X(Reduction,    Least,       "min",         1, Widest,       )                                   \
   X(Reduction,    Greatest,    "max",         1, Widest,       )                                   \
+  X(Ranged,       SumOver,     "sum",         4, Widest,       )                                   \
+  X(Ranged,       ProductOver, "prod",        4, Widest,       )                                   \
+  X(Ranged,       MinOver,     "min",         4, Widest,       )                                   \
+  X(Ranged,       MaxOver,     "max",         4, Widest,       )                                   \
+  X(Ranged,       AllOver,     "all",         4, Truth,        )                                   \
+  X(Ranged,       AnyOver,     "any",         4, Truth,        )                                   \
   THAW_INTERNAL_FOR_EACH_CONVERSION(X)                                                             \
   THAW_INTERNAL_FOR_EACH_FUNCTION(X)                                                               \
   THAW_INTERNAL_FOR_EACH_PROPERTY(X)                                                               \
@@ -133,6 +144,9 @@
 
 namespace thaw::internal {
 
+// How many indices can be in scope at once, so that an evaluator can keep them in an array.
+inline constexpr int kMaxIndices = 16;
+
 enum class Operation : uint8_t {
 #define THAW_X(operation_class, name, ...) k##name,
   THAW_INTERNAL_FOR_EACH_OPERATION(THAW_X)
@@ -141,12 +155,17 @@ enum class Operation : uint8_t {
 
 enum class OperationClass : uint8_t {
   kLeaf,
+  kAccess,  // Its first operand is what it picks from, and the others say where.
   kMember,
   kLogic,       // It evaluates only the operands that it needs. Any number but zero is true.
   kFunction,    // Of its operands alone. Operators and constants are too.
   kProperty,    // Of the result's dtype or, in the front, of the row's.
   kConversion,  // To the result's dtype.
   kReduction,
+  // Its operands are an index, low, high and a body, which is evaluated for each whole number with
+  // low <= index < high. With none, it yields 0, 1, inf, -inf, true or false. `all` and `any` stop
+  // at the first body that decides them, and `min` and `max` pass a NaN on.
+  kRanged,
   kDistribution,
 };
 

@@ -1,6 +1,18 @@
 // The expressions of a declaration: a small subset of C++, parsed once into a typed tree in which
 // every name is resolved. Its readers are codegen/cpp_expr.h, check/oracle/program.h and
 // check/oracle/front_value.h, which check/agreement_tests holds to each other.
+//
+// Index notation. An expression whose `reads.indexed` is set is fully explicit:
+//  - It has no operation of the class kReduction, and each tensor or name under `where` has an
+//    index for every entry of its shape or key but `...`. (`...D` takes one, over its dimensions in
+//    row-major order.) Only one with no such entry stands bare. The reader makes it so, in the
+//    names under `where` that the expression uses too, which need not be marked as indexed.
+//  - The dimensions under `...` are implied: they are those of the element that is being computed.
+//    So are all the dimensions of an elementwise op's tensor that has no shape.
+//  - An index lives in a slot, and each formula has slots of its own. The first are those of its
+//    key: the entries of the output's shape, or Part::indices. A range takes a later one.
+//  - Whether an index is whole and in range is known only when it is evaluated. The ends of a range
+//    need not be whole.
 
 #ifndef THAW_SPEC_EXPR_H_
 #define THAW_SPEC_EXPR_H_
@@ -33,7 +45,9 @@ struct Reads {
   std::set<std::string> arguments = {};  // Those whose values or elements it reads.
   bool element = false;                  // A tensor's, outside any reduction.
   bool reduction = false;
-  bool size = false;  // A shape symbol, or the size of a tensor or a list.
+  bool size = false;     // A shape symbol, or the size of a tensor or a list.
+  bool indexed = false;  // It has an index, a range, a result, or a subscript but of a list.
+  bool result = false;   // It has a kResult leaf.
 };
 
 // The value of a number in an expression. The oracle, which may need any number of digits, reads
@@ -59,8 +73,10 @@ struct Expr {
   ValueType type = ValueType::kInteger;
   Reads reads = {};
   std::string text = {};  // The number, the name or the operator, as it was written.
-  int index = -1;         // Of what a leaf names, in the op's arguments, symbols or `where`.
-  Literal literal = {};   // For kLiteral.
+  // Of what a leaf names, in the op's arguments, symbols, `where` or outputs(); or an index's slot.
+  // A kResult is the side's value under `ensures`, and elsewhere that of the output's reference.
+  int index = -1;
+  Literal literal = {};  // For kLiteral.
   std::vector<Expr> operands = {};
   Location at = {};
 };

@@ -35,6 +35,7 @@ bool Lists(std::string_view words, std::string_view word) {
 
 bool IsSpelled(const OperationInfo& info, std::string_view text) {
   return info.operation_class != OperationClass::kMember &&
+         info.operation_class != OperationClass::kRanged &&
          (info.spelling == text ||
           std::ranges::count(kAliases, std::pair(text, info.spelling)) > 0);
 }

@@ -71,7 +71,7 @@ std::string Fingerprint(const Op& op) {
     }
   }
   for (const auto& [name, range] : op.domain) hash.Add({name, range.low, range.high});
-  for (const auto& [name, expr] : op.where) hash.Add({name, expr});
+  for (const Part& part : op.where) hash.Add({part.name, part.expr});
   for (const Expr& expr : op.reference) hash.Add({expr});
   if (op.reference_call) hash.Add(*op.reference_call);
   for (const Divergence& divergence : op.divergences) hash.Add(divergence);

@@ -66,6 +66,17 @@ Dtype Op::DtypeOf(std::string_view tensor, Dtype row) const {
   return result != results.end() ? result->DtypeIn(row) : FindArgument(tensor)->dtype.value_or(row);
 }
 
+bool Op::HasAxis(std::string_view tensor) const {
+  const std::optional<Shape>& shape = ShapeOf(tensor);
+  if (!axis || !shape) return false;
+  const Shape& first = *std::ranges::find_if(arguments, [](const Argument& argument) {
+                          return argument.shape.has_value();
+                        })->shape;
+  return shape->size() == first.size() && !shape->back().is_variadic() &&
+         std::ranges::any_of(*shape, &Extent::is_variadic) ==
+             std::ranges::any_of(first, &Extent::is_variadic);
+}
+
 Scope Op::scope() const {
   Scope scope;
   const auto add = [&](Operation leaf, ValueType type, Reads reads, const std::string& text,
@@ -110,6 +121,9 @@ std::vector<const Binding*> FileDecl::bindings() const {
     }
     if (op.reference_call) bindings.push_back(&*op.reference_call);
     for (const auto& [dtype, binding] : op.cases) bindings.push_back(&binding);
+    for (const Postcondition& entry : op.ensures) {
+      for (const auto& [dtype, binding] : entry.call) bindings.push_back(&binding);
+    }
   }
   return bindings;
 }

@@ -46,6 +46,12 @@ struct Extent {
   int variable = 0;  // Its text's place in Op::shape_variables.
   Text source;       // As it was written, but that `...D` is "D".
   Expr expr;         // For kExpr.
+  // For `flag ? K : M`, whose condition reads only scalar arguments: its two branches. The entry
+  // that is chosen may set a symbol.
+  std::vector<Extent> choices = {};
+  // For `N + K - 1`, where nothing else sets N and the size is linear in it: N's place in
+  // Op::symbols.
+  std::optional<int> solves = {};
 };
 using Shape = std::vector<Extent>;
 
@@ -84,8 +90,22 @@ struct Range {
   double high;
 };
 
+// The ends of a `domain` that depend on the call, as in [0, V - 1]. The front can compute them.
+struct ComputedEnds {
+  std::optional<Expr> low = {};
+  std::optional<Expr> high = {};
+};
+
+// A name under `where`.
+struct Part {
+  std::string name;
+  std::vector<std::string> indices;  // Of its key. They have no bounds: any whole numbers will do.
+  Expr expr;
+  bool recurs = false;  // Whether it uses its own elements.
+};
+
 struct Contract {
-  enum class Kind : uint8_t { kExact, kUlp, kTolerance, kNoWorseThanLegacy, kDistribution };
+  enum class Kind : uint8_t { kExact, kUlp, kTolerance, kNoWorseThanLegacy, kDistribution, kAny };
 
   Kind kind = Kind::kExact;
   Expr ulp;                   // For kUlp.
@@ -118,6 +138,15 @@ struct Binding {
   std::map<std::string, LayoutNeeds> layout;  // By tensor.
   bool alias = false;
   bool takes_words = false;  // Whether the kernel is given the generator's random words, as `rng`.
+};
+
+// An entry of `ensures`: a condition, or a call that returns a bool.
+struct Postcondition {
+  Text source;
+  std::string message;
+  // It is indexed, has no key, and must hold at every point of the implied dimensions.
+  std::optional<Expr> condition = {};
+  std::map<Dtype, Binding> call = {};  // By the row's dtype.
 };
 
 // One side of a row. Its role says which contracts and divergences it has, and whether a pass
@@ -183,6 +212,10 @@ struct Op {
   const std::optional<Shape>& ShapeOf(std::string_view tensor) const;
   Dtype DtypeOf(std::string_view tensor, Dtype row) const;
 
+  // Whether `axis` applies to the tensor, whose shape and indices are then written as if that
+  // dimension were its last. It does to those whose shapes are as long as the first argument's.
+  bool HasAxis(std::string_view tensor) const;
+
   // The arguments and shape symbols, as expressions see them.
   Scope scope() const;
 
@@ -208,15 +241,23 @@ struct Op {
   // The text of every extent of the shapes, each once: those symbols, and then the others.
   std::vector<std::string> shape_variables;
   std::vector<Requirement> requirements;
+  std::optional<int> axis;  // The place of the int argument that `axis` names.
 
   // Keyed by an argument's name, "NAME.numel" or a shape symbol.
   std::map<std::string, Range> domain;
-  // Named parts of the expressions below; each may use the ones before it.
-  std::vector<std::pair<std::string, Expr>> where;
+  // By the same keys. Where an end is computed, `domain` has an infinite one.
+  std::map<std::string, ComputedEnds> computed_ends;
+  // Shapes that are always checked and timed: values for some shape symbols and int arguments.
+  std::vector<std::map<std::string, int64_t>> sizes;
+  // Named parts of the expressions below; each may use the ones before it, and itself.
+  std::vector<Part> where;
   // The mathematics: an expression for each of outputs(), or a binding over contiguous float64
   // copies, or neither.
   std::vector<Expr> reference;
+  // For each of outputs(), the indices that its key there names, if any.
+  std::vector<std::vector<std::string>> reference_indices;
   std::optional<Binding> reference_call;
+  std::vector<Postcondition> ensures;
   // A binding that rewrites the values of each case, for inputs that a domain cannot describe.
   std::map<Dtype, Binding> cases;
   std::vector<Divergence> divergences;

@@ -194,7 +194,7 @@ void ReadWhere(const Fields& fields, Scope& scope, Op& op) {
                             .text = name.text,
                             .index = static_cast<int>(op.where.size())}});
     operations += CountOperations(part);
-    op.where.emplace_back(name.text, std::move(part));
+    op.where.push_back({.name = name.text, .indices = {}, .expr = std::move(part)});
     if (operations > kMostOperationsInWhere) {
       FailAt(name.at, {"`where` is past the limit of ", kMostOperationsInWhere,
                        " operations; give so long a reference as a call"});

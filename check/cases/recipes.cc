@@ -403,7 +403,7 @@ bool MayReduce(const spec::Op& op) {
   if (op.kind != Kind::kCustom) return op.kind == Kind::kReduction;
   const auto reduces = [](const spec::Expr& expr) { return expr.reads.reduction; };
   return op.reference.empty() || std::ranges::any_of(op.reference, reduces) ||
-         std::ranges::any_of(op.where, [&](const auto& part) { return reduces(part.second); });
+         std::ranges::any_of(op.where, [&](const auto& part) { return reduces(part.expr); });
 }
 
 std::vector<Recipe> PlanRecipes(const spec::Op& op, const spec::Row& row,

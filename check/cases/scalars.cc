@@ -53,7 +53,7 @@ std::vector<Number> Landmarks(const spec::Op& op) {
     if (divergence.when) CollectNumbers(*divergence.when, numbers);
   }
   for (const spec::Expr& reference : op.reference) CollectNumbers(reference, numbers);
-  for (const auto& [name, part] : op.where) CollectNumbers(part, numbers);
+  for (const spec::Part& part : op.where) CollectNumbers(part.expr, numbers);
   std::erase_if(numbers, [](Number x) { return x == 0 || x == 1 || x == 2; });
   numbers.resize(std::min(numbers.size(), kMost));
   return numbers;

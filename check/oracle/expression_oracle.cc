@@ -41,7 +41,7 @@ Uses UsesOf(const Expr& expr, const std::vector<Uses>& parts) {
 bool UsesAnArgumentTwice(const spec::Op& op, const Expr& formula) {
   std::vector<Uses> parts;
   parts.reserve(op.where.size());
-  for (const auto& [name, part] : op.where) parts.push_back(UsesOf(part, parts));
+  for (const spec::Part& part : op.where) parts.push_back(UsesOf(part.expr, parts));
   return UsesOf(formula, parts).repeats;
 }
 

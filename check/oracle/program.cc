@@ -74,7 +74,7 @@ Program::Id Program::Leaf(const Expr& leaf) {
       return defined_.contains(leaf.index) ? defined_[leaf.index] : AddElement(leaf.index);
     case Written::kPart:
       if (!parts_.contains(leaf.index))
-        parts_[leaf.index] = Add(sample_->op->where[leaf.index].second);
+        parts_[leaf.index] = Add(sample_->op->where[leaf.index].expr);
       return parts_[leaf.index];
     default:
       return Constant(internal::AsNumber(ScalarNamed(*sample_, leaf)));

@@ -114,7 +114,9 @@ Strings Reference(const Op& op) {
 
 Strings Where(const Op& op) {
   Strings all;
-  for (const auto& [name, expr] : op.where) all.push_back(Code(name + " = " + to_string(expr)));
+  for (const spec::Part& part : op.where) {
+    all.push_back(Code(part.name + " = " + to_string(part.expr)));
+  }
   return all;
 }
 
@@ -138,6 +140,8 @@ std::string Describe(const Contract& contract) {
       return Concat({"rtol ", contract.rtol, ", atol ", contract.atol});
     case Contract::Kind::kNoWorseThanLegacy:
       return "no worse than legacy";
+    case Contract::Kind::kAny:
+      return "any result that meets `ensures`";
     case Contract::Kind::kDistribution:
       return "distribution";
   }
