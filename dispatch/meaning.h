@@ -12,6 +12,7 @@
 #include "thaw/core/dtype_info.h"
 #include "thaw/dispatch/operation.h"
 #include "thaw/dispatch/real.h"
+#include "thaw/dispatch/special.h"
 
 namespace thaw::internal {
 

@@ -63,6 +63,18 @@
   X(Function, Asinh,          "asinh",     1, Real,    std::asinh(F(a)))                           \
   X(Function, Acosh,          "acosh",     1, Real,    std::acosh(F(a)))                           \
   X(Function, Atanh,          "atanh",     1, Real,    std::atanh(F(a)))                           \
+  X(Function, SinPi,          "sinpi",     1, Real,    internal::SinPi(F(a)))                      \
+  X(Function, CosPi,          "cospi",     1, Real,    internal::CosPi(F(a)))                      \
+  X(Function, J0,             "j0",        1, Real,    F(BesselJ(0, F(a))))                        \
+  X(Function, J1,             "j1",        1, Real,    F(BesselJ(1, F(a))))                        \
+  X(Function, Y0,             "y0",        1, Real,    F(BesselY(0, F(a))))                        \
+  X(Function, Y1,             "y1",        1, Real,    F(BesselY(1, F(a))))                        \
+  X(Function, I0,             "i0",        1, Real,    F(BesselI(0, F(a))))                        \
+  X(Function, I1,             "i1",        1, Real,    F(BesselI(1, F(a))))                        \
+  X(Function, Digamma,        "digamma",   1, Real,    F(internal::Digamma(F(a))))                 \
+  X(Function, ErfInv,         "erfinv",    1, Real,    F(InverseErf(F(a))))                        \
+  X(Function, Jn,             "jn",        2, Real,    F(BesselJ(F(a), F(b))))                     \
+  X(Function, Yn,             "yn",        2, Real,    F(BesselY(F(a), F(b))))                     \
   X(Function, Floor,          "floor",     1, Integer, floor(a))                                   \
   X(Function, Ceil,           "ceil",      1, Integer, ceil(a))                                    \
   X(Function, Trunc,          "trunc",     1, Integer, trunc(a))                                   \

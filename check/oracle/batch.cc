@@ -11,7 +11,7 @@ using Id = Program::Id;
 using enum Primitive;
 
 bool IsMonotone(Primitive operation) {
-  constexpr Primitive kOthers[] = {kSin, kCos, kTan, kCosh, kTgamma, kLgamma};
+  constexpr Primitive kOthers[] = {kSin, kCos, kTan, kCosh, kTgamma, kLgamma, kSinPi, kCosPi};
   return operation < kPow && std::ranges::count(kOthers, operation) == 0;
 }
 
@@ -30,9 +30,11 @@ class BallFunction {
         needs_positive_(operation == kSqrt || (operation >= kLog && operation <= kLog10)) {}
 
   B operator()(B a, B b) const {
+    if (function_ == nullptr) return Special(a, b);
     if (a.exact() && b.exact()) return At(a.mid, b.mid);
     if (!a.finite()) return B::Unknown();
     if (operation_ == kSin || operation_ == kCos) return At(a.mid, 0) + B{0, a.radius};
+    if (operation_ == kSinPi || operation_ == kCosPi) return At(a.mid, 0) + B{0, 4 * a.radius};
     const bool monotone = monotone_ || (operation_ == kPow && b.exact() && a.has_sign());
     if (!monotone) return B::Unknown();
     const B first = At(a.low(), b.mid);
@@ -46,6 +48,13 @@ class BallFunction {
   }
 
  private:
+  B Special(B a, B b) const {
+    const Bounds x = a.bounds();
+    const Bounds y = b.bounds();
+    return B::Of(ToBounds(Arithmetic<Number>::Apply(operation_, {x.low, x.high}, {y.low, y.high},
+                                                    internal::DtypeInfo::Of(Dtype::kFloat64))));
+  }
+
   B At(T a, T b) const {
     if (needs_positive_ && a < 0) return {B::Limits::quiet_NaN(), 0};  // The library is slow here.
     if (operation_ == kTgamma || operation_ == kLgamma) return B::Unknown();

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "thaw/check/oracle/special.h"
+
 namespace thaw::check {
 namespace {
 
@@ -15,10 +17,11 @@ constexpr Costs kErrorFunction = {0, 6000, 20'000, 120'000, 1'300'000};
 constexpr Costs kGammaFunction = {0, 20'000, 55'000, 330'000, 3'500'000};
 
 const Costs& CostsOf(Primitive operation) {
-  if (operation == kTgamma || operation == kLgamma) return kGammaFunction;
+  if (operation == kTgamma || operation == kLgamma || IsSpecial(operation)) return kGammaFunction;
   if (operation == kErf || operation == kErfc) return kErrorFunction;
   const bool elementary =
-      (operation >= kExp && operation <= kAtanh) || operation == kPow || operation == kAtan2;
+      (operation >= kExp && operation <= kAtanh) || operation == kSinPi ||
+      operation == kCosPi || operation == kPow || operation == kAtan2;
   return elementary ? kElementary : kArithmetic;
 }
 

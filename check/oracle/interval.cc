@@ -92,6 +92,22 @@ struct Rules : Arithmetic<Real> {
     return operation == kLgamma ? Add(ends, spread) : Multiply(ends, Add(Exactly(1), spread));
   }
 
+  // A function over `x`, from its value at the lower end and a bound on its slope.
+  static Value Sloping(const Value& first, const Value& slope, const Value& x) {
+    if (IsInf(x.low) || IsInf(x.high) || IsUnknown(slope) || IsUnknown(first)) return Unknown();
+    return Add(first, Multiply(slope, Spread(x)));
+  }
+
+  // The slope is half the difference of the orders on each side. J is at most 1, and the modulus of
+  // J and Y rises with the order and falls with x (DLMF 10.6.1, 10.9.30).
+  static Value Bessel(Primitive operation, const Real& order, const Value& x) {
+    const Value first = Enclose(operation, order, x.low);
+    if (operation == kJn) return Sloping(first, Exactly(1), x);
+    if (!(Real(0) < x.low)) return x.high < Real(0) ? first : Unknown();
+    const Real next = Add(Abs({order, order}), Exactly(1)).high;
+    return Sloping(first, Add(Abs(Enclose(kYn, next, x.low)), Exactly(1)), x);
+  }
+
   static Value Modulo(Primitive operation, const Value& a, const Value& b) {
     if (IsPoint(b) && (IsInf(b.low) || IsZero(b.low) || IsNan(b.low))) {
       return Corners(operation, a, b);
@@ -113,12 +129,21 @@ struct Rules : Arithmetic<Real> {
       case kPow:
         return Pow(a, b);
       case kCosh:
+      case kI0:
       case kHypot:
         return Corners(operation, Abs(a), Abs(b));
       case kSin:
       case kCos:  // Their slope is at most 1.
         if (IsInf(a.low) || IsInf(a.high)) return Unknown();
         return Add(Enclose(operation, a.low, a.low), Spread(a));
+      case kSinPi:
+      case kCosPi:
+        return Sloping(Enclose(operation, a.low, a.low), Exactly(4), a);
+      case kJn:
+      case kYn:
+        return IsPoint(a) ? Bessel(operation, a.low, b) : Unknown();
+      case kDigamma:  // It rises between its poles.
+        return SignBit(a.low) && HoldsInteger(a) ? Unknown() : Corners(operation, a);
       case kTan: {  // It falls only across a pole.
         if (!(Spread(a).high < Number{1})) return Unknown();
         const Value first = Enclose(kTan, a.low, a.low);

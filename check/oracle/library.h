@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "thaw/check/oracle/primitive.h"
+#include "thaw/dispatch/special.h"
 
 namespace thaw::check {
 
@@ -17,7 +18,7 @@ inline constexpr int kLibraryError = 8;
 template <typename T>
 using LibraryFunction = T (*)(T, T);
 
-// A unary one ignores its second argument.
+// A unary one ignores its second argument. Null for a special function.
 template <typename T>
 LibraryFunction<T> FindFunction(Primitive operation) {
   constexpr bool kWide = std::is_same_v<T, long double>;
@@ -32,8 +33,12 @@ LibraryFunction<T> FindFunction(Primitive operation) {
     return [](T a, T b) -> T { return kWide ? name##l(a, b) : name(a, b); };
     THAW_FOR_EACH_BINARY_PRIMITIVE(THAW_X)
 #undef THAW_X
+    case Primitive::kSinPi:
+      return [](T a, T) { return internal::SinPi(a); };
+    case Primitive::kCosPi:
+      return [](T a, T) { return internal::CosPi(a); };
     default:
-      __builtin_unreachable();
+      return nullptr;
   }
 }
 
@@ -65,6 +70,9 @@ bool IsExact(Primitive operation, T a, T b, T result) {
     case kAcosh:
     case kAtanh:
       return IsSingular(result);
+    case kSinPi:
+    case kCosPi:
+      return 2 * a == std::rint(2 * a);
     case kExp2:
       return IsSingular(a) || (std::isnormal(result) && a == std::rint(a));
     case kPow:

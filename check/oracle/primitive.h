@@ -52,8 +52,11 @@ namespace thaw::check {
 enum class Primitive : uint8_t {
 #define THAW_X(enumerator, name, mpfr) enumerator,
   THAW_FOR_EACH_UNARY_PRIMITIVE(THAW_X)
+  kSinPi, kCosPi,
+  kI0, kI1, kDigamma, kErfInv,  // These, kJn and kYn are in special.h.
   THAW_FOR_EACH_BINARY_PRIMITIVE(THAW_X)
 #undef THAW_X
+  kJn, kYn,
   kAdd, kMultiply, kDivide,
 
   // These never round. A truth value is 0 or 1, and kMin and kMax pass a NaN on.

@@ -159,7 +159,8 @@ Program::Id Program::Apply(Written operation, Id a, Id b, Id c) {
     THAW_FOR_EACH_BINARY_PRIMITIVE(THAW_X)
     THAW_X(kAdd) THAW_X(kMultiply) THAW_X(kDivide) THAW_X(kNegate) THAW_X(kAbs) THAW_X(kIsNan)
     THAW_X(kSignbit) THAW_X(kLess) THAW_X(kLessOrEqual) THAW_X(kEqual) THAW_X(kMin) THAW_X(kMax)
-    THAW_X(kRoundToDtype) THAW_X(kSelect)
+    THAW_X(kRoundToDtype) THAW_X(kSelect) THAW_X(kSinPi) THAW_X(kCosPi) THAW_X(kI0) THAW_X(kI1)
+    THAW_X(kDigamma) THAW_X(kErfInv) THAW_X(kJn) THAW_X(kYn)
 #undef THAW_X
 #define THAW_X(operation_class, name, ...) \
     case Written::k##name: return Constant(internal::OnNumbers::name(*format_));
@@ -170,6 +171,10 @@ Program::Id Program::Apply(Written operation, Id a, Id b, Id c) {
     case Written::kInfinity: return Constant(kInfinity);
     case Written::kNan: return Constant(kNaN);
     case Written::kPi: return Literal("pi");
+    case Written::kJ0: return Emit(kJn, Constant(0), a);
+    case Written::kJ1: return Emit(kJn, Constant(1), a);
+    case Written::kY0: return Emit(kYn, Constant(0), a);
+    case Written::kY1: return Emit(kYn, Constant(1), a);
     case Written::kPlus: return a;
     case Written::kComplement: return Apply(Written::kSubtract, Constant(-1), a);
     case Written::kSubtract: return Emit(kAdd, a, Emit(kNegate, b));

@@ -3,6 +3,7 @@
 
 #include "thaw/check/oracle/library.h"
 #include "thaw/check/oracle/real.h"
+#include "thaw/check/oracle/special.h"
 
 namespace thaw::check {
 namespace {
@@ -76,6 +77,7 @@ Interval<Number> Enclose(Primitive operation, Number a, Number b) {
   if (operation == kMultiply) return Multiply(a, b);
   if (operation == kDivide) return Divide(a, b);
   if (operation == kPow && b == 2) return Multiply(a, a);
+  if (IsSpecial(operation)) return EncloseSpecial(operation, a, b);
   const Number result = FindFunction<Number>(operation)(a, b);
   if (IsExact(operation, a, b, result)) return {result, result};
   // Near its zeros, lgamma's error is not small beside its value.

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "thaw/check/oracle/real.h"
+#include "thaw/check/oracle/special.h"
 
 namespace thaw::check {
 namespace {
@@ -28,6 +29,8 @@ int CallMpfr(Primitive operation, mpfr_ptr result, mpfr_srcptr a, mpfr_srcptr b)
   case enumerator:                     \
     return mpfr(result, a, MPFR_RNDN);
     THAW_FOR_EACH_UNARY_PRIMITIVE(THAW_X)
+    THAW_X(kSinPi, sinpi, mpfr_sinpi)
+    THAW_X(kCosPi, cospi, mpfr_cospi)
 #undef THAW_X
 #define THAW_X(enumerator, name, mpfr) \
   case enumerator:                     \
@@ -86,6 +89,7 @@ Interval<Big> Enclose(Primitive operation, const Big& a, const Big& b) {
   if (IsPeriodic(operation) && mpfr_regular_p(a.get()) && mpfr_get_exp(a.get()) > kMostReduced) {
     return {-internal::kInfinity, internal::kInfinity};
   }
+  if (IsSpecial(operation)) return EncloseSpecial(operation, a, b);
   Big result;
   const int ternary = CallMpfr(operation, result.get(), a.get(), b.get());
   return Bracket(std::move(result), ternary);
