@@ -222,10 +222,6 @@ bool IsCall(const Node& node) {
 void ReadReference(const Node& node, const Scope& scope, Op& op) {
   const std::vector<std::string> outputs = op.outputs();
   if (IsCall(node)) {
-    if (op.kind != Kind::kCustom) {
-      FailAt(node.at(),
-             {"expected an expression: only kind: custom may have a C++ call as its reference"});
-    }
     op.reference_call = ReadBinding(node, op);
   } else if (node.is_map()) {
     const Fields by_result(node, "the reference", outputs);

@@ -31,7 +31,7 @@ void JudgeValues(Truth& truth, const std::vector<Observation>& observations,
 
 // One output, as draws from a distribution.
 void JudgeDraws(const Sample& sample, size_t output, const std::vector<Observation>& observations,
-                Ledger& ledger);
+                const Consultation& reference, Ledger& ledger);
 
 }  // namespace thaw::check
 

@@ -22,6 +22,8 @@ constexpr size_t kManyDraws = 1 << 15;
 constexpr size_t kEnoughDraws = 256;
 // The last draws of so few calls are not worth a test of their own.
 constexpr int64_t kFewCalls = 16;
+// Each call of a reference is a message to a worker and back.
+constexpr int kMostCallsOfReference = 256;
 
 // What is wrong with some draws.
 struct Complaint {
@@ -55,7 +57,8 @@ class DrawJudge {
         cohort_(cohort),
         ledger_(ledger) {}
 
-  void Judge(const std::vector<Observation>& observations) {
+  // `model` has the draws of a reference that is a call, if there is one.
+  void Judge(const std::vector<Observation>& observations, DrawSpan model) {
     std::vector<Haul> hauls;
     for (const Observation& observation : observations) {
       if (observation.outcome.fault) continue;
@@ -64,12 +67,13 @@ class DrawJudge {
       std::erase_if(haul.fair, [](const Trial* trial) { return !trial->script.empty(); });
     }
     for (const Haul& haul : hauls) JudgeSeeding(haul, hauls);
-    const bool has_reference = reference_ != nullptr;
+    const bool has_reference = reference_ != nullptr || !model.empty();
     const bool both_drew = !hauls.empty() && hauls.front().side() != hauls.back().side();
     bool compared = false;
     for (Haul& haul : hauls) {
       if (std::ranges::all_of(haul.observation->trials, Repeats)) haul.draws.resize(cohort_.size);
-      if (has_reference) JudgeAgainstReference(haul);
+      if (reference_ != nullptr) JudgeAgainstReference(haul);
+      if (!model.empty() && !haul.is_scripted()) JudgeAgainstModel(haul, model);
       if (!haul.is_scripted()) JudgeIndependence(haul);
       if (!has_reference && !both_drew) NoteProbe(haul, Obstacle::kAlone);
     }
@@ -234,6 +238,25 @@ class DrawJudge {
     }
   }
 
+  void JudgeAgainstModel(const Haul& haul, DrawSpan model) {
+    const size_t count = std::min(model.size(), haul.draws.size());
+    const GoodnessOfFit fit =
+        GoodnessOfFit::Between(model.first(count), DrawSpan(haul.draws).first(count));
+    if (count >= kEnoughDraws) {
+      NoteProbe(haul, IsDeclared(haul.side(), true) ? Obstacle::kWaived : Obstacle::kNone);
+    }
+    if (fit.surprise > AlarmingBetween(static_cast<int64_t>(count))) {
+      const std::string message =
+          "draws from a distribution that is " + FormatError(fit.gap) + " from the reference's";
+      if (Complain(haul, haul.fair, {Symptom::kDistribution, message})) return;
+    } else if (fit.surprise > kSuspicious) {
+      Suspect(haul, fit.surprise);
+    }
+    if (count >= kManyDraws) {
+      ledger_.NoteError(haul.side(), index_, fit.gap, sample_, haul.fair, [](Finding&) {});
+    }
+  }
+
   void Suspect(const Haul& haul, double surprise) {
     if (!IsDeclared(haul.side()) && !Repeats(haul.fair[0])) {
       ledger_.Suspect(haul.side(), surprise, sample_, *haul.fair[0]);
@@ -320,11 +343,21 @@ class DrawJudge {
 }  // namespace
 
 void JudgeDraws(const Sample& sample, size_t output, const std::vector<Observation>& observations,
-                Ledger& ledger) {
-  if (Product(sample.outputs[output].sizes) == 0) return;
+                const Consultation& reference, Ledger& ledger) {
+  const int64_t size = Product(sample.outputs[output].sizes);
+  if (size == 0) return;
+  std::optional<TensorBase> drawn;
+  if (reference.draw) {
+    int calls = 1;
+    for (const Observation& observation : observations) {
+      calls = std::max(calls, observation.trials[0]->settings.calls);
+    }
+    drawn = reference.draw(output, std::min(calls, kMostCallsOfReference));
+  }
   for (const Cohort& cohort : Cohort::Of(sample, sample.outputs[output])) {
     if (HasValidDistributions(cohort.parameters)) {
-      DrawJudge(sample, output, cohort, ledger).Judge(observations);
+      DrawJudge(sample, output, cohort, ledger)
+          .Judge(observations, drawn ? cohort.Gather(*drawn) : std::vector<double>());
     }
   }
 }

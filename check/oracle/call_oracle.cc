@@ -50,8 +50,21 @@ class CallOracle final : public GivenOracle {
   Mishaps mishaps_;
 };
 
+// The front does this for a kernel, of any op but a custom one.
+void BroadcastInputs(Sample& sample) {
+  Dims common;
+  for (const Input& input : sample.inputs) {
+    if (input.tensor() != nullptr) internal::Broadcast(common, input.tensor()->sizes());
+  }
+  for (Input& input : sample.inputs) {
+    if (input.tensor() == nullptr || input.tensor()->sizes() == common) continue;
+    input.value = input.tensor()->expand(common).contiguous();
+  }
+}
+
 // Nothing if that would round an element.
 std::optional<Sample> Widened(Sample sample) {
+  if (sample.op->kind != spec::Kind::kCustom) BroadcastInputs(sample);
   for (Output& output : sample.outputs) output.dtype = dtype_of<double>;
   for (Input& input : sample.inputs) {
     const TensorBase* tensor = input.tensor();
@@ -95,6 +108,23 @@ bool AreLarge(const Sample& wide) {
   return most * most * static_cast<double>(wide.size()) >= kFirstGap;
 }
 
+TensorBase DrawFromCall(Sample wide, const Invoke& invoke, size_t output, Dtype dtype, int calls) {
+  const int64_t size = Product(wide.outputs[output].sizes);
+  const TensorBase draws = TensorBase::empty({size * calls}, dtype);
+  for (int call = 0; call < calls; ++call) {
+    ++wide.seed;
+    const TensorBase some = invoke(wide).outputs[output];
+    for (int64_t i = 0; i < size; ++i) {
+      const internal::DtypeInfo& format = internal::DtypeInfo::Of(dtype);
+      const Number x = format.Round(NumberAt(some, i));
+      const bool fits = format.is_floating() || (x >= format.lowest && x <= format.max);
+      THAW_CHECK(fits, "the reference drew ", static_cast<double>(x), ", which is no ", dtype);
+      SetNumber(draws, call * size + i, x);
+    }
+  }
+  return draws;
+}
+
 }  // namespace
 
 Consultation ConsultCall(const Sample& sample, const Invoke& invoke) {
@@ -115,7 +145,10 @@ Consultation ConsultCall(const Sample& sample, const Invoke& invoke) {
   const auto oracle = [outputs = returned.outputs, mishaps](Formulas& formulas) {
     return std::make_unique<CallOracle>(formulas, outputs[formulas.output()], mishaps);
   };
-  return {oracle, returned.seconds};
+  const auto draw = [wide = *wide, invoke, outputs = sample.outputs](size_t output, int calls) {
+    return DrawFromCall(wide, invoke, output, outputs[output].dtype, calls);
+  };
+  return {.oracle = oracle, .seconds = returned.seconds, .draw = draw};
 }
 
 }  // namespace thaw::check

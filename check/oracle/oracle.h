@@ -46,6 +46,9 @@ struct Consultation {
   std::function<std::unique_ptr<Oracle>(Formulas&)> oracle = nullptr;
   double seconds = 0;       // That the user's code took.
   std::string remark = {};  // Why a reference gave nothing.
+  // Of a reference that is a call and draws at random: an output of that many calls, end to end,
+  // rounded to its dtype.
+  std::function<TensorBase(size_t output, int calls)> draw = nullptr;
 };
 
 // All that is known of one output of one sample before any side has been looked at.

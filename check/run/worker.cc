@@ -147,7 +147,9 @@ void Answer(const Bundle& bundle, const HookRequest& request) {
     const auto hook = request.is_reference ? hooks->reference : hooks->cases;
     THAW_CHECK(hook != nullptr, "it was not built into this program");
     FloatMode::Standard().Set();  // This clears the exceptions too.
-    hook({reply.arguments, reply.results, request.symbols, call.dtype, Generator(call.seed)});
+    const Generator generator(call.seed);
+    if (request.is_reference) generator.set_offset(call.offset);  // As a kernel's is.
+    hook({reply.arguments, reply.results, request.symbols, call.dtype, generator});
     reply.raised = std::fetestexcept(FE_ALL_EXCEPT);
   } catch (const std::exception& error) {
     reply.error = DescribeFailure(error);
