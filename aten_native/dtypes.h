@@ -14,6 +14,11 @@ namespace thaw::native {
 template <class T>
 inline constexpr bool kIsHalf = std::is_same_v<T, Float16> || std::is_same_v<T, BFloat16>;
 
+// The dtypes that the bundled ops have no kernel for, on any backend.
+template <class T>
+inline constexpr bool kIsUnsupported =
+    internal::kIsComplex<T> || std::is_same_v<T, Float8E4M3Fn> || std::is_same_v<T, Float8E5M2>;
+
 // The type in which the elementwise loops hand elements of type T to a formula.
 template <class T>
 using Computed = std::conditional_t<kIsHalf<T>, float, T>;

@@ -43,12 +43,12 @@ constexpr T Previous(T x) {
   return std::bit_cast<T>(static_cast<Word>(x > 0 ? bits - 1 : (bits | kSign) + 1));
 }
 
-// Calls f(T()), with T the C++ type of any `dtype` but bool.
+// Calls f(T()), with T the C++ type of any `dtype` of integers or of floats from 16 bits up.
 template <class F>
 void VisitNumeric(Dtype dtype, const F& f) {
   internal::VisitDtype(dtype, [&]<class T>(std::type_identity<T>) {
-    if constexpr (std::is_same_v<T, bool>) {
-      internal::Fail({"expected a numeric dtype, got ", dtype});
+    if constexpr (std::is_same_v<T, bool> || kIsUnsupported<T>) {
+      internal::Fail({"expected a dtype of integers or of floats from 16 bits up, got ", dtype});
     } else {
       f(T());
     }

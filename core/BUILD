@@ -21,6 +21,7 @@ thaw_cc_library(
         "text.cc",
     ],
     hdrs = [
+        "complex.h",
         "config.h",
         "device.h",
         "dims.h",
@@ -106,6 +107,7 @@ thaw_cc_library(
         "dlpack.cc",
         "generator.cc",
         "overlap.cc",
+        "parts.cc",
         "storage.cc",
         "tensor_base.cc",
         "tensor_copy.cc",
@@ -122,6 +124,7 @@ thaw_cc_library(
         "dlpack.h",
         "generator.h",
         "overlap.h",
+        "parts.h",
         "ref.h",
         "storage.h",
         "storage_hook.h",

@@ -93,6 +93,7 @@ TEST_P(Convert, EveryPairOfDtypesKeepsSmallNumbersInAnyLayout) {
   const TensorBase source = TensorBase::from_vector(numbers).to(GetParam()).view({3, 300});
   for (const Dtype from : internal::kAllDtypes) {
     for (const Dtype to : internal::kAllDtypes) {
+      if (is_complex(from) || is_complex(to)) continue;  // See parts_test.cc.
       const TensorBase target = TensorBase::empty({300, 3}, to, GetParam()).transpose(0, 1);
       target.copy_(source.to(from));
       ASSERT_EQ(target.to(Dtype::kInt32).to_vector<int32_t>(), numbers)

@@ -57,6 +57,12 @@ __device__ __forceinline__ void Store(void* to, const Batch& batch,
   }
 }
 
+// Complex tensors are converted a part at a time, and never come here.
+template <typename Element, typename W>
+  requires kIsComplex<Element>
+__device__ __forceinline__ void Store(void* /*to*/, const Batch& /*batch*/,
+                                      const W (& /*values*/)[Batch::kMost]) {}
+
 template <typename Word>
 struct Move {
   __device__ void operator()(const Batch& batch) const {
@@ -75,7 +81,7 @@ struct Convert {
   __device__ void operator()(const Batch& batch) const {
     W values[Batch::kMost] = {};
 #define THAW_X(enumerator, type, ...)                                     \
-  if constexpr (std::is_same_v<Wide<type>, W>) {                          \
+  if constexpr (!kIsComplex<type> && std::is_same_v<Wide<type>, W>) {     \
     if (from_dtype == Dtype::enumerator) Load<type>(from, batch, values); \
   }
     THAW_INTERNAL_FOR_EACH_DTYPE(THAW_X)
@@ -132,19 +138,22 @@ void Launch(const Step& step, const CopyShape& shape) {
   THAW_CUDA_CHECK(cudaGetLastError());
 }
 
+struct ElementBytes {
+  uint8_t bytes[sizeof(AnyElement)];
+};
+
 // Thread i writes byte i.
-__global__ void StoreKernel(uint8_t* to, uint64_t bytes) {
-  to[threadIdx.x] = static_cast<uint8_t>(bytes >> 8 * threadIdx.x);
+__global__ void StoreKernel(uint8_t* to, const __grid_constant__ ElementBytes element) {
+  to[threadIdx.x] = element.bytes[threadIdx.x];
 }
 
 }  // namespace
 
 void CudaStoreElement(void* to, const void* element, int64_t bytes) {
-  uint64_t word = 0;
-  static_assert(sizeof(AnyElement) <= sizeof(word));
-  std::memcpy(&word, element, bytes);
+  ElementBytes copy = {};
+  std::memcpy(copy.bytes, element, bytes);
   StoreKernel<<<1, static_cast<unsigned>(bytes), 0, cuda::current_stream()>>>(
-      static_cast<uint8_t*>(to), word);
+      static_cast<uint8_t*>(to), copy);
   THAW_CUDA_CHECK(cudaGetLastError());
 }
 
@@ -157,7 +166,7 @@ void CudaCopyStrided(const StridedView& to, const StridedView& from, IntArrayRef
     shape.count *= sizes[d];
   }
   if (to.dtype != from.dtype) {
-    return VisitDtype(from.dtype, [&]<typename T>(std::type_identity<T>) {
+    return VisitRealDtype(from.dtype, [&]<typename T>(std::type_identity<T>) {
       Launch(Convert<Wide<T>>{to.data, from.data, to.dtype, from.dtype}, shape);
     });
   }

@@ -6,11 +6,13 @@
 #include <string_view>
 #include <type_traits>
 
+#include "thaw/core/complex.h"
 #include "thaw/core/half.h"
 
 // The dtype table. A new dtype is a row at its end:
 //   X(enumerator, C++ type, name, alias, category, values, DLPack's code, Python's buffer code)
-// dtype_info.cc has the ways to write `values`, and turns each row into a DtypeInfo.
+// dtype_info.cc has the ways to write `values`, which for a complex dtype are those of each part,
+// and turns each row into a DtypeInfo.
 // clang-format off
 #define THAW_INTERNAL_FOR_EACH_DTYPE(X)                                                              \
   X(kBool,     bool,             "bool",     "",       kBool,     Whole<bool>(),     kDLBool,   "?") \
@@ -25,7 +27,11 @@
   X(kFloat64,  double,           "float64",  "double", kFloating, Ieee(53, 1023),    kDLFloat,  "d") \
   X(kUInt16,   uint16_t,         "uint16",   "",       kInteger,  Whole<uint16_t>(), kDLUInt,   "H") \
   X(kUInt32,   uint32_t,         "uint32",   "",       kInteger,  Whole<uint32_t>(), kDLUInt,   "I") \
-  X(kUInt64,   uint64_t,         "uint64",   "",       kInteger,  Whole<uint64_t>(), kDLUInt,   "L")
+  X(kUInt64,   uint64_t,         "uint64",   "",       kInteger,  Whole<uint64_t>(), kDLUInt,   "L") \
+  X(kComplex64,  ::thaw::Complex64,  "complex64",  "cfloat",  kComplex, Ieee(24, 127),  kDLComplex, "Zf")      \
+  X(kComplex128, ::thaw::Complex128, "complex128", "cdouble", kComplex, Ieee(53, 1023), kDLComplex, "Zd")      \
+  X(kFloat8E4M3Fn, ::thaw::Float8E4M3Fn, "float8_e4m3fn", "", kFloating, Finite(4, 7), kDLFloat8_e4m3fn, "")  \
+  X(kFloat8E5M2,   ::thaw::Float8E5M2,   "float8_e5m2",   "", kFloating, Ieee(3, 15),  kDLFloat8_e5m2,   "")
 // clang-format on
 
 namespace thaw {
@@ -45,7 +51,7 @@ inline constexpr Dtype kAllDtypes[] = {THAW_INTERNAL_FOR_EACH_DTYPE(THAW_X)};
 inline constexpr int kNumDtypes = sizeof(kAllDtypes);
 
 // In the order in which they promote.
-enum class Category : uint8_t { kBool, kInteger, kFloating };
+enum class Category : uint8_t { kBool, kInteger, kFloating, kComplex };
 
 constexpr Category CategoryOf(Dtype dtype) {
 #define THAW_X(enumerator, type, name, alias, category, ...) Category::category,
@@ -67,6 +73,8 @@ union AnyElement {
 
 template <typename T>
 struct DtypeOf;
+template <ComplexClass C>
+struct DtypeOf<C> : DtypeOf<Complex<typename C::value_type>> {};
 #define THAW_X(enumerator, type, ...) \
   template <>                         \
   struct DtypeOf<type> : std::integral_constant<Dtype, Dtype::enumerator> {};
@@ -90,9 +98,31 @@ constexpr decltype(auto) VisitDtype(Dtype dtype, F&& f) {
   __builtin_unreachable();
 }
 
+// Throws: code that takes an element for one number has been given a complex one.
+[[noreturn, gnu::cold]] void RefuseComplex(Dtype dtype);
+
+// As VisitDtype, for an `f` that takes an element for one number. Throws for a complex dtype.
+template <typename F>
+decltype(auto) VisitRealDtype(Dtype dtype, F&& f) {
+  using Result = decltype(f(std::type_identity<float>()));
+  return VisitDtype(dtype, [&]<typename T>(std::type_identity<T> type) -> Result {
+    if constexpr (kIsComplex<T>) {
+      RefuseComplex(dtype);
+    } else {
+      return f(type);
+    }
+  });
+}
+
+// The dtype of a complex one's real and imaginary parts. Any other dtype is its own.
+constexpr Dtype PartDtype(Dtype dtype) {
+  if (dtype == Dtype::kComplex64) return Dtype::kFloat32;
+  return dtype == Dtype::kComplex128 ? Dtype::kFloat64 : dtype;
+}
+
 }  // namespace internal
 
-// The dtype whose elements are of C++ type T.
+// The dtype whose elements are of C++ type T, which may be a std::complex.
 template <typename T>
 inline constexpr Dtype dtype_of = internal::DtypeOf<std::remove_cv_t<T>>::value;
 
@@ -102,6 +132,11 @@ constexpr int64_t element_size(Dtype dtype) {
       dtype, []<typename T>(std::type_identity<T>) -> int64_t { return sizeof(T); });
 }
 
+constexpr bool is_complex(Dtype dtype) {
+  return internal::CategoryOf(dtype) == internal::Category::kComplex;
+}
+
+// False for a complex dtype.
 constexpr bool is_floating_point(Dtype dtype) {
   return internal::CategoryOf(dtype) == internal::Category::kFloating;
 }

@@ -31,16 +31,33 @@ constexpr ValueSet Ieee(int digits, int max_exponent) {
   return {digits, epsilon, PowerOfTwo(1 - max_exponent), -max, max, kIeeeSpecials};
 }
 
-template <typename T>
-Number LoadAs(const void* element) {
-  using Stored = std::conditional_t<std::is_same_v<T, bool>, uint8_t, T>;
-  return static_cast<Number>(*static_cast<const Stored*>(element));
+constexpr Number kOnlyNan[] = {kNaN};
+
+// Likewise, but with no infinity: the largest exponent has numbers too, all but the last.
+constexpr ValueSet Finite(int digits, int bias) {
+  const Number epsilon = PowerOfTwo(1 - digits);
+  const Number max = (2 - 2 * epsilon) * PowerOfTwo(bias + 1);
+  return {digits, epsilon, PowerOfTwo(1 - bias), -max, max, kOnlyNan};
 }
 
 template <typename T>
-void StoreAs(void* element, Number value) {
-  using Via = std::conditional_t<std::is_class_v<T>, double, Number>;
-  *static_cast<T*>(element) = static_cast<T>(static_cast<Via>(value));
+Number LoadAs([[maybe_unused]] const void* element) {
+  if constexpr (kIsComplex<T>) {
+    RefuseComplex(dtype_of<T>);
+  } else {
+    using Stored = std::conditional_t<std::is_same_v<T, bool>, uint8_t, T>;
+    return static_cast<Number>(*static_cast<const Stored*>(element));
+  }
+}
+
+template <typename T>
+void StoreAs([[maybe_unused]] void* element, [[maybe_unused]] Number value) {
+  if constexpr (kIsComplex<T>) {
+    RefuseComplex(dtype_of<T>);
+  } else {
+    using Via = std::conditional_t<std::is_class_v<T>, double, Number>;
+    *static_cast<T*>(element) = static_cast<T>(static_cast<Via>(value));
+  }
 }
 
 #define THAW_X(enumerator, type, name, alias, category, values, dlpack_code, buffer_code) \
@@ -50,6 +67,8 @@ constexpr DtypeInfo kTable[] = {THAW_INTERNAL_FOR_EACH_DTYPE(THAW_X)};
 #undef THAW_X
 
 }  // namespace
+
+void RefuseComplex(Dtype dtype) { Fail({"expected a dtype of real numbers, got ", dtype}); }
 
 const DtypeInfo& DtypeInfo::Of(Dtype dtype) { return kTable[static_cast<size_t>(dtype)]; }
 

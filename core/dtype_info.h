@@ -35,8 +35,13 @@ struct DtypeInfo : ValueSet {
   static const DtypeInfo& Of(Dtype dtype);
 
   // Every dtype is one or the other: it is made of whole numbers, bool included, or of floats.
+  // A complex one is made of two floats, and its values, ULP and rounding are those of each.
   bool is_integral() const { return category <= Category::kInteger; }
   bool is_floating() const { return !is_integral(); }
+  bool is_complex() const { return category == Category::kComplex; }
+
+  // A float without one has NaN where Round gives infinity, and `store` makes it so.
+  bool has_infinity() const { return !specials.empty() && specials.front() == kInfinity; }
 
   // The spacing of the values around `x`, away from zero. Beyond the finite range it is that of
   // the last binade, and for integers it is 1.
@@ -62,7 +67,8 @@ struct DtypeInfo : ValueSet {
   const char* buffer_code;  // As NumPy gives it. Empty where NumPy needs ml_dtypes.
   int64_t size;             // Of an element, in bytes.
 
-  // A bool is read as its byte, so that a 2 does not pass for true.
+  // A bool is read as its byte, so that a 2 does not pass for true. These two throw for a complex
+  // dtype, so that no imaginary part is overlooked: see parts.h.
   Number (*load)(const void* element);
   // `value` must be one of the dtype's.
   void (*store)(void* element, Number value);

@@ -40,6 +40,7 @@ TEST(DtypeTable, EachRowDescribesItsCppType) {
 TEST(DtypeTable, AnElementKeepsTheValuesThatItsRowClaims) {
   for (const Dtype dtype : kAllDtypes) {
     const DtypeInfo& info = DtypeInfo::Of(dtype);
+    if (info.is_complex()) continue;
     SCOPED_TRACE(info.name);
     for (const Number x : {info.lowest, info.max, info.Previous(info.max), info.Next(0)}) {
       EXPECT_EQ(Element::Of(dtype, x).value(), x);
@@ -53,7 +54,7 @@ TEST(DtypeTable, AnElementKeepsTheValuesThatItsRowClaims) {
 TEST(DtypeTable, AFloatsRowRoundsAsItsTypeDoes) {
   for (const Dtype dtype : kAllDtypes) {
     const DtypeInfo& info = DtypeInfo::Of(dtype);
-    if (info.is_integral()) continue;
+    if (!is_floating_point(dtype) || !info.has_infinity()) continue;
     const Number least = info.Ulp(0);
     for (const Number x : {1 + info.epsilon / 2, 1 + 3 * info.epsilon / 2, least / 2, 3 * least / 2,
                            info.max + info.Ulp(info.max) / 4, info.limit()}) {

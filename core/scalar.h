@@ -7,11 +7,12 @@
 #include <string>
 #include <type_traits>
 
+#include "thaw/core/complex.h"
 #include "thaw/core/error.h"
 
 namespace thaw {
 
-// A schema's `Scalar`: a bool, an integer or a real number, kept as whichever it was given.
+// A schema's `Scalar`: a bool, an integer, or a real or complex number, kept as it was given.
 class Scalar {
  public:
   template <std::integral T>
@@ -27,6 +28,11 @@ class Scalar {
   }
   template <std::floating_point T>
   constexpr Scalar(T value) : real_(static_cast<double>(value)) {}
+  template <typename T>
+  constexpr Scalar(internal::Complex<T> value)
+      : real_(value.real), imag_(value.imag), is_complex_(true) {}
+  template <internal::ComplexClass C>
+  constexpr Scalar(const C& value) : Scalar(Complex128(value)) {}
   // Explicit, so that in var(x, dim, true) the flag is not taken for a correction.
   template <std::same_as<bool> T>
   constexpr explicit Scalar(T value)
@@ -35,13 +41,19 @@ class Scalar {
   // True for a bool too.
   constexpr bool is_integral() const { return is_integral_; }
   constexpr bool is_bool() const { return is_bool_; }
+  constexpr bool is_complex() const { return is_complex_; }
 
-  // An integer beyond 2^53 is rounded; see to_int64.
-  constexpr operator double() const { return real_; }
+  // Throws if it is complex. An integer beyond 2^53 is rounded; see to_int64.
+  constexpr operator double() const {
+    THAW_CHECK(!is_complex_, "expected a real number, got ", *this);
+    return real_;
+  }
+
+  constexpr Complex128 to_complex() const { return {real_, imag_}; }
 
   // The value, which must be an integer.
   int64_t to_int64() const {
-    THAW_CHECK(is_integral_, "expected an integer, got ", real_);
+    THAW_CHECK(is_integral_, "expected an integer, got ", *this);
     return integer_;
   }
 
@@ -56,14 +68,20 @@ class Scalar {
                  "expected an integer from ", std::numeric_limits<T>::lowest(), " to ",
                  std::numeric_limits<T>::max(), ", got ", integer_);
       return element;
+    } else if constexpr (internal::ComplexClass<T>) {
+      return to<internal::Complex<typename T::value_type>>();
+    } else if constexpr (internal::kIsComplex<T>) {
+      using Part = typename T::Part;
+      return {is_integral_ ? to<Part>() : static_cast<Part>(real_), static_cast<Part>(imag_)};
     } else if constexpr (std::is_floating_point_v<T>) {
-      return is_integral_ ? static_cast<T>(integer_) : static_cast<T>(real_);
+      return is_integral_ ? static_cast<T>(integer_) : static_cast<T>(static_cast<double>(*this));
     } else {
-      return T(real_);
+      return T(static_cast<double>(*this));
     }
   }
 
   friend std::string to_string(const Scalar& scalar) {
+    if (scalar.is_complex_) return to_string(scalar.to_complex());
     return scalar.is_integral_ ? internal::Concat({scalar.integer_})
                                : internal::Concat({scalar.real_});
   }
@@ -71,8 +89,10 @@ class Scalar {
  private:
   int64_t integer_ = 0;
   double real_;
+  double imag_ = 0;
   bool is_integral_ = false;
   bool is_bool_ = false;
+  bool is_complex_ = false;
 };
 
 }  // namespace thaw

@@ -88,7 +88,9 @@ TensorBase TensorBase::from_blob(void* data, IntArrayRef sizes, Dtype dtype, Blo
       options.strides ? Dims(*options.strides) : internal::ContiguousStrides(sizes);
   Ref<TensorImpl> impl = Describe(sizes, strides, dtype, options.device);
   if (impl->numel > 0) {
-    const int64_t element = thaw::element_size(dtype);
+    // On the CPU a complex number is aligned only as its parts are. CUDA's load both at once.
+    const int64_t element =
+        thaw::element_size(options.device.is_cuda() ? dtype : internal::PartDtype(dtype));
     THAW_CHECK(data != nullptr, "a tensor of sizes ", sizes, " needs memory, got a null pointer");
     const auto address = reinterpret_cast<uintptr_t>(data);
     THAW_CHECK(address % element == 0, dtype, " data must be aligned to ", element, " bytes");
@@ -103,13 +105,19 @@ TensorBase TensorBase::from_blob(void* data, IntArrayRef sizes, Dtype dtype, Blo
 }
 
 TensorBase TensorBase::as_strided(IntArrayRef sizes, IntArrayRef strides, int64_t offset) const {
-  Ref<TensorImpl> impl = Describe(sizes, strides, dtype(), device());
+  return internal_reinterpret(dtype(), sizes, strides, offset);
+}
+
+TensorBase TensorBase::internal_reinterpret(Dtype dtype, IntArrayRef sizes, IntArrayRef strides,
+                                            int64_t offset) const {
+  Ref<TensorImpl> impl = Describe(sizes, strides, dtype, device());
   impl->storage = impl_->storage;
   impl->data = impl_->data;
   if (impl->numel > 0) {
-    const int64_t limit = kMaxBytes / element_size();
+    const int64_t element = thaw::element_size(dtype);
+    const int64_t limit = kMaxBytes / element;
     const bool sane = offset > -limit && offset < limit;
-    const int64_t start = sane ? impl->data - impl->storage->data + offset * element_size() : -1;
+    const int64_t start = sane ? impl->data - impl->storage->data + offset * element : -1;
     THAW_CHECK(sane && start + impl->low >= 0 && start + impl->high <= impl->storage->bytes,
                "as_strided: sizes ", sizes, " with strides ", strides, " at offset ", offset,
                " reach outside the storage");

@@ -137,7 +137,7 @@ class TensorBase {
   TensorBase reshape(IntArrayRef sizes) const;
   TensorBase to(Device device) const;
   // A floating-point dtype rounds to nearest. An integer one wraps integers; other numbers it
-  // truncates and saturates, with 0 for NaN.
+  // truncates and saturates, with 0 for NaN. Complex numbers convert only to a complex dtype.
   TensorBase to(Dtype dtype) const;
   // Copies from a tensor of any dtype and device that broadcasts to this shape. A copy between
   // devices is complete on return.
@@ -148,6 +148,8 @@ class TensorBase {
   void record_stream(cuda::Stream stream) const;
 
   // Not part of the public interface.
+  TensorBase internal_reinterpret(Dtype dtype, IntArrayRef sizes, IntArrayRef strides,
+                                  int64_t offset) const;  // As as_strided, in elements of `dtype`.
   internal::TensorImpl* internal_impl() const { return impl_.get(); }
 
  private:

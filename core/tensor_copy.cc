@@ -10,6 +10,7 @@
 #include "thaw/core/cpu.h"
 #include "thaw/core/cuda_memory.h"
 #include "thaw/core/overlap.h"
+#include "thaw/core/parts.h"
 #include "thaw/core/tensor_base.h"
 
 namespace thaw {
@@ -19,6 +20,7 @@ using internal::AnyElement;
 using internal::Narrow;
 using internal::Stored;
 using internal::VisitDtype;
+using internal::VisitRealDtype;
 using internal::Wide;
 using internal::Widen;
 
@@ -88,14 +90,14 @@ void ConvertEach(To* __restrict to, const Stored<From>* __restrict from, int64_t
 
 template <typename W>
 [[gnu::noinline]] void StoreRun(void* to, Dtype dtype, const W* wide, int64_t count) {
-  VisitDtype(dtype, [&]<typename T>(std::type_identity<T>) {
+  VisitRealDtype(dtype, [&]<typename T>(std::type_identity<T>) {
     ConvertEach<W>(static_cast<T*>(to), wide, count);
   });
 }
 
 // Converts `count` packed elements. The two runs do not overlap.
 void ConvertRun(void* to, Dtype to_dtype, const void* from, Dtype from_dtype, int64_t count) {
-  VisitDtype(from_dtype, [&]<typename T>(std::type_identity<T>) {
+  VisitRealDtype(from_dtype, [&]<typename T>(std::type_identity<T>) {
     const auto* elements = static_cast<const Stored<T>*>(from);
     if constexpr (std::is_same_v<T, Wide<T>>) {
       StoreRun(to, to_dtype, elements, count);
@@ -163,8 +165,30 @@ void CopyOnHost(const Loops& loops, size_t d, Line to, Line from) {
   for (int64_t i = 0; i < loops.sizes[d]; ++i) CopyOnHost(loops, d + 1, to + i, from + i);
 }
 
+void CopyOnDevice(const TensorBase& to, const TensorBase& from);
+
+// A complex target is written a part at a time, and so needs no conversions of its own.
+void CopyParts(const TensorBase& to, const TensorBase& from) {
+  const TensorBase imaginary = internal::ImaginaryParts(to);
+  if (is_complex(from.dtype())) {
+    CopyOnDevice(internal::RealParts(to), internal::RealParts(from));
+    return CopyOnDevice(imaginary, internal::ImaginaryParts(from));
+  }
+  CopyOnDevice(internal::RealParts(to), from);
+  const TensorBase zero = TensorBase::empty({}, imaginary.dtype(), to.device());
+  const AnyElement bytes = {.kFloat64 = 0};
+  if (to.is_cuda()) {
+    const internal::CudaDeviceGuard device(to.device().index);
+    internal::CudaStoreElement(zero.data_ptr(), &bytes, zero.element_size());
+  } else {
+    std::memcpy(zero.data_ptr(), &bytes, zero.element_size());
+  }
+  CopyOnDevice(imaginary, zero.expand(to.sizes()));
+}
+
 // The tensors have one shape and device, and share no element.
 void CopyOnDevice(const TensorBase& to, const TensorBase& from) {
+  if (is_complex(to.dtype()) && to.dtype() != from.dtype()) return CopyParts(to, from);
   const Loops loops(to, from);
   if (!to.is_cuda()) {
     return CopyOnHost(loops, 0, {to.internal_impl()->data, 1, to.dtype()},
@@ -174,6 +198,7 @@ void CopyOnDevice(const TensorBase& to, const TensorBase& from) {
   if (to.dtype() == from.dtype() && to.is_contiguous() && from.is_contiguous()) {
     return internal::CudaCopyBytes(to.data_ptr(), from.data_ptr(), to.numel() * to.element_size());
   }
+  if (to.element_size() > int64_t{sizeof(uint64_t)}) return CopyParts(to, from);
   internal::CudaCopyStrided({to.data_ptr(), loops.to_strides, to.dtype()},
                             {from.data_ptr(), loops.from_strides, from.dtype()}, loops.sizes);
 }
@@ -197,6 +222,8 @@ const TensorBase& TensorBase::copy_(const TensorBase& source) const {
 
   const TensorBase from = source.sizes() == sizes() ? source : source.expand(sizes());
   internal::CheckWritable("copy_", "self", *this);
+  THAW_CHECK(is_complex(dtype()) || !is_complex(from.dtype()), "copy_: ", from.dtype(),
+             " cannot be converted to ", dtype(), ", which would lose the imaginary parts");
   const bool converts = dtype() != from.dtype();
   if (numel() == 0 || (!converts && internal::SameElements(*this, from))) return *this;
 

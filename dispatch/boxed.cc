@@ -22,7 +22,7 @@ std::string_view DescribeType(Type type) {
 
 std::string_view DescribeType(const Value& value) {
   constexpr std::string_view kTypes[] = {"None",    "a tensor",       "a bool",     "an int",
-                                         "a float", "a list of ints", "a generator"};
+                                         "a float", "a list of ints", "a generator", "a complex number"};
   static_assert(std::size(kTypes) == std::variant_size_v<Value>);
   return kTypes[value.index()];
 }
@@ -40,7 +40,9 @@ int64_t Arguments::ToInt(size_t index, std::string_view name) const {
 }
 
 double Arguments::ToFloat(size_t index, std::string_view name) const {
-  return ToScalar(index, name);
+  const Scalar number = ToScalar(index, name);
+  THAW_CHECK(!number.is_complex(), op, ": ", name, " must be a real number, got ", number);
+  return number;
 }
 
 Scalar Arguments::ToScalar(size_t index, std::string_view name) const {
@@ -48,6 +50,7 @@ Scalar Arguments::ToScalar(size_t index, std::string_view name) const {
     return *integer;
   }
   if (const auto* flag = std::get_if<bool>(&values[index])) return Scalar(*flag);
+  if (const auto* complex = std::get_if<Complex128>(&values[index])) return *complex;
   return Get<double>(*this, index, name, Type::kScalar);
 }
 

@@ -7,8 +7,10 @@
 #define THAW_DISPATCH_PROMISES_H_
 
 #include <cstdint>
+#include <limits>
 #include <span>
 
+#include "thaw/core/device.h"
 #include "thaw/core/dtype_info.h"
 #include "thaw/core/side.h"
 #include "thaw/dispatch/meaning.h"
@@ -58,7 +60,8 @@ struct Term {
 };
 
 // Bit i stands for the op's row i.
-using RowSet = uint32_t;
+using RowSet = uint64_t;
+static_assert(kNumBackends * kNumDtypes <= std::numeric_limits<RowSet>::digits);
 
 // One side's contract for one output.
 struct Bound {

@@ -11,7 +11,15 @@
 namespace thaw::internal {
 namespace {
 
-bool IsHalf(Dtype dtype) { return is_floating_point(dtype) && element_size(dtype) == 2; }
+constexpr bool IsHalf(Dtype dtype) { return is_floating_point(dtype) && element_size(dtype) == 2; }
+
+bool IsFloat8(Dtype dtype) { return is_floating_point(dtype) && element_size(dtype) == 1; }
+
+// The complex dtype that a float is computed in. Any other dtype is its own.
+Dtype AsComplex(Dtype dtype) {
+  if (!is_floating_point(dtype)) return dtype;
+  return dtype == Dtype::kFloat64 ? Dtype::kComplex128 : Dtype::kComplex64;
+}
 
 template <typename T>
 TensorBase ZeroDim(T element) {
@@ -23,6 +31,12 @@ TensorBase ZeroDim(T element) {
 // Nothing where no dtype holds both.
 std::optional<Dtype> CommonDtype(Dtype a, Dtype b) {
   if (a == b) return a;
+  // As in PyTorch: such a value means little without its scale, so it is converted on purpose.
+  if (IsFloat8(a) || IsFloat8(b)) return std::nullopt;
+  if (is_complex(a) || is_complex(b)) {
+    a = AsComplex(a);
+    b = AsComplex(b);
+  }
   if (CategoryOf(a) != CategoryOf(b)) return CategoryOf(a) > CategoryOf(b) ? a : b;
   const DtypeInfo& first = DtypeInfo::Of(a);
   const DtypeInfo& second = DtypeInfo::Of(b);
@@ -67,6 +81,7 @@ void CheckFits(const OpTable& op, const FrontInput& input, Dtype row) {
 }
 
 std::optional<Dtype> Prefer(std::optional<Dtype> first, std::optional<Dtype> second) {
+  if (first && second && is_complex(*second)) first = AsComplex(*first);
   return !first || (second && CategoryOf(*second) > CategoryOf(*first)) ? second : first;
 }
 
@@ -85,7 +100,8 @@ void ResultType::Add(const TensorBase& tensor) {
 
 void ResultType::Add(const Scalar& number) {
   const Dtype integral = number.is_bool() ? Dtype::kBool : Dtype::kInt64;
-  Join(numbers_, number.is_integral() ? integral : Dtype::kFloat32);
+  const Dtype inexact = number.is_complex() ? Dtype::kComplex64 : Dtype::kFloat32;
+  Join(numbers_, number.is_integral() ? integral : inexact);
 }
 
 Dtype ResultType::Get() const {
@@ -98,9 +114,10 @@ TensorBase ResultType::Wrap(const Scalar& number) const {
   return VisitDtype(Get(), [&]<typename T>(std::type_identity<T>) {
     const T element = number.to<T>();
     // Beside tensors of halves, the Promoter keeps a float's precision.
-    if (IsHalf(dtype_of<T>) && tensors_ == dtype_of<T> &&
-        static_cast<float>(element) != number.to<float>()) {
-      return ZeroDim(number.to<float>());
+    if constexpr (IsHalf(dtype_of<T>)) {
+      if (tensors_ == dtype_of<T> && static_cast<float>(element) != number.to<float>()) {
+        return ZeroDim(number.to<float>());
+      }
     }
     return ZeroDim(element);
   });

@@ -15,7 +15,7 @@
 namespace thaw::internal {
 
 // Finds the dtype that some operands are computed in. A 0-dim tensor, and after it a number, counts
-// only if it is of a higher category than the others: bool, integer or floating.
+// only if it is of a higher category than the others: bool, integer, floating or complex.
 class ResultType {
  public:
   explicit ResultType(const OpTable& op) : op_(op) {}

@@ -14,11 +14,12 @@
 namespace thaw {
 
 // An argument whose type is known only at run time. The first alternative is a schema's None.
-using Value = std::variant<std::monostate, TensorBase, bool, int64_t, double, Dims, Generator>;
+using Value = std::variant<std::monostate, TensorBase, bool, int64_t, double, Dims, Generator,
+                           Complex128>;
 
 namespace internal {
 
-// NaN if `value` is not one.
+// NaN if `value` is not a real number.
 inline Number AsNumber(const Value& value) {
   if (const auto* flag = std::get_if<bool>(&value)) return *flag ? 1 : 0;
   if (const auto* integer = std::get_if<int64_t>(&value)) return *integer;

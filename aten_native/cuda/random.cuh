@@ -66,7 +66,7 @@ template <class Word, class Real, int kSize>
 __device__ math::Lanes<Word, kSize> Encode(Dtype dtype, const math::Lanes<Real, kSize>& draws) {
   math::Lanes<Word, kSize> words;
   internal::VisitDtype(dtype, [&]<class T>(std::type_identity<T>) {
-    if constexpr (sizeof(T) == sizeof(Word) && !std::is_same_v<T, bool>) {
+    if constexpr (sizeof(T) == sizeof(Word) && !std::is_same_v<T, bool> && !kIsUnsupported<T>) {
       for (int i = 0; i < kSize; ++i) {
         const T element = Convert<T>(draws.units[i]);
         memcpy(&words.units[i], &element, sizeof(T));

@@ -24,7 +24,7 @@ constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
 
 Numbers ToNumbers(const TensorBase& tensor) {
   const TensorBase packed = tensor.to(Backend::kCpu).contiguous();
-  return internal::VisitDtype(tensor.dtype(), [&]<class T>(std::type_identity<T>) {
+  return internal::VisitRealDtype(tensor.dtype(), [&]<class T>(std::type_identity<T>) {
     return Numbers(packed.data_ptr<T>(), packed.data_ptr<T>() + packed.numel());
   });
 }

@@ -209,7 +209,7 @@ void Batch<T>::Load(const TensorBase& tensor, const Frame::Map& map, const Run& 
                     Ball<T>* to) const {
   const Frame::Offsets& along = frame_.flat ? map.groups : map.members;
   const int64_t first = frame_.flat ? run.start.group : run.start.member;
-  internal::VisitDtype(tensor.dtype(), [&]<typename E>(std::type_identity<E>) {
+  internal::VisitRealDtype(tensor.dtype(), [&]<typename E>(std::type_identity<E>) {
     using Stored = std::conditional_t<std::is_same_v<E, bool>, uint8_t, E>;
     const Stored* data = static_cast<const Stored*>(tensor.data_ptr()) +
                          (frame_.flat ? 0 : map.groups[run.start.group]);

@@ -13,6 +13,7 @@ namespace thaw::cases {
 namespace {
 
 constexpr std::string_view kNan = "nan:";
+constexpr char kBetweenParts = ',';  // Of a complex number: 1.5,-2.
 constexpr std::string_view kSpaces = " \t\r\n";
 
 // The type that <charconv> takes for T. A bool is its byte, so that a 2 stays a 2.
@@ -35,7 +36,12 @@ bool Parse(std::string_view text, T& value, Base... base) {
 }
 
 void AppendElement(std::string& text, const std::byte* element, Dtype dtype) {
-  internal::VisitDtype(dtype, [&]<typename T>(std::type_identity<T>) {
+  if (is_complex(dtype)) {
+    const Dtype part = internal::PartDtype(dtype);
+    AppendElement(text, element, part);
+    return AppendElement(text += kBetweenParts, element + element_size(part), part);
+  }
+  internal::VisitRealDtype(dtype, [&]<typename T>(std::type_identity<T>) {
     const auto value = static_cast<Spelt<T>>(*reinterpret_cast<const Stored<T>*>(element));
     if (!std::isnan(value)) return Append(text, value);
     uint64_t bits = 0;
@@ -45,13 +51,19 @@ void AppendElement(std::string& text, const std::byte* element, Dtype dtype) {
 }
 
 bool ParseElement(std::string_view text, std::byte* element, Dtype dtype) {
+  if (is_complex(dtype)) {
+    const Dtype part = internal::PartDtype(dtype);
+    const size_t comma = text.find(kBetweenParts);
+    return comma != std::string_view::npos && ParseElement(text.substr(0, comma), element, part) &&
+           ParseElement(text.substr(comma + 1), element + element_size(part), part);
+  }
   if (is_floating_point(dtype) && text.starts_with(kNan)) {
     uint64_t bits = 0;
     const bool parsed = Parse(text.substr(kNan.size()), bits, 16);
     std::memcpy(element, &bits, element_size(dtype));
     return parsed && bits >> (8 * element_size(dtype) - 1) <= 1;
   }
-  return internal::VisitDtype(dtype, [&]<typename T>(std::type_identity<T>) {
+  return internal::VisitRealDtype(dtype, [&]<typename T>(std::type_identity<T>) {
     Spelt<T> value{};
     const bool parsed = Parse(text, value);
     *reinterpret_cast<Stored<T>*>(element) = static_cast<Stored<T>>(value);

@@ -46,11 +46,13 @@ struct WithinSteps {
       const auto low = static_cast<Unsigned>(a < b ? a : b);
       return static_cast<Unsigned>(high - low) <= static_cast<Unsigned>(most);
     } else {
-      constexpr auto kInfinity = std::bit_cast<Bits<T>>(T(std::numeric_limits<double>::infinity()));
+      constexpr auto kOverflow = std::bit_cast<Bits<T>>(T(std::numeric_limits<double>::infinity()));
+      // A format with no infinity overflows to its only NaN.
+      constexpr auto kLastNumber = static_cast<Bits<T>>(kOverflow == kMax ? kMax - 1 : kOverflow);
       const auto x = std::bit_cast<Bits<T>>(a);
       const auto y = std::bit_cast<Bits<T>>(b);
-      const bool x_nan = (x & kMax) > kInfinity;
-      const bool y_nan = (y & kMax) > kInfinity;
+      const bool x_nan = (x & kMax) > kLastNumber;
+      const bool y_nan = (y & kMax) > kLastNumber;
       const auto gap = static_cast<Bits<T>>((x & kMax) - (y & kMax));
       return (x_nan & y_nan) | (!x_nan & !y_nan & ((x ^ y) >= 0) & (gap <= most) & (gap >= -most));
     }

@@ -132,6 +132,7 @@ TEST_F(ShadowCudaTest, TheSieveDecidesAsOnTheCpu) {
                                   shadow::WithinRange{1, 1e30, true}};
   std::mt19937_64 random(1);
   for (const Dtype dtype : internal::kAllDtypes) {
+    if (is_complex(dtype)) continue;
     for (int i = 0; i < 60; ++i) {
       uint64_t bits[2] = {random(), random() % 9 - 4};
       bits[1] += bits[0];

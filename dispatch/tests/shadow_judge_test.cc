@@ -207,6 +207,7 @@ TEST_F(ShadowJudgeTest, TheSieveIsNoLooserThanTheContracts) {
   std::mt19937_64 random(1);
   int passed = 0;
   for (const Dtype dtype : internal::kAllDtypes) {
+    if (is_complex(dtype)) continue;
     for (int i = 0; i < 4000; ++i) {
       const uint64_t mask = random();
       uint64_t bits[2] = {random() & mask, random() % 13 - 6};

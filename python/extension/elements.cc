@@ -20,7 +20,7 @@ constexpr int64_t kEdge = 3;
 // Returns f(the element `offset` elements from the first), with 16-bit floats as float.
 template <typename F>
 auto VisitElement(const TensorBase& host, int64_t offset, const F& f) {
-  return internal::VisitDtype(host.dtype(), [&]<typename T>(std::type_identity<T>) {
+  return internal::VisitRealDtype(host.dtype(), [&]<typename T>(std::type_identity<T>) {
     using Shown = std::conditional_t<std::is_arithmetic_v<T>, T, float>;
     return f(static_cast<Shown>(host.data_ptr<T>()[offset]));
   });
