@@ -28,7 +28,7 @@ Fit FitOf(const Parameter& parameter, const Value& value) {
   if (IsNone(value)) return parameter.optional ? Fit::kExact : Fit::kNo;
   // The type that each of Value's other alternatives is.
   constexpr Type kOwnTypes[] = {Type::kTensor, Type::kBool, Type::kInt,
-                                Type::kFloat,  Type::kInts, Type::kGenerator};
+                                Type::kFloat,  Type::kInts, Type::kGenerator, Type::kScalar};
   static_assert(std::size(kOwnTypes) + 1 == std::variant_size_v<Value>);
   const Type own = kOwnTypes[value.index() - 1];
   const Type wanted = parameter.type;
@@ -41,7 +41,7 @@ Fit FitOf(const Parameter& parameter, const Value& value) {
 
 bool IsNumber(const Value& value) {
   return std::holds_alternative<int64_t>(value) || std::holds_alternative<double>(value) ||
-         std::holds_alternative<bool>(value);
+         std::holds_alternative<bool>(value) || std::holds_alternative<Complex128>(value);
 }
 
 // Where two or more operands promote, each may be a number: sub(1, x). A tensor that is written may

@@ -144,6 +144,11 @@
   X(Ranged,       MaxOver,     "max",         4, Widest,       )                                   \
   X(Ranged,       AllOver,     "all",         4, Truth,        )                                   \
   X(Ranged,       AnyOver,     "any",         4, Truth,        )                                   \
+  X(Complex,      Complex,     "complex",     2, Real,         )                                   \
+  X(Complex,      RealPart,    "real",        1, Widest,       )                                   \
+  X(Complex,      ImagPart,    "imag",        1, Widest,       )                                   \
+  X(Complex,      Conjugate,   "conj",        1, Widest,       )                                   \
+  X(Complex,      Phase,       "arg",         1, Real,         )                                   \
   THAW_INTERNAL_FOR_EACH_CONVERSION(X)                                                             \
   THAW_INTERNAL_FOR_EACH_FUNCTION(X)                                                               \
   THAW_INTERNAL_FOR_EACH_PROPERTY(X)                                                               \
@@ -178,6 +183,7 @@ enum class OperationClass : uint8_t {
   // low <= index < high. With none, it yields 0, 1, inf, -inf, true or false. `all` and `any` stop
   // at the first body that decides them, and `min` and `max` pass a NaN on.
   kRanged,
+  kComplex,  // No reader meets these: spec/complex.h rewrites them over the reals.
   kDistribution,
 };
 

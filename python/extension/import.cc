@@ -153,8 +153,11 @@ std::optional<Array> Import(nb::handle object, Hold hold, const char* function) 
   try {
     const Protocols protocols = ProtocolsOf(object);
     THAW_CHECK(protocols.objection == nullptr, protocols.objection);
-    if (protocols.is_torch) return ImportTorch(object, protocols, hold);
-    return ImportAny(object, protocols, hold);
+    std::optional<Array> array = protocols.is_torch ? ImportTorch(object, protocols, hold)
+                                                    : ImportAny(object, protocols, hold);
+    THAW_CHECK(!array || !is_complex(array->tensor.dtype()),
+               "the Python package has no dtype for complex elements");
+    return array;
   } catch (const Error& error) {
     throw Error(refusal(error.what()));
   } catch (nb::python_error& error) {

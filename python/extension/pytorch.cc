@@ -140,7 +140,7 @@ bool DispatchesInPython(nb::handle type) {
               .is(nb::getattr(TheTorch().tensor, "__torch_dispatch__"));
 }
 
-// The conjugate bit needs no check: only complex tensors have it, and thaw has no dtype for those.
+// The conjugate bit needs no check: only complex tensors have it, and Import refuses those.
 void CheckTorchTensor(nb::handle tensor, bool lasting) {
   const Torch& torch = TheTorch();
   THAW_CHECK(!tensor.attr(torch.requires_grad).is(Py_True) ||

@@ -86,7 +86,11 @@ std::optional<Dtype> FindDtype(nb::handle object) {
 }
 
 Dtype ToDtype(nb::handle object, const char* function) {
-  if (const std::optional<Dtype> dtype = FindDtype(object)) return *dtype;
+  if (const std::optional<Dtype> dtype = FindDtype(object)) {
+    THAW_CHECK(!is_complex(*dtype), function, ": the Python package has no complex dtype, got ",
+               *dtype);
+    return *dtype;
+  }
   const std::string name = SpellingOf(object);
   internal::Fail({function, ": unknown dtype \"", name, "\"",
                   internal::Suggest(name, internal::NamesOf(internal::kAllDtypes))});
