@@ -26,7 +26,10 @@ thaw_cc_library(
 thaw_cc_library(
     name = "shapes",
     srcs = ["shapes.cc"],
-    hdrs = ["shapes.h"],
+    hdrs = [
+        "shapes.h",
+        "structure.h",
+    ],
     deps = ["//core:types"],
     alwayslink = True,
 )
@@ -59,6 +62,7 @@ thaw_cc_library(
             "operation.h",
             "shadow/sieve.h",
             "shapes.h",
+            "structure.h",
             "value.h",
         ],
     ),

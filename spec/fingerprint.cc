@@ -73,6 +73,9 @@ std::string Fingerprint(const Op& op) {
   for (const auto& [name, range] : op.domain) hash.Add({name, range.low, range.high});
   for (const Part& part : op.where) hash.Add({part.name, part.expr});
   for (const Expr& expr : op.reference) hash.Add({expr});
+  for (const Argument& argument : op.arguments) {
+    if (!argument.structure.empty()) hash.Add({argument.name, argument.structure.bits});
+  }
   if (op.reference_call) hash.Add(*op.reference_call);
   for (const Divergence& divergence : op.divergences) hash.Add(divergence);
   return hash.Hex();

@@ -15,6 +15,7 @@
 #include "thaw/core/dtype.h"
 #include "thaw/core/side.h"
 #include "thaw/dispatch/shapes.h"
+#include "thaw/dispatch/structure.h"
 #include "thaw/spec/expr.h"
 #include "thaw/spec/source.h"
 
@@ -66,6 +67,7 @@ struct Argument {
   std::optional<std::string> default_value;  // As in the schema: None, True, 256, [0, 1].
   std::optional<Dtype> dtype;                // From `types`; otherwise the row's.
   std::optional<Shape> shape;
+  internal::Structure structure = {};
 };
 
 // A new tensor that the op returns. An unnamed one is called "out".

@@ -24,6 +24,8 @@ void ReadChecks(const Fields& fields, Op& op);
 void ReadRows(const Fields& fields, const TypeNames& type_names, Op& op);
 // domain, where, reference, divergences, contract, legacy_contract.
 void ReadTruth(const Fields& fields, Op& op);
+// structure.
+void ReadStructure(const Fields& fields, Op& op);
 
 // A call, or a map of `call` and its options.
 Binding ReadBinding(const Node& node, const Op& op);

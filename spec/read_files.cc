@@ -16,16 +16,17 @@ constexpr size_t kLongestTypeName = 256;
 Op ReadOp(const Node& node, const TypeNames& type_names) {
   const Fields fields(
       node, "an op",
-      {"func",      "doc",     "variants",  "operator", "forward",         "kind",
-       "promotion", "dtypes",  "types",     "hints",    "shapes",          "requires",
-       "domain",    "where",   "reference", "contract", "legacy_contract", "divergences",
-       "cases",     "dispatch"});
+      {"func",      "doc",       "variants",  "operator", "forward",         "kind",
+       "promotion", "dtypes",    "types",     "hints",    "shapes",          "requires",
+       "domain",    "where",     "reference", "contract", "legacy_contract", "divergences",
+       "cases",     "structure", "dispatch"});
   Op op;
   ReadSignature(fields, op);
   if (const Node* forward = fields.Find("forward")) {
     for (const auto& [key, value] : fields.entries()) {
-      fields.Try(
-          [&key] { CheckKnown(key, "key", {"func", "doc", "variants", "operator", "forward"}); });
+      fields.Try([&key] {
+        CheckKnown(key, "key", {"func", "doc", "variants", "operator", "forward"});
+      });
     }
     op.forward = forward->AsCode("a call of another op");
     return op;
@@ -33,6 +34,7 @@ Op ReadOp(const Node& node, const TypeNames& type_names) {
   const bool checks_read = fields.Try([&] { ReadChecks(fields, op); });
   fields.Try([&] { ReadRows(fields, type_names, op); });
   if (checks_read) fields.Try([&] { ReadTruth(fields, op); });
+  if (checks_read) fields.Try([&] { ReadStructure(fields, op); });
   return op;
 }
 
