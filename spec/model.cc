@@ -77,6 +77,13 @@ bool Op::HasAxis(std::string_view tensor) const {
              std::ranges::any_of(first, &Extent::is_variadic);
 }
 
+int Op::DecidedSizeOf(std::string_view tensor) const {
+  const std::optional<Shape>& shape = ShapeOf(tensor);
+  if (!shape || shape->empty()) return -1;
+  const auto found = std::ranges::find(decided, shape->front().source.text, &DecidedSize::name);
+  return found == decided.end() ? -1 : static_cast<int>(found - decided.begin());
+}
+
 Scope Op::scope() const {
   Scope scope;
   const auto add = [&](Operation leaf, ValueType type, Reads reads, const std::string& text,

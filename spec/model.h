@@ -80,6 +80,14 @@ struct Result {
   std::optional<Shape> shape;
 };
 
+// A size that the kernel decides. It is the first entry of one or more results' shapes, where it is
+// an expression that gives the capacity.
+struct DecidedSize {
+  std::string name;
+  Expr capacity;
+  std::optional<Expr> reference = {};  // Its true value. It is indexed, and has no key.
+};
+
 struct Requirement {
   Text source;
   Expr condition;
@@ -140,6 +148,9 @@ struct Binding {
   std::map<std::string, LayoutNeeds> layout;  // By tensor.
   bool alias = false;
   bool takes_words = false;  // Whether the kernel is given the generator's random words, as `rng`.
+  // If `ctx` is kept for later calls: the shape symbols and scalar arguments that they must share.
+  std::optional<std::vector<std::string>> keep = {};
+  std::string chunks = {};  // The size along which a call may be cut into pieces, if any.
 };
 
 // An entry of `ensures`: a condition, or a call that returns a bool.
@@ -218,6 +229,9 @@ struct Op {
   // dimension were its last. It does to those whose shapes are as long as the first argument's.
   bool HasAxis(std::string_view tensor) const;
 
+  // The place in `decided` of the size that is the first of that tensor; negative if none is.
+  int DecidedSizeOf(std::string_view tensor) const;
+
   // The arguments and shape symbols, as expressions see them.
   Scope scope() const;
 
@@ -242,6 +256,10 @@ struct Op {
   std::vector<std::string> symbols;  // Those that the arguments' shapes set, in order of first use.
   // The text of every extent of the shapes, each once: those symbols, and then the others.
   std::vector<std::string> shape_variables;
+  // In an expression these are symbols, numbered on from those above. The front cannot know them.
+  std::vector<DecidedSize> decided;
+  std::vector<std::string> scratch;     // Outputs whose contents mean nothing, before or after.
+  std::map<std::string, Expr> written;  // Outputs that mean something only if a condition holds.
   std::vector<Requirement> requirements;
   std::optional<int> axis;  // The place of the int argument that `axis` names.
 

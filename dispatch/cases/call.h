@@ -37,6 +37,17 @@ struct Output {
   Dims sizes;
   std::vector<internal::Axis> axes = {};
   int argument = -1;  // Its place in the schema, if it is a mutated argument.
+  // If the kernel decides its first size: which of the op's such sizes that is. For a call that is
+  // to be made, `sizes` then starts with the capacity.
+  int decided = -1;
+  bool ignored = false;  // Its contents mean nothing after this call.
+};
+
+// An argument that a run of calls carries from each to the next, while it stays in a range.
+struct Carried {
+  int argument;
+  double low;
+  double high;
 };
 
 struct Call {
@@ -50,6 +61,7 @@ struct Call {
   uint64_t offset = 0;
   // Beyond 2^32 elements: the first block of each long tensor stands in it kStretchRepeats times.
   bool stretched = false;
+  std::vector<Carried> carried = {};  // For Settings::run_up.
 };
 
 inline constexpr int64_t kStretchRepeats = 2046;
@@ -92,6 +104,12 @@ struct Settings {
   int calls = 1;                   // A random op's draws are those of all its calls together.
   Between between = Between::kNothing;
   int alias = -1;  // The argument, counted from 0, that is passed as the first `out` too.
+  // The calls that go before this one, each with the state that the last has left.
+  int run_up = 0;
+  // The calls that have used a kept `ctx` before this one, and whether they had each input's
+  // elements in reverse order.
+  int reuses = 0;
+  bool reuses_reversed = false;
 };
 
 struct Passing {
@@ -100,6 +118,8 @@ struct Passing {
   std::vector<std::optional<Arrangement>> layouts = {};
   Settings settings = {};
   std::vector<uint32_t> script = {};  // What `rng.next` gives before the generator's own words.
+  // For a binding with `chunks`: the lengths of the pieces, in turn. None for a single piece.
+  std::vector<int64_t> pieces = {};
 };
 
 }  // namespace thaw::cases

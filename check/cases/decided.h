@@ -1,0 +1,24 @@
+// Sizes that a kernel decides. A sample is bound and run with the capacity of each, and judged with
+// the sizes that a side gave.
+
+#ifndef THAW_CHECK_CASES_DECIDED_H_
+#define THAW_CHECK_CASES_DECIDED_H_
+
+#include <vector>
+
+#include "thaw/check/oracle/sample.h"
+
+namespace thaw::check {
+
+// The sizes of Op::decided that a call's outputs show.
+Dims DecidedBy(const Sample& sample, const std::vector<TensorBase>& outputs);
+
+// The sample with those sizes in its symbols, and in its outputs' sizes and axes.
+Sample WithDecided(Sample sample, IntArrayRef sizes);
+
+// The sample as it is run.
+Sample AtCapacity(Sample sample);
+
+}  // namespace thaw::check
+
+#endif  // THAW_CHECK_CASES_DECIDED_H_
