@@ -10,6 +10,7 @@ dependencies:
   - libcblas=3.11=*netlib
   - libdeflate=1.26
   - liblapack=3.11=*netlib
-  - libopenblas=0.3
+  - liblapacke=3.11=*netlib
+  - libopenblas=0.3.34
   - volk=3.3.0
   - zlib=1.3.2
