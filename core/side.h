@@ -17,8 +17,28 @@ namespace internal {
 
 inline constexpr Side kBothSides[] = {Side::kLegacy, Side::kNative};
 
-// The type of an argument in a schema.
-enum class Type : uint8_t { kTensor, kBool, kInt, kFloat, kScalar, kInts, kGenerator };
+// The type of an argument in a schema. A `Tensor[]` is a kTensor that is marked as a list.
+enum class Type : uint8_t {
+  kTensor,
+  kBool,
+  kInt,
+  kFloat,
+  kScalar,
+  kInts,
+  kGenerator,
+  kBools,
+  kFloats,
+  kString,  // Also the types whose values are names, such as Dimname and Layout.
+  kDtype,   // ScalarType.
+  kDevice,
+};
+
+constexpr bool IsNumberList(Type type) {
+  return type == Type::kInts || type == Type::kBools || type == Type::kFloats;
+}
+
+// Whether a declaration lists the values of such an argument.
+constexpr bool IsChoice(Type type) { return type == Type::kString || type == Type::kDtype; }
 
 // How an op finds its row: from its tensors' one dtype; from the dtype that its operands promote
 // to; or from that, with float32 in place of bool and the integers.

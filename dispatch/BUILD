@@ -19,7 +19,10 @@ thaw_cc_library(
 
 thaw_cc_library(
     name = "value",
-    hdrs = ["value.h"],
+    hdrs = [
+        "lists.h",
+        "value.h",
+    ],
     deps = ["//core"],
 )
 
@@ -59,6 +62,7 @@ thaw_cc_library(
             "shadow/*.h",
         ],
         exclude = [
+            "lists.h",
             "operation.h",
             "shadow/sieve.h",
             "shapes.h",

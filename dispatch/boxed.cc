@@ -14,15 +14,19 @@ const T& Get(const Arguments& arguments, size_t index, std::string_view name, Ty
 }  // namespace
 
 std::string_view DescribeType(Type type) {
-  constexpr std::string_view kTypes[] = {"a tensor",   "a bool",   "an int",
-                                         "a number",   "a number", "an int or a list of ints",
-                                         "a generator"};
+  constexpr std::string_view kTypes[] = {
+      "a tensor",    "a bool",          "an int",
+      "a number",    "a number",        "an int or a list of ints",
+      "a generator", "a list of bools", "a list of floats",
+      "a string",    "a dtype",         "a device"};
   return kTypes[static_cast<int>(type)];
 }
 
 std::string_view DescribeType(const Value& value) {
-  constexpr std::string_view kTypes[] = {"None",    "a tensor",       "a bool",     "an int",
-                                         "a float", "a list of ints", "a generator"};
+  constexpr std::string_view kTypes[] = {"None",        "a tensor",          "a bool",
+                                         "an int",      "a float",           "a list of ints",
+                                         "a generator", "a list of tensors", "a list of floats",
+                                         "a string",    "a dtype",           "a device"};
   static_assert(std::size(kTypes) == std::variant_size_v<Value>);
   return kTypes[value.index()];
 }

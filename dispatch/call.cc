@@ -27,11 +27,13 @@ enum class Fit : uint8_t { kNo, kConverted, kExact };
 Fit FitOf(const Parameter& parameter, const Value& value) {
   if (IsNone(value)) return parameter.optional ? Fit::kExact : Fit::kNo;
   // The type that each of Value's other alternatives is.
-  constexpr Type kOwnTypes[] = {Type::kTensor, Type::kBool, Type::kInt,
-                                Type::kFloat,  Type::kInts, Type::kGenerator};
+  constexpr Type kOwnTypes[] = {Type::kTensor, Type::kBool,      Type::kInt,    Type::kFloat,
+                                Type::kInts,   Type::kGenerator, Type::kTensor, Type::kFloats,
+                                Type::kString, Type::kDtype,     Type::kDevice};
   static_assert(std::size(kOwnTypes) + 1 == std::variant_size_v<Value>);
   const Type own = kOwnTypes[value.index() - 1];
   const Type wanted = parameter.type;
+  if (std::holds_alternative<TensorList>(value) != parameter.is_list) return Fit::kNo;
   if (own == wanted || (wanted == Type::kScalar && (own == Type::kInt || own == Type::kFloat))) {
     return Fit::kExact;
   }

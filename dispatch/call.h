@@ -32,16 +32,6 @@ namespace internal {
 struct Library;
 struct OpTable;
 
-// A parameter that takes a braced list, a vector, an array or a span.
-template <typename T>
-class ListRef : public std::span<const T> {
- public:
-  using std::span<const T>::span;
-  constexpr ListRef(std::span<const T> items) : std::span<const T>(items) {}
-  constexpr ListRef(std::initializer_list<T> items)
-      : std::span<const T>(items.begin(), items.size()) {}
-};
-
 // The name is that of no op, or of several.
 class UnknownOpError : public Error {
  public:

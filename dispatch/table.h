@@ -80,6 +80,8 @@ struct Parameter {
   bool keyword_only;
   bool mutated;
   const char* default_value;  // As in the schema: None, True, 256, [0, 1]. Null if there is none.
+  bool is_list = false;       // Tensor[].
+  std::span<const std::string_view> choices = {};  // See spec::Argument.
 };
 
 // What changes about a row at run time. It starts as zeros, and has a cache line to itself.

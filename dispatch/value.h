@@ -3,18 +3,23 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 #include "thaw/core/dtype_info.h"
 #include "thaw/core/generator.h"
 #include "thaw/core/scalar.h"
 #include "thaw/core/tensor_base.h"
+#include "thaw/dispatch/lists.h"
 
 namespace thaw {
 
-// An argument whose type is known only at run time. The first alternative is a schema's None.
-using Value = std::variant<std::monostate, TensorBase, bool, int64_t, double, Dims, Generator>;
+// An argument whose type is known only at run time. The first alternative is a schema's None. A
+// `bool[]` is a Dims of zeros and ones.
+using Value = std::variant<std::monostate, TensorBase, bool, int64_t, double, Dims, Generator,
+                           TensorList, std::vector<double>, std::string, Dtype, Device>;
 
 namespace internal {
 
@@ -34,6 +39,17 @@ inline IntArrayRef IntsOf(const Value& value) {
   if (const auto* one = std::get_if<int64_t>(&value)) return std::span(one, 1);
   const auto* several = std::get_if<Dims>(&value);
   return several == nullptr ? IntArrayRef() : IntArrayRef(*several);
+}
+
+// The length of a list of numbers, and one of its entries. None has no entries.
+inline int64_t LengthOf(const Value& value) {
+  const auto* reals = std::get_if<std::vector<double>>(&value);
+  return reals != nullptr ? std::ssize(*reals) : std::ssize(IntsOf(value));
+}
+
+inline Number EntryOf(const Value& value, int64_t index) {
+  const auto* reals = std::get_if<std::vector<double>>(&value);
+  return reals != nullptr ? Number{(*reals)[index]} : static_cast<Number>(IntsOf(value)[index]);
 }
 
 }  // namespace internal

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <variant>
 #include <vector>
@@ -44,9 +45,10 @@ struct Extent {
   bool is_variadic() const { return entry().is_variadic(); }
 
   Kind kind = Kind::kSymbol;
-  int variable = 0;  // Its text's place in Op::shape_variables.
-  Text source;       // As it was written, but that `...D` is "D".
-  Expr expr;         // For kExpr.
+  int variable = 0;        // Its text's place in Op::shape_variables.
+  Text source;             // As it was written, but that `...D` is "D".
+  Expr expr;               // For kExpr.
+  bool by_member = false;  // `N[t]` in the shape of a Tensor[], whose `source` is "N".
   // For `flag ? K : M`, whose condition reads only scalar arguments: its two branches. The entry
   // that is chosen may set a symbol.
   std::vector<Extent> choices = {};
@@ -66,8 +68,18 @@ struct Argument {
   bool keyword_only = false;
   std::optional<std::string> default_value;  // As in the schema: None, True, 256, [0, 1].
   std::optional<Dtype> dtype;                // From `types`; otherwise the row's.
-  std::optional<Shape> shape;
+  std::optional<Shape> shape;                // Of each member, for a Tensor[], which has one.
   internal::Structure structure = {};
+
+  bool is_list = false;         // Tensor[]. The type is kTensor; see cases::Member.
+  std::string list_index = {};  // The `t` of `xs[t]`. Lists that share it are equally long.
+  int64_t fixed_length = 0;     // The 2 of `int[2]`; 0 if the length is free.
+  // The lengths to test, of any kind of list, if `domain` has "NAME.size".
+  std::optional<std::pair<int64_t, int64_t>> lengths = std::nullopt;
+  // The values of a `str` or a `ScalarType`. A case and an expression have the place of one in this
+  // list, as an integer, and Op::domain has the range of those that are tested.
+  std::vector<std::string> choices = {};
+  bool takes_only_choices = false;  // The front refuses any other, as for a Layout.
 };
 
 // A new tensor that the op returns. An unnamed one is called "out".
@@ -77,6 +89,10 @@ struct Result {
   std::string name;
   std::optional<Dtype> dtype;           // From `types`, for every row.
   std::map<Dtype, Dtype> dtype_by_row;  // From `types`, for some rows.
+  // From `types`: the ScalarType argument that decides the dtype, unless it is None.
+  std::optional<int> dtype_argument = std::nullopt;
+  // kBool, kInt or kFloat for a number, which is a 0-dim tensor everywhere but in the typed API.
+  Type type = Type::kTensor;
   std::optional<Shape> shape;
 };
 
@@ -254,6 +270,8 @@ struct Op {
   std::vector<Row> rows;  // By backend, then dtype.
   std::map<Dtype, std::string> hints;
   std::vector<std::string> symbols;  // Those that the arguments' shapes set, in order of first use.
+  // Those that differ between the members of a list. In a call, each has its greatest value.
+  std::set<std::string> member_symbols = {};
   // The text of every extent of the shapes, each once: those symbols, and then the others.
   std::vector<std::string> shape_variables;
   // In an expression these are symbols, numbered on from those above. The front cannot know them.

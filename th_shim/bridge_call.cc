@@ -39,10 +39,10 @@ std::string CType(const BridgeCall& call, Type type) {
       return codegen::CppType(call.dtype);
     case Type::kGenerator:
       return "THGenerator*";
-    case Type::kInts:
+    default:
       break;
   }
-  FailAt(call.source.at, {"TH takes no list of ints"});
+  FailAt(call.source.at, {"TH takes no list, string, dtype or device"});
 }
 
 }  // namespace

@@ -81,8 +81,9 @@ class Coder {
     if (!Derived::kReads && input.blank) {
       input.value = cases::Outline(input.tensor()->sizes(), input.tensor()->dtype());
     }
-    (*this)(input.value, input.blank);
+    (*this)(input.value, input.blank, input.members);
   }
+  void Code(cases::Member& member) { (*this)(member.start, member.sizes); }
 
   void Code(Passing& passing) {
     (*this)(passing.form, passing.layouts, passing.settings, passing.script);

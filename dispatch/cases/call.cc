@@ -11,6 +11,26 @@ TensorBase Outline(IntArrayRef sizes, Dtype dtype) {
   return zero.expand(sizes);
 }
 
+Members MembersOf(const std::vector<Dims>& sizes) {
+  Members members;
+  members.reserve(sizes.size());
+  for (const Dims& each : sizes) members.push_back({ElementsIn(members), each});
+  return members;
+}
+
+int64_t ElementsIn(const Members& members) {
+  return members.empty() ? 0 : members.back().start + internal::Product(members.back().sizes);
+}
+
+TensorList Parted(const TensorBase& joined, const Members& members) {
+  TensorList list;
+  list.reserve(members.size());
+  for (const auto& [start, sizes] : members) {
+    list.push_back(joined.narrow(0, start, internal::Product(sizes)).view(sizes));
+  }
+  return list;
+}
+
 int64_t Call::size() const {
   int64_t most = 0;
   for (const Output& output : outputs) most = std::max(most, internal::Product(output.sizes));

@@ -20,17 +20,38 @@ namespace thaw::cases {
 // A tensor that stands for a shape and a dtype, and takes no memory for its elements.
 TensorBase Outline(IntArrayRef sizes, Dtype dtype);
 
+// One tensor of a `Tensor[]`. A call has the elements of them all end to end, in one tensor of one
+// dimension, so that whatever draws, compares or saves elements need know nothing of lists.
+struct Member {
+  bool operator==(const Member& other) const = default;
+
+  int64_t start;  // The place of its first element there.
+  Dims sizes;
+};
+using Members = std::vector<Member>;
+
+// Members of these sizes, end to end, and the number of elements that they have together.
+Members MembersOf(const std::vector<Dims>& sizes);
+int64_t ElementsIn(const Members& members);
+
+// Views of `joined`, one for each member.
+TensorList Parted(const TensorBase& joined, const Members& members);
+
 struct Input {
   // Null for a scalar, or for None.
   const TensorBase* tensor() const { return std::get_if<TensorBase>(&value); }
 
-  Value value;  // A tensor is contiguous and on the CPU, or an Outline. A generator is None.
+  // A tensor is contiguous and on the CPU, or an Outline. A generator and a device are None. A
+  // `str` or a `ScalarType` is its place among the argument's choices, except in a SavedCase.
+  Value value;
   std::vector<internal::Axis> axes = {};
   uint64_t repeated = 0;  // Bit d is set if the values are the same all along dimension d.
   bool blank = false;     // The op overwrites this tensor without reading it.
+  std::optional<Members> members = std::nullopt;  // Of a `Tensor[]`.
 };
 
-// A tensor that the op writes.
+// A tensor that the op writes. A number that it returns is a 0-dim one, a `Tensor(a!)[]` is joined
+// as its input is, and a `Tensor(a!)?` that is absent has the sizes [0].
 struct Output {
   std::string name;
   Dtype dtype{};

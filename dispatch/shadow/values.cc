@@ -36,7 +36,7 @@ Value Read(const void* address, const Parameter& parameter) {
       return Read<double>(address, parameter.optional);
     case Type::kScalar:
       return Read<Scalar>(address, parameter.optional);
-    case Type::kInts:
+    default:
       break;
   }
   if (!parameter.optional) return Dims(*static_cast<const IntArrayRef*>(address));
