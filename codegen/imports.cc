@@ -30,13 +30,13 @@ std::optional<Use> MainCallee(std::string_view statement) {
   return plain != calls.end() ? *plain : calls[0];
 }
 
-std::vector<Text> CalleesOf(const std::optional<Text>& code) {
+std::vector<Text> CalleesOf(const Text& code) {
   std::vector<Text> callees;
-  for (size_t start = 0; code && start < code->text.size();) {
-    const std::string_view rest = std::string_view(code->text).substr(start);
+  for (size_t start = 0; start < code.text.size();) {
+    const std::string_view rest = std::string_view(code.text).substr(start);
     const std::string_view statement = rest.substr(0, spec::FindOutsideBrackets(rest, ";"));
     if (const std::optional<Use> use = MainCallee(statement)) {
-      callees.push_back({use->name, code->at + (start + use->offset)});
+      callees.push_back({use->name, code.at + (start + use->offset)});
     }
     start += statement.size() + 1;
   }
@@ -54,9 +54,9 @@ std::string EmitImports(const FileDecl& file, const CppSource& source) {
   }
   std::set<std::string> imported;
   std::vector<std::string> lines;
-  for (const auto& part :
-       {std::optional(source.call), source.workspace, source.setup, source.teardown}) {
-    for (const Text& callee : CalleesOf(part)) {
+  for (const Text* part : source.parts()) {
+    if (source.ok && part == &*source.ok) continue;
+    for (const Text& callee : CalleesOf(*part)) {
       if (!imported.insert(callee.text).second) continue;
       lines.push_back(
           AtUsersLine("decltype(&::", callee,

@@ -26,7 +26,10 @@ thaw_cc_library(
 thaw_cc_library(
     name = "shapes",
     srcs = ["shapes.cc"],
-    hdrs = ["shapes.h"],
+    hdrs = [
+        "order.h",
+        "shapes.h",
+    ],
     deps = ["//core:types"],
     alwayslink = True,
 )
@@ -57,6 +60,7 @@ thaw_cc_library(
         ],
         exclude = [
             "operation.h",
+            "order.h",
             "shadow/sieve.h",
             "shapes.h",
             "value.h",

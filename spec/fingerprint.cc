@@ -22,10 +22,21 @@ class Hash {
   void Add(const Binding& binding) {
     const CppSource& cpp = binding.cpp();
     Add({cpp.call.text, binding.alias});
-    for (const auto& part : {cpp.ok, cpp.workspace, cpp.setup, cpp.teardown, cpp.library}) {
-      Add({part ? part->text : ""});
+    Add({cpp.ok ? cpp.ok->text : "", cpp.workspaces.empty() ? "" : cpp.workspaces[0].size.text});
+    for (const auto& part : {cpp.setup, cpp.teardown, cpp.library}) Add({part ? part->text : ""});
+    for (const auto& [name, size, type] : cpp.workspaces) {
+      const bool is_plain = cpp.workspaces.size() == 1 && name == "workspace" && !type;
+      if (!is_plain) Add({name, size.text, type ? type->text : ""});
     }
-    for (const auto& [name, layout] : binding.layout) Add({name, layout.align, layout.pad});
+    for (const auto& [name, layout] : binding.layout) {
+      Add({name, layout.align, layout.pad});
+      if (layout.order != internal::Order::kRow) Add({layout.order});
+      if (layout.negative_step) Add({"negative_step"});
+    }
+    for (const std::string& name : binding.clobbers) Add({"clobbers", name});
+    for (const Packing& packing : binding.packed) {
+      for (const auto& [tensor, rank] : packing.fields) Add({"packed", packing.name, tensor, rank});
+    }
     for (const std::string& flag : cpp.cflags) Add({flag});
   }
 

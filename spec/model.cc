@@ -21,6 +21,15 @@ Dtype Result::DtypeIn(Dtype row) const {
   return own != dtype_by_row.end() ? own->second : dtype.value_or(row);
 }
 
+std::vector<const Text*> CppSource::parts() const {
+  std::vector<const Text*> parts = {&call};
+  for (const Workspace& workspace : workspaces) parts.push_back(&workspace.size);
+  for (const std::optional<Text>* part : {&ok, &setup, &teardown}) {
+    if (*part) parts.push_back(&**part);
+  }
+  return parts;
+}
+
 const Implementation* Row::side(Side role) const {
   const auto found = std::ranges::find(sides, role, &Implementation::role);
   return found == sides.end() ? nullptr : &*found;

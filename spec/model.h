@@ -14,6 +14,7 @@
 #include "thaw/core/device.h"
 #include "thaw/core/dtype.h"
 #include "thaw/core/side.h"
+#include "thaw/dispatch/order.h"
 #include "thaw/dispatch/shapes.h"
 #include "thaw/spec/expr.h"
 #include "thaw/spec/source.h"
@@ -117,13 +118,36 @@ struct Contract {
 struct LayoutNeeds {
   int64_t align = 0;  // Bytes that the data must be aligned to.
   int64_t pad = 0;    // The kernel may touch elements up to the next multiple of this many.
+  internal::Order order = internal::Order::kRow;
+  bool negative_step = false;
+};
+
+// Tensors that a kernel takes interleaved, as an array of C structs with a field for each.
+struct Packing {
+  struct Field {
+    std::string tensor;
+    int rank = 0;  // How many of the tensor's last dimensions lie within one struct.
+  };
+
+  std::string name;
+  std::vector<Field> fields;
+};
+
+// Scratch memory that a kernel is given.
+struct Workspace {
+  std::string name;
+  Text size;                 // In elements of `type`, or without one in bytes.
+  std::optional<Text> type;  // From `int[N]`.
 };
 
 // A kernel that is called by C++ statements.
 struct CppSource {
+  // Every piece of code below that is present, starting with the call.
+  std::vector<const Text*> parts() const;
+
   Text call;
   std::optional<Text> ok;
-  std::optional<Text> workspace;
+  std::vector<Workspace> workspaces;
   std::optional<Text> setup;
   std::optional<Text> teardown;
   std::vector<std::string> cflags;
@@ -136,6 +160,10 @@ struct Binding {
 
   std::variant<CppSource> source;
   std::map<std::string, LayoutNeeds> layout;  // By tensor.
+  std::vector<std::string> clobbers;          // Inputs that the kernel may destroy.
+  std::vector<Packing> packed;
+  // If the call is made once for each element, the tensors that are walked together.
+  std::vector<std::string> by_element;
   bool alias = false;
   bool takes_words = false;  // Whether the kernel is given the generator's random words, as `rng`.
 };

@@ -134,8 +134,12 @@ class RowReader {
       if (type_names_ == nullptr) continue;
       auto& cpp = std::get<CppSource>(entry->second.source);
       Substitute(cpp.call, *type_names_, op_, dtype);
-      for (std::optional<Text>* code : {&cpp.ok, &cpp.workspace, &cpp.setup, &cpp.teardown}) {
+      for (std::optional<Text>* code : {&cpp.ok, &cpp.setup, &cpp.teardown}) {
         if (*code) Substitute(**code, *type_names_, op_, dtype);
+      }
+      for (Workspace& workspace : cpp.workspaces) {
+        Substitute(workspace.size, *type_names_, op_, dtype);
+        if (workspace.type) Substitute(*workspace.type, *type_names_, op_, dtype);
       }
     }
   }
@@ -173,7 +177,9 @@ Binding ReadBinding(const Node& node, const Op& op) {
   const Fields fields(node, "a binding", BindingKeys());
   cpp.call = read_code(fields.Require("call"));
   if (const Node* ok = fields.Find("ok")) cpp.ok = read_code(*ok);
-  if (const Node* workspace = fields.Find("workspace")) cpp.workspace = read_code(*workspace);
+  if (const Node* workspace = fields.Find("workspace")) {
+    cpp.workspaces.push_back({"workspace", read_code(*workspace), std::nullopt});
+  }
   if (const Node* setup = fields.Find("setup")) cpp.setup = read_code(*setup);
   if (const Node* teardown = fields.Find("teardown")) cpp.teardown = read_code(*teardown);
   for (const auto& [name, layout] : fields.Entries("layout", "a map from tensor to layout")) {

@@ -46,9 +46,8 @@ std::optional<Location> FindLocation(const Declarations& declarations, std::stri
 Location FindMention(const Declarations& declarations, const std::string& function) {
   for (const FileDecl& file : declarations.files) {
     for (const Binding* binding : file.bindings()) {
-      for (const auto& code : {std::optional(binding->cpp().call), binding->cpp().workspace,
-                               binding->cpp().setup, binding->cpp().teardown}) {
-        for (size_t at = 0; code && at < code->text.size();) {
+      for (const spec::Text* code : binding->cpp().parts()) {
+        for (size_t at = 0; at < code->text.size();) {
           const std::string_view word =
               spec::LeadingIdentifier(std::string_view(code->text).substr(at));
           if (word == function) return code->at + at;

@@ -20,6 +20,12 @@ enum class Pattern : uint8_t {
   kReversed,   // Negative strides.
   kBroadcast,  // Zero strides where an input's values repeat.
   kEmpty,      // An `out` for the op to resize.
+  // These are tried only for a binding that asks for them under `layout`.
+  kColumns,        // Column-major matrices.
+  kPaddedColumns,  // With gaps between the columns.
+  kFortran,        // The first dimension innermost, and the last outermost.
+  kPaddedFortran,
+  kBackward,  // Evenly spaced, from the highest address down.
 };
 
 // One way to pass a sample to an op. A case is a sample and a trial, and both sides get the same.

@@ -1,0 +1,52 @@
+// What the parts of one adapter share while it is written. Each part has a file of its own.
+
+#ifndef THAW_CODEGEN_ADAPTER_SCOPE_H_
+#define THAW_CODEGEN_ADAPTER_SCOPE_H_
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "thaw/codegen/adapter.h"
+#include "thaw/spec/mentions.h"
+
+namespace thaw::codegen {
+
+struct AdapterScope {
+  explicit AdapterScope(const Adapter& written) : adapter(written) {}
+
+  bool Uses(const std::string& name) const;
+
+  // Whether the binding uses one of thaw's own names, which the op's names hide.
+  bool Wants(const std::string& name) const;
+
+  // A parameter gives up its name to the local that wraps it.
+  std::string ParameterName(const std::string& name) const;
+
+  const Adapter& adapter;
+  const spec::Op& op = adapter.op;
+  const spec::Binding& binding = adapter.binding;
+  const spec::CppSource& source = binding.cpp();
+  const std::vector<spec::Use> uses = spec::UsesOf(source);
+
+  std::set<std::string> wrapped;
+  // The adapter's statements, in this order. The views and the call are repeated for each run.
+  std::vector<std::string> locals;
+  std::vector<std::string> views;
+  std::vector<std::string> write_backs;
+  // If the call is made once for each run, the addresses of the tensors that are walked.
+  std::vector<std::string> runs;
+};
+
+// adapter_tensors.cc: stages each tensor, and declares the view that has its name.
+void DeclareTensors(AdapterScope& scope);
+
+// adapter_context.cc: `setup` and `teardown`.
+std::string EmitContext(const AdapterScope& scope);
+
+// adapter_call.cc: the workspaces, the call and `ok`.
+std::string EmitCall(const AdapterScope& scope);
+
+}  // namespace thaw::codegen
+
+#endif  // THAW_CODEGEN_ADAPTER_SCOPE_H_
