@@ -29,6 +29,7 @@ thaw_cc_library(
     hdrs = [
         "order.h",
         "shapes.h",
+        "structure.h",
     ],
     deps = ["//core:types"],
     alwayslink = True,
@@ -63,6 +64,7 @@ thaw_cc_library(
             "order.h",
             "shadow/sieve.h",
             "shapes.h",
+            "structure.h",
             "value.h",
         ],
     ),
