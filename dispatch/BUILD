@@ -30,6 +30,7 @@ thaw_cc_library(
     name = "shapes",
     srcs = ["shapes.cc"],
     hdrs = [
+        "order.h",
         "shapes.h",
         "structure.h",
     ],
@@ -64,6 +65,7 @@ thaw_cc_library(
         exclude = [
             "lists.h",
             "operation.h",
+            "order.h",
             "shadow/sieve.h",
             "shapes.h",
             "structure.h",

@@ -23,10 +23,19 @@ std::string_view DescribeType(Type type) {
 }
 
 std::string_view DescribeType(const Value& value) {
-  constexpr std::string_view kTypes[] = {"None",        "a tensor",          "a bool",
-                                         "an int",      "a float",           "a list of ints",
-                                         "a generator", "a list of tensors", "a list of floats",
-                                         "a string",    "a dtype",           "a device"};
+  constexpr std::string_view kTypes[] = {"None",
+                                         "a tensor",
+                                         "a bool",
+                                         "an int",
+                                         "a float",
+                                         "a list of ints",
+                                         "a generator",
+                                         "a complex number",
+                                         "a list of tensors",
+                                         "a list of floats",
+                                         "a string",
+                                         "a dtype",
+                                         "a device"};
   static_assert(std::size(kTypes) == std::variant_size_v<Value>);
   return kTypes[value.index()];
 }
@@ -44,7 +53,9 @@ int64_t Arguments::ToInt(size_t index, std::string_view name) const {
 }
 
 double Arguments::ToFloat(size_t index, std::string_view name) const {
-  return ToScalar(index, name);
+  const Scalar number = ToScalar(index, name);
+  THAW_CHECK(!number.is_complex(), op, ": ", name, " must be a real number, got ", number);
+  return number;
 }
 
 Scalar Arguments::ToScalar(size_t index, std::string_view name) const {
@@ -52,6 +63,7 @@ Scalar Arguments::ToScalar(size_t index, std::string_view name) const {
     return *integer;
   }
   if (const auto* flag = std::get_if<bool>(&values[index])) return Scalar(*flag);
+  if (const auto* complex = std::get_if<Complex128>(&values[index])) return *complex;
   return Get<double>(*this, index, name, Type::kScalar);
 }
 

@@ -19,11 +19,11 @@ namespace thaw {
 // An argument whose type is known only at run time. The first alternative is a schema's None. A
 // `bool[]` is a Dims of zeros and ones.
 using Value = std::variant<std::monostate, TensorBase, bool, int64_t, double, Dims, Generator,
-                           TensorList, std::vector<double>, std::string, Dtype, Device>;
+                           Complex128, TensorList, std::vector<double>, std::string, Dtype, Device>;
 
 namespace internal {
 
-// NaN if `value` is not one.
+// NaN if `value` is not a real number.
 inline Number AsNumber(const Value& value) {
   if (const auto* flag = std::get_if<bool>(&value)) return *flag ? 1 : 0;
   if (const auto* integer = std::get_if<int64_t>(&value)) return *integer;
