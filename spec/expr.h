@@ -18,8 +18,10 @@
 #define THAW_SPEC_EXPR_H_
 
 #include <cstdint>
+#include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "thaw/core/dtype_info.h"
@@ -86,10 +88,17 @@ struct Scope {
   struct Name {
     Expr leaf;
     bool optional = false;
+    bool is_floating = false;  // In every row, so that it cannot be an index.
+    // What its indices run over, if it can have any: a tensor's axes, or the indices of a key.
+    std::optional<std::vector<std::string>> axes = {};
   };
 
-  std::vector<Name> names = {};
+  std::vector<Name> names = {};  // The first of a name hides the others.
+  int slots = 0;                 // How many are taken before any range.
 };
+
+// Such as `pi`.
+bool IsConstantName(std::string_view name);
 
 // Throws DeclarationError at the offending character for bad syntax, an unknown name, or a call
 // with the wrong operands.

@@ -80,7 +80,7 @@ size_t PunctuationLength(std::string_view text, const Location& at) {
   }
   if (text.starts_with("**")) FailAt(at, {"there is no ** operator; write pow(x, y)"});
   if (text[0] == '=') FailAt(at, {"an expression cannot assign; did you mean \"==\"?"});
-  if (std::string_view("+-*/%<>!~&|^?:(),.").find(text[0]) == std::string_view::npos) {
+  if (std::string_view("+-*/%<>!~&|^?:(),.[]").find(text[0]) == std::string_view::npos) {
     if (text[0] < ' ' || text[0] > '~') FailAt(at, {"an expression must be printable ASCII"});
     FailAt(at, {"unexpected \"", text.substr(0, 1), "\" in an expression"});
   }

@@ -322,6 +322,8 @@ struct Op {
   std::vector<Expr> reference;
   // For each of outputs(), the indices that its key there names, if any.
   std::vector<std::vector<std::string>> reference_indices;
+  // The outputs that need no formula and have none. A 0 holds their place in `reference`.
+  std::vector<std::string> without_reference;
   std::optional<Binding> reference_call;
   std::vector<Postcondition> ensures;
   // A binding that rewrites the values of each case, for inputs that a domain cannot describe.
