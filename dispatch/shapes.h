@@ -32,6 +32,7 @@ struct ShapeEntry {
   Kind kind;
   int variable;
   std::string_view text;  // "D", for `...D`.
+  bool on_axis = false;   // It is written last, and stands at the dimension that `axis` gives.
 };
 using ShapePattern = std::span<const ShapeEntry>;
 

@@ -6,6 +6,7 @@
 
 #include "thaw/core/text.h"
 #include "thaw/spec/expr_build.h"
+#include "thaw/spec/recurrences.h"
 
 namespace thaw::spec {
 namespace {
@@ -40,6 +41,12 @@ std::vector<E*> NumbersIn(E& expr) {
     numbers.push_back(&expr.operands[i]);
   }
   return numbers;
+}
+
+int CountNodes(const Expr& expr) {
+  int count = 1;
+  for (const Expr& operand : expr.operands) count += CountNodes(operand);
+  return count;
 }
 
 bool HasImpliedDims(const Op& op, const std::string& tensor) {
@@ -82,7 +89,7 @@ class Speller {
   static std::string NameFor(const std::string& axis) { return "along " + axis; }
 
   AxisNames AxesOrFail(const std::string& tensor, const Location& at) const {
-    std::optional<AxisNames> axes = IndexedAxes(op_, tensor);
+    std::optional<AxisNames> axes = op_.IndexedAxes(tensor);
     if (!axes) FailAt(at, {"a formula with indices needs an entry for ", tensor, " under `shapes`"});
     return std::move(*axes);
   }
@@ -279,27 +286,11 @@ void CheckImpliedDims(const Expr& expr, const Subject& subject, const Op& op) {
 
 }  // namespace
 
-std::optional<std::vector<std::string>> IndexedAxes(const Op& op, const std::string& tensor) {
-  const std::optional<Shape>& shape = op.ShapeOf(tensor);
-  const bool is_result = op.FindArgument(tensor) == nullptr;
-  if (!shape && (op.kind == Kind::kReduction || (op.kind == Kind::kCustom && !is_result))) {
-    return std::nullopt;
-  }
-  AxisNames axes;
-  for (const Extent& extent : shape.value_or(Shape())) {
-    if (extent.kind == Extent::Kind::kEllipsis) continue;
-    const bool is_named = extent.kind != Extent::Kind::kExpr ||
-                          std::ranges::count(op.decided, extent.source.text, &DecidedSize::name) > 0;
-    axes.push_back(is_named ? extent.source.text : to_string(extent.expr));
-  }
-  return axes;
-}
-
 bool IsSettled(const Expr& expr, const Op& op, const std::vector<bool>& settled) {
   if (expr.Is(OperationClass::kReduction)) return false;
   if (expr.operation == kPart) return settled[expr.index];
   if (const std::string tensor = BareTensor(expr, op); !tensor.empty()) {
-    const std::optional<AxisNames> axes = IndexedAxes(op, tensor);
+    const std::optional<AxisNames> axes = op.IndexedAxes(tensor);
     if (!axes || !axes->empty()) return false;
   }
   return std::ranges::all_of(NumbersIn(expr), [&](const Expr* operand) {

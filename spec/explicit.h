@@ -24,9 +24,6 @@ struct Subject {
   bool is_claim = false;                  // It has no key, and must hold for every element.
 };
 
-// The entries of the tensor's shape that take an index, or nothing if no formula can index it.
-std::optional<std::vector<std::string>> IndexedAxes(const Op& op, const std::string& tensor);
-
 // Whether `expr` means the same wherever it stands: nothing in it has to be lined up. `settled`
 // says that of each name under `where`.
 bool IsSettled(const Expr& expr, const Op& op, const std::vector<bool>& settled);

@@ -66,6 +66,32 @@ class Hash {
   uint64_t state_ = 0xcbf29ce484222325;
 };
 
+// Nothing, for an op that has none of these.
+void AddIndexNotation(const Op& op, Hash& hash) {
+  for (size_t output = 0; output < op.reference_indices.size(); ++output) {
+    for (const std::string& index : op.reference_indices[output]) hash.Add({output, index});
+  }
+  for (const std::string& output : op.without_reference) hash.Add({"unreferenced", output});
+  if (op.axis) hash.Add({"axis", *op.axis});
+  for (const auto& [name, ends] : op.computed_ends) {
+    hash.Add({name});
+    hash.Add(ends.low);
+    hash.Add(ends.high);
+  }
+  for (const auto& sizes : op.sizes) {
+    hash.Add({"sizes"});
+    for (const auto& [name, size] : sizes) hash.Add({name, size});
+  }
+  for (const Postcondition& entry : op.ensures) {
+    hash.Add({"ensures"});
+    hash.Add(entry.condition);
+    for (const auto& [dtype, binding] : entry.call) {
+      hash.Add({dtype});
+      hash.Add(binding);
+    }
+  }
+}
+
 }  // namespace
 
 std::string Fingerprint(const Op& op) {
@@ -82,8 +108,12 @@ std::string Fingerprint(const Op& op) {
     }
   }
   for (const auto& [name, range] : op.domain) hash.Add({name, range.low, range.high});
-  for (const Part& part : op.where) hash.Add({part.name, part.expr});
+  for (const Part& part : op.where) {
+    hash.Add({part.name, part.expr});
+    for (const std::string& index : part.indices) hash.Add({index});
+  }
   for (const Expr& expr : op.reference) hash.Add({expr});
+  AddIndexNotation(op, hash);
   for (const Argument& argument : op.arguments) {
     if (!argument.structure.empty()) hash.Add({argument.name, argument.structure.bits});
   }

@@ -77,13 +77,7 @@ Dtype Op::DtypeOf(std::string_view tensor, Dtype row) const {
 
 bool Op::HasAxis(std::string_view tensor) const {
   const std::optional<Shape>& shape = ShapeOf(tensor);
-  if (!axis || !shape) return false;
-  const Shape& first = *std::ranges::find_if(arguments, [](const Argument& argument) {
-                          return argument.shape.has_value();
-                        })->shape;
-  return shape->size() == first.size() && !shape->back().is_variadic() &&
-         std::ranges::any_of(*shape, &Extent::is_variadic) ==
-             std::ranges::any_of(first, &Extent::is_variadic);
+  return shape && !shape->empty() && shape->back().on_axis;
 }
 
 int Op::DecidedSizeOf(std::string_view tensor) const {
@@ -91,34 +85,6 @@ int Op::DecidedSizeOf(std::string_view tensor) const {
   if (!shape || shape->empty()) return -1;
   const auto found = std::ranges::find(decided, shape->front().source.text, &DecidedSize::name);
   return found == decided.end() ? -1 : static_cast<int>(found - decided.begin());
-}
-
-Scope Op::scope() const {
-  Scope scope;
-  const auto add = [&](Operation leaf, ValueType type, Reads reads, const std::string& text,
-                       int index, bool optional = false) {
-    scope.names.push_back(
-        {{.operation = leaf, .type = type, .reads = std::move(reads), .text = text, .index = index},
-         optional});
-  };
-  for (int i = 0; i < std::ssize(arguments); ++i) {
-    const Argument& argument = arguments[i];
-    const Reads reads = {.arguments = {argument.name}, .element = argument.type == Type::kTensor};
-    if (argument.type == Type::kTensor) {
-      add(Operation::kElement, ValueType::kReal, reads, argument.name, i);
-    } else if (argument.type == Type::kInts) {
-      add(Operation::kList, ValueType::kInteger, reads, argument.name, i);
-    } else if (argument.type != Type::kGenerator) {
-      const ValueType type = argument.type == Type::kBool  ? ValueType::kTruth
-                             : argument.type == Type::kInt ? ValueType::kInteger
-                                                           : ValueType::kReal;
-      add(Operation::kScalar, type, reads, argument.name, i, argument.optional);
-    }
-  }
-  for (int i = 0; i < std::ssize(symbols); ++i) {
-    add(Operation::kSymbol, ValueType::kInteger, {.size = true}, symbols[i], i);
-  }
-  return scope;
 }
 
 std::vector<const Op*> Declarations::ops() const {

@@ -42,7 +42,7 @@ struct Extent {
   using Kind = internal::ShapeEntry::Kind;
 
   // As the solver takes it. The entry refers to this extent's text.
-  internal::ShapeEntry entry() const { return {kind, variable, source.text}; }
+  internal::ShapeEntry entry() const { return {kind, variable, source.text, on_axis}; }
   bool is_variadic() const { return entry().is_variadic(); }
 
   Kind kind = Kind::kSymbol;
@@ -50,16 +50,23 @@ struct Extent {
   Text source;             // As it was written, but that `...D` is "D".
   Expr expr;               // For kExpr.
   bool by_member = false;  // `N[t]` in the shape of a Tensor[], whose `source` is "N".
-  // For `flag ? K : M`, whose condition reads only scalar arguments: its two branches. The entry
-  // that is chosen may set a symbol.
-  std::vector<Extent> choices = {};
-  // For `N + K - 1`, where nothing else sets N and the size is linear in it: N's place in
-  // Op::symbols.
-  std::optional<int> solves = {};
+  bool on_axis = false;  // It is written last, and stands where `axis` says.
 };
 using Shape = std::vector<Extent>;
 
 std::vector<internal::ShapeEntry> EntriesOf(const Shape& shape);
+
+// How a symbol that stands alone in no shape follows from one size of an argument, which is linear
+// in it.
+struct Inference {
+  int symbol;
+  int argument;
+  int entry;                 // Of its shape.
+  std::optional<Expr> when;  // Absent for always.
+  // That size, where the symbol is 0 and where it is 1.
+  Expr at_zero;
+  Expr at_one;
+};
 
 struct Argument {
   std::string name;
@@ -270,7 +277,7 @@ struct Op {
   Dtype DtypeOf(std::string_view tensor, Dtype row) const;
 
   // Whether `axis` applies to the tensor, whose shape and indices are then written as if that
-  // dimension were its last. It does to those whose shapes are as long as the first argument's.
+  // dimension were its last. All such tensors have one rank.
   bool HasAxis(std::string_view tensor) const;
 
   // The place in `decided` of the size that is the first of that tensor; negative if none is.
@@ -278,6 +285,12 @@ struct Op {
 
   // The arguments and shape symbols, as expressions see them.
   Scope scope() const;
+  // `leaf`, which stands for an element of that tensor, with what the op says of those.
+  Scope::Name NameOfTensor(const std::string& tensor, Expr leaf) const;
+
+  // The entries of the tensor's shape that take an index, or nothing if no indexed formula can use
+  // it.
+  std::optional<std::vector<std::string>> IndexedAxes(const std::string& tensor) const;
 
   std::string name;       // "var"
   std::string full_name;  // "var.dim"
@@ -306,6 +319,8 @@ struct Op {
   std::vector<DecidedSize> decided;
   std::vector<std::string> scratch;     // Outputs whose contents mean nothing, before or after.
   std::map<std::string, Expr> written;  // Outputs that mean something only if a condition holds.
+  // In the order in which to make them: those of a symbol are together, and use no later one.
+  std::vector<Inference> inferences;
   std::vector<Requirement> requirements;
   std::optional<int> axis;  // The place of the int argument that `axis` names.
 

@@ -18,14 +18,22 @@ using TypeNames = std::map<std::string, std::map<Dtype, std::string>>;
 
 // func, doc, variants, operator.
 void ReadSignature(const Fields& fields, Op& op);
-// kind, types, promotion, shapes, requires, hints.
+// kind, types, promotion, shapes, axis, requires, hints.
 void ReadChecks(const Fields& fields, Op& op);
 // dtypes, dispatch, cases.
 void ReadRows(const Fields& fields, const TypeNames& type_names, Op& op);
-// domain, where, reference, divergences, contract, legacy_contract.
-void ReadTruth(const Fields& fields, Op& op);
+// domain, sizes, where, reference, ensures, divergences, contract, legacy_contract.
+void ReadTruth(const Fields& fields, const TypeNames& type_names, Op& op);
 // structure.
 void ReadStructure(const Fields& fields, Op& op);
+
+// Parts of those steps, each for the key of its name.
+void ReadAxis(const Node& node, Op& op);
+void ReadDomain(const Fields& fields, Op& op);
+void ReadSizes(const Fields& fields, Op& op);
+
+// A binding for each of the op's dtypes, or a map of them by dtype.
+std::map<Dtype, Binding> ReadBindings(const Node& node, const TypeNames& type_names, const Op& op);
 
 // A call, or a map of `call` and its options.
 Binding ReadBinding(const Node& node, const Op& op);

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "thaw/core/dims.h"
+#include "thaw/spec/inferences.h"
 #include "thaw/spec/read.h"
 #include "thaw/spec/tokens.h"
 
@@ -95,6 +96,8 @@ void ReadShapes(const Fields& fields, Op& op) {
   for (const Argument& argument : op.arguments) {
     if (argument.shape) DeclareSymbols(*argument.shape, op, seen);
   }
+  const std::vector<Text> inferred = NewNamesInSizes(op);
+  for (const Text& name : inferred) DeclareSymbols({{.source = name, .expr = {}}}, op, seen);
   const Scope scope = op.scope();
   op.shape_variables = op.symbols;
   for (Argument& argument : op.arguments) {
@@ -103,6 +106,7 @@ void ReadShapes(const Fields& fields, Op& op) {
   for (Result& result : op.results) {
     if (result.shape) FinishShape(*result.shape, scope, seen, op.shape_variables);
   }
+  FindInferences(inferred, op);
 }
 
 Requirement ReadRequirement(const Node& node, const Op& op) {
@@ -167,12 +171,16 @@ void CheckReductionArguments(const Op& op) {
 }  // namespace
 
 void ReadChecks(const Fields& fields, Op& op) {
-  op.kind = ReadName(fields.Require("kind"), "kind",
-                     {Kind::kElementwise, Kind::kReduction, Kind::kRandom, Kind::kCustom});
+  op.kind = Kind::kCustom;
+  if (fields.Find("kind") != nullptr || fields.Find("shapes") == nullptr) {
+    op.kind = ReadName(fields.Require("kind"), "kind",
+                       {Kind::kElementwise, Kind::kReduction, Kind::kRandom, Kind::kCustom});
+  }
   if (op.kind == Kind::kReduction) CheckReductionArguments(op);
   ReadTypes(fields, op);
   if (const Node* promotion = fields.Find("promotion")) ReadPromotion(*promotion, fields, op);
   ReadShapes(fields, op);
+  if (const Node* axis = fields.Find("axis")) ReadAxis(*axis, op);
   for (const Node& item : fields.List("requires")) {
     fields.Try([&] { op.requirements.push_back(ReadRequirement(item, op)); });
   }

@@ -19,7 +19,7 @@ Op ReadOp(const Node& node, const TypeNames& type_names) {
       {"func",      "doc",       "variants",  "operator", "forward",         "kind",
        "promotion", "dtypes",    "types",     "hints",    "shapes",          "requires",
        "domain",    "where",     "reference", "contract", "legacy_contract", "divergences",
-       "cases",     "structure", "dispatch"});
+       "cases",     "structure", "axis", "sizes", "ensures", "dispatch"});
   Op op;
   ReadSignature(fields, op);
   if (const Node* forward = fields.Find("forward")) {
@@ -33,7 +33,7 @@ Op ReadOp(const Node& node, const TypeNames& type_names) {
   }
   const bool checks_read = fields.Try([&] { ReadChecks(fields, op); });
   fields.Try([&] { ReadRows(fields, type_names, op); });
-  if (checks_read) fields.Try([&] { ReadTruth(fields, op); });
+  if (checks_read) fields.Try([&] { ReadTruth(fields, type_names, op); });
   if (checks_read) fields.Try([&] { ReadStructure(fields, op); });
   return op;
 }

@@ -36,6 +36,12 @@ void RefuseDistribution(const Expr& expr) {
   }
 }
 
+bool UsesDecidedSize(const Expr& expr, const Op& op) {
+  return std::ranges::any_of(LeavesUsedBy(expr, Operation::kSymbol, op), [&](const Expr* symbol) {
+    return symbol->index >= std::ssize(op.symbols);
+  });
+}
+
 // With no indices, tensors line up by the symbols that their shapes are written with.
 void CheckSymbolsLineUp(const Expr& expr, const Op& op) {
   for (const Inference& inference : op.inferences) {
@@ -101,7 +107,7 @@ Subject FormulaReader::SubjectOf(const std::vector<std::string>& outputs) const 
   Subject subject = {.outputs = outputs};
   const std::vector<std::string> all = op_.outputs();
   for (const std::string& output : outputs) {
-    const std::vector<std::string> axes = IndexedAxes(op_, output).value_or(std::vector<std::string>());
+    const std::vector<std::string> axes = op_.IndexedAxes(output).value_or(std::vector<std::string>());
     const std::vector<std::string>& indices =
         op_.reference_indices[std::ranges::find(all, output) - all.begin()];
     subject.key.resize(std::max(subject.key.size(), axes.size()));

@@ -194,6 +194,14 @@ Binding ReadBinding(const Node& node, const Op& op) {
   return binding;
 }
 
+std::map<Dtype, Binding> ReadBindings(const Node& node, const TypeNames& type_names, const Op& op) {
+  std::vector<Dtype> dtypes;
+  for (const Row& row : op.rows) {
+    if (std::ranges::count(dtypes, row.dtype) == 0) dtypes.push_back(row.dtype);
+  }
+  return RowReader(&type_names, op, dtypes).ReadSide(&node);
+}
+
 void ReadRows(const Fields& fields, const TypeNames& type_names, Op& op) {
   const Node& listed = fields.Require("dtypes");
   // After a mistake here, the bindings can still be read as if for any dtype.

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "thaw/spec/read.h"
+#include "thaw/spec/read_formulas.h"
 #include "thaw/spec/tokens.h"
 
 namespace thaw::spec {
@@ -8,16 +9,15 @@ namespace {
 
 constexpr size_t kMostContracts = 1000;
 
-// It bounds the cost of a reference, and the depth to which its readers recurse through the names.
-constexpr int kMostOperationsInWhere = 2048;
-
 // A contract, and the rows and results that it is for. An absent part matches all.
 struct ScopedContract {
   std::optional<Backend> backend;
   std::optional<Dtype> dtype;
   std::optional<std::string> result;
   std::vector<bool> named;  // For each level of the map: whether its key was other than `default`.
-  Contract contract;
+  // As it is read for each result that it may be for, since those have indices of their own.
+  std::optional<Node> node;
+  std::map<std::string, Contract> by_result;
 };
 
 bool HasAnyKey(const Node& map, std::initializer_list<std::string_view> keys) {
@@ -32,22 +32,16 @@ double ReadTolerance(const Node* node) {
   return value;
 }
 
-// `what` is "a condition", for example.
-Expr ReadNumber(const Node& node, std::string_view what, const Scope& scope) {
-  Expr expr = ParseExpr(node.AsCode(what), scope);
-  if (IsDistribution(expr))
-    FailAt(expr.at, {"a distribution cannot stand where a number is needed"});
-  return expr;
-}
-
-Contract ReadContract(const Node& node, const Op& op, const Scope& scope) {
+Contract ReadContract(const Node& node, const Op& op, const FormulaReader& formulas,
+ const std::string& result) {
   Contract contract;
   if (!node.is_map()) {
     const Text name = node.AsText("a contract");
     CheckKnown(name, "contract",
-               {"exact", "no_worse_than_legacy", "distribution", "{ulp: N}", "{rtol: R, atol: A}"});
+               {"exact", "no_worse_than_legacy", "distribution", "any", "{ulp: N}", "{rtol: R, atol: A}"});
     if (name.text == "no_worse_than_legacy") contract.kind = Contract::Kind::kNoWorseThanLegacy;
     if (name.text == "distribution") contract.kind = Contract::Kind::kDistribution;
+    if (name.text == "any") contract.kind = Contract::Kind::kAny;
     if (name.text.starts_with('{')) {
       FailAt(name.at, {"expected this contract as a map, without quotes"});
     }
@@ -57,9 +51,9 @@ Contract ReadContract(const Node& node, const Op& op, const Scope& scope) {
   } else if (HasAnyKey(node, {"ulp", "scale"})) {
     const Fields fields(node, "a ULP contract", {"ulp", "scale"});
     contract.kind = Contract::Kind::kUlp;
-    contract.ulp = ReadNumber(fields.Require("ulp"), "a number of ULP", scope);
+    contract.ulp = formulas.Number(fields.Require("ulp"), "a number of ULP", {result});
     if (const Node* scale = fields.Find("scale")) {
-      contract.scale = ReadNumber(*scale, "an expression", scope);
+      contract.scale = formulas.Number(*scale, "an expression", {result});
     }
   } else {
     const Fields fields(node, "a tolerance", {"rtol", "atol"});
@@ -95,10 +89,10 @@ ScopedContract Narrow(ScopedContract outer, const Text& key, const Op& op) {
   return outer;
 }
 
-void ReadContracts(const Node& node, const Op& op, const Scope& scope, ScopedContract outer,
+void ReadContracts(const Node& node, const Op& op, ScopedContract outer,
                    std::vector<ScopedContract>& contracts) {
   if (!node.is_map() || HasAnyKey(node, {"ulp", "scale", "rtol", "atol"})) {
-    outer.contract = ReadContract(node, op, scope);
+    outer.node = node;
     contracts.push_back(std::move(outer));
     if (contracts.size() > kMostContracts)
       FailAt(node.at(), {"an op is past the limit of ", kMostContracts, " contracts"});
@@ -110,15 +104,15 @@ void ReadContracts(const Node& node, const Op& op, const Scope& scope, ScopedCon
     const std::vector<Node> names = Node::Of(keys).AsList();
     if (names.empty()) FailAt(keys.at, {"expected a backend, a dtype or a result"});
     for (const Node& key : names) {
-      ReadContracts(value, op, scope, Narrow(outer, key.AsText("a key"), op), contracts);
+      ReadContracts(value, op, Narrow(outer, key.AsText("a key"), op), contracts);
     }
   }
 }
 
-const Contract* Choose(const std::vector<ScopedContract>& contracts, const Row& row,
+ScopedContract* Choose(std::vector<ScopedContract>& contracts, const Row& row,
                        const std::string& result) {
-  const ScopedContract* best = nullptr;
-  for (const ScopedContract& candidate : contracts) {
+  ScopedContract* best = nullptr;
+  for (ScopedContract& candidate : contracts) {
     if (candidate.backend.value_or(row.backend) == row.backend &&
         candidate.dtype.value_or(row.dtype) == row.dtype &&
         candidate.result.value_or(result) == result &&
@@ -126,91 +120,62 @@ const Contract* Choose(const std::vector<ScopedContract>& contracts, const Row& 
       best = &candidate;
     }
   }
-  return best == nullptr ? nullptr : &best->contract;
+  return best;
 }
 
-void AssignContracts(const Fields& fields, const Scope& scope, Op& op) {
+void AssignContracts(const Fields& fields, const FormulaReader& formulas, Op& op) {
   std::vector<ScopedContract> both;
   std::vector<ScopedContract> legacy;
   const Node* declared = fields.Find("contract");
-  if (declared != nullptr) {
-    ReadContracts(*declared, op, scope, {}, both);
-  } else {
-    both.emplace_back().contract.kind =
-        op.kind == Kind::kRandom ? Contract::Kind::kDistribution : Contract::Kind::kExact;
-  }
-  if (const Node* own = fields.Find("legacy_contract")) ReadContracts(*own, op, scope, {}, legacy);
+  const Text usual = {op.kind == Kind::kRandom ? "distribution" : "exact", op.schema.at};
+  ReadContracts(declared != nullptr ? *declared : Node::Of(usual), op, {}, both);
+  if (const Node* own = fields.Find("legacy_contract")) ReadContracts(*own, op, {}, legacy);
+  const auto read = [&](ScopedContract& scoped, const std::string& result) -> const Contract& {
+    if (!scoped.by_result.contains(result)) {
+      scoped.by_result.emplace(result, ReadContract(*scoped.node, op, formulas, result));
+    }
+    return scoped.by_result.at(result);
+  };
   for (Row& row : op.rows) {
     for (const std::string& result : op.outputs()) {
-      const Contract* contract = Choose(both, row, result);
+      ScopedContract* contract = Choose(both, row, result);
       if (contract == nullptr) {
         FailAt(fields.Require("contract").at(),
                {"expected a contract for ", result, " in ", row.dtype, " on ", row.backend,
                 ", or a `default`"});
       }
-      const Contract* own = Choose(legacy, row, result);
-      row.native_contracts.push_back(*contract);
-      row.legacy_contracts.push_back(own == nullptr ? *contract : *own);
+      ScopedContract* own = Choose(legacy, row, result);
+      row.native_contracts.push_back(read(*contract, result));
+      row.legacy_contracts.push_back(read(own == nullptr ? *contract : *own, result));
+    }
+  }
+  // One that no row uses may still have a mistake.
+  for (std::vector<ScopedContract>* contracts : {&both, &legacy}) {
+    for (ScopedContract& scoped : *contracts) {
+      if (scoped.by_result.empty()) read(scoped, scoped.result.value_or(op.outputs()[0]));
     }
   }
 }
 
-void ReadDomain(const Fields& fields, Op& op) {
-  std::vector<std::string> known = op.symbols;
-  for (const Argument& argument : op.arguments) {
-    if (argument.type != Type::kGenerator) known.push_back(argument.name);
-    if (argument.type == Type::kTensor) known.push_back(argument.name + ".numel");
-  }
-  for (const auto& [name, value] : fields.Entries("domain", "a map from name to [low, high]")) {
-    CheckKnown(name, "name", known);
-    const std::vector<Node> ends = value.AsList();
-    if (ends.size() != 2) FailAt(value.at(), {"expected a range, [low, high]"});
-    const Range range{.low = ends[0].AsNumber(), .high = ends[1].AsNumber()};
-    if (range.low > range.high) {
-      FailAt(value.at(), {"expected low <= high, got [", range.low, ", ", range.high, "]"});
+// Something must say what is right for each output.
+void CheckOutputsAreJudged(const Fields& fields, const Op& op) {
+  const std::vector<std::string> outputs = op.outputs();
+  for (const Row& row : op.rows) {
+    bool judges_any = fields.Find("ensures") != nullptr && !fields.List("ensures").empty();
+    for (size_t i = 0; i < outputs.size(); ++i) {
+      if (std::ranges::count(op.scratch, outputs[i]) > 0) continue;
+      const auto is_free = [&](Side side) { return row.contracts(side)[i].kind == Contract::Kind::kAny; };
+      judges_any |= !is_free(Side::kNative);
+      if (std::ranges::count(op.without_reference, outputs[i]) > 0 &&
+          !std::ranges::all_of(internal::kBothSides, is_free)) {
+        FailAt(fields.Require("reference").at(),
+               {"expected the key \"", outputs[i], "\" in the reference; only a result whose contract is `any` needs none"});
+      }
     }
-    op.domain[name.text] = range;
-  }
-}
-
-int CountOperations(const Expr& expr) {
-  int count = expr.operands.empty() ? 0 : 1;
-  for (const Expr& operand : expr.operands) count += CountOperations(operand);
-  return count;
-}
-
-void ReadWhere(const Fields& fields, Scope& scope, Op& op) {
-  int operations = 0;
-  for (const auto& [name, value] : fields.Entries("where", "a map from name to expression")) {
-    CheckIdentifier(name, "an expression");
-    if (op.FindArgument(name.text) != nullptr || std::ranges::count(op.symbols, name.text) > 0) {
-      FailAt(name.at,
-             {"expected a new name, but \"", name.text, "\" is an argument or a shape symbol"});
-    }
-    Expr part = ReadNumber(value, "an expression", scope);
-    scope.names.push_back({{.operation = Operation::kPart,
-                            .type = part.type,
-                            .reads = part.reads,
-                            .text = name.text,
-                            .index = static_cast<int>(op.where.size())}});
-    operations += CountOperations(part);
-    op.where.push_back({.name = name.text, .indices = {}, .expr = std::move(part)});
-    if (operations > kMostOperationsInWhere) {
-      FailAt(name.at, {"`where` is past the limit of ", kMostOperationsInWhere,
-                       " operations; give so long a reference as a call"});
+    if (const Node* contract = fields.Find("contract"); contract != nullptr && !judges_any) {
+      FailAt(contract->at(), {"under this contract every result would pass; say what is right under `ensures`"});
     }
   }
-}
-
-Expr ReadReferenceExpr(const Node& node, const Scope& scope, const Op& op) {
-  Expr expr = ParseExpr(node.AsCode("an expression"), scope);
-  if (IsDistribution(expr) != (op.kind == Kind::kRandom)) {
-    FailAt(node.at(),
-           {op.kind == Kind::kRandom
-                ? "expected a distribution, such as geometric(p), as a random op's reference"
-                : "a distribution is the reference only of kind: random"});
-  }
-  return expr;
 }
 
 bool IsCall(const Node& node) {
@@ -219,23 +184,44 @@ bool IsCall(const Node& node) {
                              [](const Use& use) { return use.member == "data" || use.assigned; });
 }
 
-void ReadReference(const Node& node, const Scope& scope, Op& op) {
-  const std::vector<std::string> outputs = op.outputs();
+void ReadReference(const Node& node, FormulaReader& formulas, Op& op) {
   if (IsCall(node)) {
     op.reference_call = ReadBinding(node, op);
-  } else if (node.is_map()) {
-    const Fields by_result(node, "the reference", outputs);
-    for (const std::string& output : outputs) {
-      op.reference.push_back(ReadReferenceExpr(by_result.Require(output), scope, op));
-    }
-  } else if (outputs.size() == 1) {
-    op.reference.push_back(ReadReferenceExpr(node, scope, op));
   } else {
-    FailAt(node.at(), {"expected a map with an expression for each of ", internal::Join(outputs)});
+    formulas.ReadReference(node);
   }
 }
 
-Divergence ReadDivergence(const Node& node, const Scope& scope, const Op& op) {
+Postcondition ReadPostcondition(const Node& node, const FormulaReader& formulas,
+                                const TypeNames& type_names, const Op& op) {
+  Postcondition entry;
+  std::optional<Node> that = node;
+  std::optional<Node> call;
+  if (node.is_map() && node.has("call") && !node.has("message") && !node.AsEntries("a map")[0].value.is_map()) {
+    call = node;  // With a binding's other keys beside it, if it has any.
+  } else if (node.has("that") || node.has("call") || node.has("message")) {
+    const Fields fields(node, "an entry of ensures", {"that", "call", "message"});
+    if (const Node* message = fields.Find("message")) entry.message = message->AsText("a message").text;
+    if (fields.Find("call") == nullptr) {
+      that = fields.Require("that");
+    } else if (fields.Find("that") == nullptr) {
+      call = *fields.Find("call");
+    } else {
+      FailAt(node.at(), {"expected either `that` or `call` in an entry of ensures, got both"});
+    }
+  }
+  if (call) {
+    entry.call = ReadBindings(*call, type_names, op);
+    entry.source = entry.call.empty() ? Text{"", call->at()} : entry.call.begin()->second.cpp().call;
+  } else {
+    entry.source = that->AsCode("a condition");
+    entry.condition = formulas.Claim(*that);
+  }
+  if (entry.message.empty()) entry.message = "ensures " + entry.source.text;
+  return entry;
+}
+
+Divergence ReadDivergence(const Node& node, const FormulaReader& formulas, const Op& op) {
   const Fields fields(node, "a divergence",
                       {"side", "reason", "backend", "dtype", "when", "reference", "faults"});
   Divergence divergence;
@@ -248,10 +234,10 @@ Divergence ReadDivergence(const Node& node, const Scope& scope, const Op& op) {
   }
   if (const Node* dtypes = fields.Find("dtype")) divergence.dtypes = ReadDtypes(*dtypes);
   if (const Node* when = fields.Find("when")) {
-    divergence.when = ReadNumber(*when, "a condition", scope);
+    divergence.when = formulas.Number(*when, "a condition", op.outputs());
   }
   if (const Node* reference = fields.Find("reference")) {
-    divergence.reference = ReadReferenceExpr(*reference, scope, op);
+    divergence.reference = formulas.OtherReference(*reference);
   }
   for (const Node& item : fields.List("faults")) {
     const Text fault = item.AsText("a kind of fault");
@@ -278,17 +264,25 @@ Divergence ReadDivergence(const Node& node, const Scope& scope, const Op& op) {
 
 }  // namespace
 
-void ReadTruth(const Fields& fields, Op& op) {
-  Scope scope = op.scope();
+void ReadTruth(const Fields& fields, const TypeNames& type_names, Op& op) {
+  FormulaReader formulas(op, op.scope());
   fields.Try([&] { ReadDomain(fields, op); });
-  ReadWhere(fields, scope, op);
+  fields.Try([&] { ReadSizes(fields, op); });
+  formulas.ReadWhere(fields);
+  bool has_keys = true;
   if (const Node* reference = fields.Find("reference")) {
-    fields.Try([&] { ReadReference(*reference, scope, op); });
+    has_keys = fields.Try([&] { ReadReference(*reference, formulas, op); });
   }
+  for (const Node& item : fields.List("ensures")) {
+    fields.Try([&] { op.ensures.push_back(ReadPostcondition(item, formulas, type_names, op)); });
+  }
+  // What follows may use the indices of a key that could not be read.
+  if (!has_keys && fields.Require("reference").is_map()) return;
   for (const Node& item : fields.List("divergences")) {
-    fields.Try([&] { op.divergences.push_back(ReadDivergence(item, scope, op)); });
+    fields.Try([&] { op.divergences.push_back(ReadDivergence(item, formulas, op)); });
   }
-  AssignContracts(fields, scope, op);
+  AssignContracts(fields, formulas, op);
+  CheckOutputsAreJudged(fields, op);
 }
 
 }  // namespace thaw::spec

@@ -30,6 +30,15 @@ std::shared_ptr<const yaml::Tree> ParseTree(const SourceFile& file, int format) 
   throw DeclarationError(error.what());
 }
 
+// Nothing for NaN.
+std::optional<double> ParseYamlNumber(std::string_view written) {
+  std::string text = Lower(written);
+  if (text.starts_with('+')) text.erase(0, 1);
+  if (text.ends_with(".inf")) text.erase(text.size() - 4, 1);
+  const std::optional<double> value = internal::ParseNumber<double>(text);
+  return value && !std::isnan(*value) ? value : std::nullopt;
+}
+
 }  // namespace
 
 Node::Node(std::shared_ptr<const yaml::Item> yaml, Location at, Mistakes* mistakes)
@@ -61,6 +70,8 @@ bool Node::is_null() const { return yaml_->kind == YamlKind::kNull; }
 bool Node::is_map() const { return yaml_->kind == YamlKind::kMap; }
 
 bool Node::is_sequence() const { return yaml_->kind == YamlKind::kList; }
+
+bool Node::is_number() const { return ParseYamlNumber(Trim(yaml_->text())).has_value(); }
 
 size_t Node::size() const { return is_sequence() ? yaml_->children().size() : 0; }
 
@@ -94,13 +105,16 @@ Text Node::AsCode(std::string_view what) const {
   }
   Text code = AsText(what);
   if (code.text.empty()) Expected(what);
-  if (!IsBalanced(code.text)) {
-    FailAt(at_, {"a bracket or quote is unmatched in \"", code.text,
-                 "\"; inside {} or [] YAML splits at commas", kQuoteIt});
-  }
+  RefuseIfCutOff();
   // Code goes on one line, and the emitters use control characters as marks of their own.
   std::ranges::replace_if(code.text, [](unsigned char c) { return c < ' '; }, ' ');
   return code;
+}
+
+void Node::RefuseIfCutOff() const {
+  if (IsBalanced(yaml_->text())) return;
+  FailAt(at_, {"a bracket or quote is unmatched in \"", Trim(yaml_->text()),
+               "\"; inside {} or [] YAML splits at commas", kQuoteIt});
 }
 
 bool Node::AsBool() const {
@@ -111,11 +125,8 @@ bool Node::AsBool() const {
 }
 
 double Node::AsNumber() const {
-  std::string text = Lower(AsText("a number").text);
-  if (text.starts_with('+')) text.erase(0, 1);
-  if (text.ends_with(".inf")) text.erase(text.size() - 4, 1);
-  const std::optional<double> value = internal::ParseNumber<double>(text);
-  if (!value || std::isnan(*value)) Expected("a number");
+  const std::optional<double> value = ParseYamlNumber(AsText("a number").text);
+  if (!value) Expected("a number");
   return *value;
 }
 

@@ -38,6 +38,7 @@ class Node {
   bool is_null() const;
   bool is_map() const;
   bool is_sequence() const;
+  bool is_number() const;
 
   // The number of items in a sequence.
   size_t size() const;
@@ -50,6 +51,8 @@ class Node {
   Text AsLongText(std::string_view what) const;  // Only the file limits its length.
   // As AsText, for C++ or an expression. It explains the ways in which YAML mangles unquoted code.
   Text AsCode(std::string_view what) const;
+  // Throws if it is the start of some code that YAML has split at a comma.
+  void RefuseIfCutOff() const;
   bool AsBool() const;
   double AsNumber() const;
   int64_t AsInteger(int64_t least, int64_t most) const;

@@ -3,6 +3,7 @@
 #include <yaml.h>
 
 #include <algorithm>
+#include <cctype>
 #include <new>
 
 #include "thaw/core/error.h"
@@ -21,6 +22,12 @@ std::string_view View(const yaml_char_t* text) {
 
 bool MeansNull(std::string_view text) {
   return text.empty() || text == "~" || text == "null" || text == "Null" || text == "NULL";
+}
+
+// Whether that column of the line has the bracket of `name[`.
+bool IsAtSubscript(std::string_view line, size_t column) {
+  return column > 0 && column < line.size() && line[column] == '[' &&
+         (std::isalnum(static_cast<unsigned char>(line[column - 1])) != 0 || line[column - 1] == '_');
 }
 
 // libyaml counts from 0.
@@ -180,6 +187,8 @@ class EventSource {
     const size_t first = ascii_.find_first_not_of("\xef\xbb\xbf\xfe\xff \t\r\n");  // After a mark.
     if (first != kAbsent && (ascii_[first] == '{' || ascii_[first] == '/')) {
       advice = "; if this is JSON, end the file's name in .json";
+    } else if (!in_quotes && IsAtSubscript(line, mark.column)) {
+      advice = "; inside {} or [] a name with indices must be in quotes, as in {\"out[i]\": \"x[i]\"}";
     } else if (!in_quotes && line.find_first_of("(*!?") != kAbsent) {
       advice = "; if this is code, or starts with * or !, put it in quotes";
     }

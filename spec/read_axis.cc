@@ -1,0 +1,62 @@
+#include <algorithm>
+
+#include "thaw/spec/read.h"
+
+namespace thaw::spec {
+namespace {
+
+bool IsVariadic(const Shape& shape) { return std::ranges::any_of(shape, &Extent::is_variadic); }
+
+// Of those that end in a dimension of their own: the first with `...`, or else the first longest.
+const Shape* FindModelShape(const std::vector<Shape*>& shapes) {
+  const Shape* model = nullptr;
+  for (const Shape* shape : shapes) {
+    if (shape->empty() || shape->back().is_variadic()) continue;
+    if (IsVariadic(*shape)) return shape;
+    if (model == nullptr || shape->size() > model->size()) model = shape;
+  }
+  return model;
+}
+
+}  // namespace
+
+void ReadAxis(const Node& node, Op& op) {
+  const Text name = node.AsText("the name of an int argument");
+  std::vector<std::string> candidates;
+  std::vector<Shape*> shapes;
+  for (Argument& argument : op.arguments) {
+    if (argument.type == Type::kInt && !argument.optional) candidates.push_back(argument.name);
+    if (argument.shape) shapes.push_back(&*argument.shape);
+  }
+  for (Result& result : op.results) {
+    if (result.shape) shapes.push_back(&*result.shape);
+  }
+  if (candidates.empty() || (op.FindArgument(name.text) != nullptr &&
+                             std::ranges::count(candidates, name.text) == 0)) {
+    FailAt(name.at, {"`axis` must name an argument of type int, got \"", name.text, "\""});
+  }
+  CheckKnown(name, "int argument", candidates);
+  if (op.kind != Kind::kCustom) FailAt(name.at, {"`axis` needs `shapes`, and kind: custom"});
+  if (std::ranges::count(op.shape_variables, name.text) > 0) {
+    FailAt(name.at, {name.text, " cannot be both the axis and a size"});
+  }
+  const Shape* model = FindModelShape(shapes);
+  if (model == nullptr) {
+    FailAt(name.at, {"`axis` needs a shape that ends in the size of that dimension, as [..., N] does"});
+  }
+  for (Shape* shape : shapes) {
+    if (shape->size() != model->size() || IsVariadic(*shape) != IsVariadic(*model) ||
+        shape->back().is_variadic()) {
+      continue;
+    }
+    const auto product = std::ranges::find(*shape, Extent::Kind::kProduct, &Extent::kind);
+    if (product != shape->end()) {
+      FailAt(product->source.at, {"the axis may lie among these dimensions, so write ... in place of ",
+                                  product->entry()});
+    }
+    shape->back().on_axis = true;
+  }
+  op.axis = static_cast<int>(op.FindArgument(name.text) - op.arguments.data());
+}
+
+}  // namespace thaw::spec
