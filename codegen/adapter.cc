@@ -16,12 +16,31 @@ using internal::Join;
 using spec::Argument;
 using spec::Type;
 
+// A kernel is given the axis counted from the first dimension, however the caller counted it.
+std::string AxisFromFirst(const AdapterScope& scope, const std::string& given) {
+  std::string rank;
+  for (const std::string& tensor : scope.op.tensors()) {
+    const Argument* argument = scope.op.FindArgument(tensor);
+    if (!scope.op.HasAxis(tensor) || (argument != nullptr && argument->optional)) continue;
+    const std::string name = scope.ParameterName(tensor);
+    if (argument == nullptr || !argument->is_list) {
+      rank = name + ".dim()";
+      break;
+    }
+    rank = Concat({"(", name, ".empty() ? 0 : ", name, "[0].dim())"});
+  }
+  return Concat({given, " < 0 ? ", given, " + ", rank, " : ", given});
+}
+
 void DeclareIntegers(AdapterScope& scope) {
   for (const auto& [type, name, no_default] : scope.adapter.parameters) {
     if (type != "int64_t" || !scope.Uses(name)) continue;
     scope.wrapped.insert(name);
-    scope.locals.push_back(
-        Concat({"const adapt::Size ", name, "(kOpName, ", scope.ParameterName(name), ");"}));
+    std::string value = scope.ParameterName(name);
+    if (scope.op.axis && scope.op.arguments[*scope.op.axis].name == name) {
+      value = AxisFromFirst(scope, value);
+    }
+    scope.locals.push_back(Concat({"const adapt::Size ", name, "(kOpName, ", value, ");"}));
   }
 }
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include "thaw/core/text.h"
@@ -33,19 +34,35 @@ class FrontPrinter final : public CppPrinter {
     return Real(Concat({literal.numerator, literal.numerator > INT64_MAX ? "U" : ""}));
   }
 
+  std::string Entry(const Expr& access) {
+    const std::string& list = access.operands[0].text;
+    return Concat({"front::EntryAt(kOp.name, \"", list, "\", front::ListIn(", list, "), ",
+                   Number(access.operands[1]), ")"});
+  }
+
+  std::string Tensor(const Expr& object) {
+    return object.operation == kItem ? Entry(object) : object.text;
+  }
+
+  std::string Range(const std::string& low, const std::string& high) override {
+    return Concat({"front::FrontRange(kOp.name, ", low, ", ", high, ")"});
+  }
+
   std::string Variable(const Expr& expr) override {
     const std::vector<Expr>& x = expr.operands;
     switch (expr.operation) {
       case kLiteral:
         return Literal(expr.literal);
       case kNumel:
-        return Real(x[0].text + ".numel()");
+        return Real(Tensor(x[0]) + ".numel()");
       case kRank:
-        return Real(x[0].text + ".dim()");
+        return Real(Tensor(x[0]) + ".dim()");
       case kSize:
-        return Real(x[0].text + ".size(" + FrontInteger(x[1]) + ")");
+        return Real(Tensor(x[0]) + ".size(" + Number(x[1]) + ".ToInteger())");
       case kLength:
-        return Real("std::ssize(*thaw::OptionalIntArrayRef(" + x[0].text + "))");
+        return Real("std::ssize(front::ListIn(" + x[0].text + "))");
+      case kSubscript:
+        return Real(Entry(expr));
       case kSum:
         return Real(kCount);
       default:
@@ -55,6 +72,8 @@ class FrontPrinter final : public CppPrinter {
   std::string HasValue(const Expr& scalar) override { return scalar.text + ".has_value()"; }
   std::string ValueOf(const Expr& scalar) override { return Real("*" + scalar.text); }
 };
+
+std::string IndexName(const Expr& index) { return Concat({"thaw_index", index.index}); }
 
 template <typename Float>
 std::string FloatingLiteral(Float value, const char* suffix) {
@@ -66,7 +85,15 @@ std::string FloatingLiteral(Float value, const char* suffix) {
 
 }  // namespace
 
+std::string CppPrinter::Body(const Expr& expr) {
+  const auto open = std::exchange(in_range_, {});
+  std::string body = Number(expr);
+  in_range_ = open;
+  return body;
+}
+
 std::string CppPrinter::Number(const Expr& expr) {
+  if (expr.operation == kIndex && in_range_[expr.index]) return IndexName(expr);
   if (expr.Is(OperationClass::kLeaf)) return Variable(expr);
   return expr.type == ValueType::kTruth ? dialect_.number + "(" + Print(expr) + ")" : Print(expr);
 }
@@ -97,7 +124,10 @@ std::string CppPrinter::Print(const Expr& expr) {
       return Concat({"(", HasValue(x[0]), " ? ",
                      is_truth ? "bool(" + ValueOf(x[0]) + ")" : ValueOf(x[0]), " : ", chosen(x[1]),
                      ")"});
+    case kSubscript:
+      return Variable(expr);
     default:
+      if (expr.Is(OperationClass::kRanged)) return is_truth ? "bool(" + Fold(expr) + ")" : Fold(expr);
       return expr.Is(OperationClass::kMember) || expr.Is(OperationClass::kReduction)
                  ? Variable(expr)
                  : Call(expr);
@@ -110,6 +140,19 @@ std::string CppPrinter::Call(const Expr& expr) {
   for (const Expr& operand : expr.operands) arguments.push_back(Number(operand));
   return Concat(
       {dialect_.meaning, "::", InfoOf(expr.operation).name, "(", internal::Join(arguments), ")"});
+}
+
+std::string CppPrinter::Fold(const Expr& expr) {
+  const std::vector<Expr>& x = expr.operands;
+  const std::string low = Number(x[1]);
+  const std::string range = Range(low, Number(x[2]));
+  in_range_.set(x[0].index);
+  const std::string body = Number(x[3]);
+  in_range_.reset(x[0].index);
+  return Concat({"thaw::internal::Fold<", dialect_.meaning, ", ", dialect_.number,
+                 ">(thaw::internal::Operation::k", InfoOf(expr.operation).name, ", ", range,
+                 ", [&]([[maybe_unused]] ", dialect_.number, " ", IndexName(x[0]), ") { return ",
+                 body, "; })"});
 }
 
 std::string FrontCondition(const Expr& expr) { return FrontPrinter().Condition(expr); }

@@ -3,6 +3,7 @@
 #ifndef THAW_CODEGEN_CPP_EXPR_H_
 #define THAW_CODEGEN_CPP_EXPR_H_
 
+#include <bitset>
 #include <string>
 
 #include "thaw/spec/expr.h"
@@ -27,8 +28,13 @@ class CppPrinter {
   explicit CppPrinter(Dialect dialect) : dialect_(std::move(dialect)) {}
   ~CppPrinter() = default;
 
-  // A number, for a leaf, a reduction, or a member that is a size.
+  // As Number, for the body of another function, which no open range reaches into.
+  std::string Body(const spec::Expr& expr);
+
+  // A number, for a leaf, a subscript, a reduction with no range, or a member that is a size.
   virtual std::string Variable(const spec::Expr& expr) = 0;
+  // An IndexRange, from two numbers.
+  virtual std::string Range(const std::string& low, const std::string& high) = 0;
   // For an optional scalar: a bool, and the number that it holds if that is true.
   virtual std::string HasValue(const spec::Expr& scalar) = 0;
   virtual std::string ValueOf(const spec::Expr& scalar) = 0;
@@ -37,8 +43,10 @@ class CppPrinter {
   // A bool if the type of `expr` is truth, and otherwise a number.
   std::string Print(const spec::Expr& expr);
   std::string Call(const spec::Expr& expr);
+  std::string Fold(const spec::Expr& expr);
 
   Dialect dialect_;
+  std::bitset<internal::kMaxIndices> in_range_;  // The slots of the ranges that are being printed.
 };
 
 // For expressions that pass spec::CheckFrontCanCompute. In the code, arguments and shape symbols

@@ -36,18 +36,46 @@ std::string SetExpressions(const std::optional<Shape>& shape) {
   return Lines(lines);
 }
 
+std::string SymbolDefinition(const Op& op, size_t symbol) {
+  return Concat({"const int64_t ", op.symbols[symbol], " = thaw_shapes.size(", symbol, ");"});
+}
+
+// Works out and defines the symbols that stand alone in no shape.
+std::string Inferences(const Op& op) {
+  std::vector<std::string> lines;
+  for (size_t i = 0; i < op.inferences.size(); ++i) {
+    const auto& [symbol, argument, entry, when, at_zero, at_one] = op.inferences[i];
+    lines.push_back(Fill(
+        "${when}thaw_shapes.Infer(${symbol}, shapes::${x}, ${x}.sizes(), ${entry}, ${zero}, ${one});",
+        {{"when", when ? "if (" + FrontCondition(*when) + ") " : ""},
+         {"symbol", std::to_string(symbol)},
+         {"x", op.arguments[argument].name},
+         {"entry", std::to_string(entry)},
+         {"zero", FrontInteger(at_zero)},
+         {"one", FrontInteger(at_one)}}));
+    const bool is_last = i + 1 == op.inferences.size() || op.inferences[i + 1].symbol != symbol;
+    if (is_last) lines.push_back(SymbolDefinition(op, symbol));
+  }
+  return Lines(lines);
+}
+
 std::string ShapeChecks(const Op& op) {
   if (EmitShapes(op).empty()) return "";
   std::vector<std::string> given;
+  if (op.axis) {
+    given.push_back(Fill(R"(thaw_shapes.SetAxis("${dim}", ${dim});)", {{"dim", op.arguments[*op.axis].name}}));
+  }
   std::vector<std::string> symbols;
   for (size_t i = 0; i < op.shape_variables.size(); ++i) {
     const std::string& name = op.shape_variables[i];
     if (i < op.symbols.size()) {
-      symbols.push_back(Concat({"const int64_t ", name, " = thaw_shapes.size(", i, ");"}));
+      const auto inferences = std::ranges::count(op.inferences, static_cast<int>(i), &spec::Inference::symbol);
+      if (inferences == 0) symbols.push_back(SymbolDefinition(op, i));
     } else if (op.FindArgument(name) != nullptr) {
       given.push_back(Concat({"thaw_shapes.Set(", i, ", {", name, "});"}));
     }
   }
+  symbols.push_back(Inferences(op));
   std::vector<std::string> checks;
   std::vector<std::string> computed;
   for (const Argument& argument : op.arguments) {
@@ -170,7 +198,7 @@ std::string EmitShapes(const Op& op) {
     std::vector<std::string> entries;
     for (const Extent& extent : *shape) {
       entries.push_back(Concat({"{", Enumerator(extent.kind), ", ", extent.variable, ", ",
-                                Quote(extent.source.text), "},"}));
+                                Quote(extent.source.text), extent.on_axis ? ", true}," : "},"}));
     }
     // GCC 12 takes no initializer_list of these for a constant.
     tables.push_back(Fill(R"(

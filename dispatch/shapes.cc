@@ -24,6 +24,21 @@ bool ForEachEntry(ShapePattern shape, IntArrayRef sizes, const Visit& visit) {
   return true;
 }
 
+bool IsOnAxis(ShapePattern shape) { return !shape.empty() && shape.back().on_axis; }
+
+// Its place among that many dimensions, or the last place if it has none.
+size_t PlaceOfAxis(int64_t axis, size_t rank) {
+  const auto place = static_cast<size_t>(axis) + (axis < 0 ? rank : 0);
+  return std::min(place, rank - 1);
+}
+
+// The opposite of InWrittenOrder.
+template <typename List>
+void PutAxisInPlace(ShapePattern shape, int64_t axis, List& dims) {
+  if (!IsOnAxis(shape) || dims.empty()) return;
+  std::rotate(dims.begin() + PlaceOfAxis(axis, dims.size()), dims.end() - 1, dims.end());
+}
+
 // "[M, ...D] with M = 3".
 [[gnu::cold]] std::string DescribeShape(ShapePattern shape,
                                         std::span<const ShapeSolver::Variable> variables) {
@@ -32,10 +47,11 @@ bool ForEachEntry(ShapePattern shape, IntArrayRef sizes, const Visit& visit) {
   for (const ShapeEntry& entry : shape) {
     entries.push_back(to_string(entry));
     const ShapeSolver::Variable& dims = variables[entry.variable];
-    if (!dims || entry.kind == ShapeEntry::Kind::kExpr) continue;
+    if (!dims || ParseNumber<int64_t>(entry.text)) continue;
     known.push_back(entry.kind == ShapeEntry::Kind::kEllipsis
                         ? Concat({entry.text, " = ", IntArrayRef(*dims)})
                         : Concat({entry.text, " = ", Product(*dims)}));
+    if (std::ranges::count(known, known.back()) > 1) known.pop_back();
   }
   return Concat({"[", Join(entries), known.empty() ? "]" : "] with ", Join(known)});
 }
@@ -48,7 +64,42 @@ std::string to_string(const ShapeEntry& entry) {
 
 int64_t ShapeSolver::size(int variable) const { return Product(*variables_[variable]); }
 
+Dims InWrittenOrder(ShapePattern shape, IntArrayRef dims, int64_t axis) {
+  Dims written = dims;
+  if (!IsOnAxis(shape) || dims.empty()) return written;
+  int64_t* place = written.begin() + PlaceOfAxis(axis, dims.size());
+  std::rotate(place, place + 1, written.end());
+  return written;
+}
+
+bool ShapeSolver::AxisFits(ShapePattern shape, size_t rank) const {
+  const auto count = static_cast<int64_t>(rank);
+  return !IsOnAxis(shape) || (axis_ >= -count && axis_ < count);
+}
+
+void ShapeSolver::CheckAxis(std::string_view name, ShapePattern shape, size_t rank) const {
+  // A tensor with no dimensions is told of its shape.
+  THAW_CHECK(rank == 0 || AxisFits(shape, rank), op_, ": ", axis_name_, " must be in [-", rank, ", ",
+             rank - 1, "] for ", name, ", got ", axis_);
+}
+
+void ShapeSolver::Infer(int variable, ShapePattern shape, IntArrayRef sizes, int entry,
+                        int64_t at_zero, int64_t at_one) {
+  if (variables_[variable]) return;
+  const bool follows_variadic = std::ranges::any_of(shape.first(entry), &ShapeEntry::is_variadic);
+  const size_t dim = entry + (follows_variadic ? sizes.size() - shape.size() : 0);
+  const __int128_t excess = __int128_t{InWrittenOrder(shape, sizes, axis_)[dim]} - at_zero;
+  const __int128_t slope = __int128_t{at_one} - at_zero;
+  const __int128_t value = slope == 0 ? 0 : excess / slope;
+  Set(variable, {value < 0 || value > INT64_MAX ? 0 : static_cast<int64_t>(value)});
+}
+
 bool ShapeSolver::Match(ShapePattern shape, IntArrayRef sizes) {
+  if (!IsOnAxis(shape)) return MatchAsWritten(shape, sizes);
+  return AxisFits(shape, sizes.size()) && MatchAsWritten(shape, InWrittenOrder(shape, sizes, axis_));
+}
+
+bool ShapeSolver::MatchAsWritten(ShapePattern shape, IntArrayRef sizes) {
   return ForEachEntry(shape, sizes, [&](const ShapeEntry& entry, IntArrayRef dims) {
     if (const Variable& known = variables_[entry.variable]) {
       return entry.kind == ShapeEntry::Kind::kEllipsis ? IntArrayRef(*known) == dims
@@ -68,17 +119,22 @@ Dims ShapeSolver::Resolve(ShapePattern shape) const {
       sizes.push_back(size(entry.variable));
     }
   }
+  PutAxisInPlace(shape, axis_, sizes);
   return sizes;
 }
 
 void ShapeSolver::CheckArgument(std::string_view name, ShapePattern shape, IntArrayRef sizes) {
-  THAW_CHECK(Match(shape, sizes), op_, ": ", name, " must have shape ",
-             DescribeShape(shape, variables_), ", got ", sizes);
+  if (Match(shape, sizes)) return;
+  CheckAxis(name, shape, sizes.size());
+  Fail({op_, ": ", name, " must have shape ", DescribeShape(shape, variables_),
+        IsOnAxis(shape) ? Concat({", the last of them at ", axis_name_, " = ", axis_}) : "", ", got ",
+        sizes});
 }
 
 Dims ShapeSolver::ResultSizes(std::string_view name, ShapePattern shape) const {
   constexpr int64_t kSizeLimit = int64_t{1} << 62;
   Dims sizes = Resolve(shape);
+  CheckAxis(name, shape, sizes.size());
   for (size_t d = 0; d < sizes.size(); ++d) {
     THAW_CHECK(sizes[d] >= 0 && sizes[d] < kSizeLimit, op_, ": these arguments give dim ", d,
                " of ", name, " no valid size");
@@ -109,17 +165,33 @@ std::vector<Axis> AxesOf(IntArrayRef sizes) {
   return axes;
 }
 
-std::vector<Axis> AxesOf(ShapePattern shape, IntArrayRef sizes) {
+std::vector<Axis> AxesOf(ShapePattern shape, IntArrayRef sizes, int64_t axis) {
   std::vector<Axis> axes;
-  ForEachEntry(shape, sizes, [&](const ShapeEntry& entry, IntArrayRef dims) {
+  ForEachEntry(shape, InWrittenOrder(shape, sizes, axis), [&](const ShapeEntry& entry, IntArrayRef dims) {
     if (entry.kind == ShapeEntry::Kind::kEllipsis) {
-      for (Axis& axis : AxesOf(dims)) axes.push_back(std::move(axis));
+      for (Axis& each : AxesOf(dims)) axes.push_back(std::move(each));
     } else {
       axes.push_back({std::string(entry.text), Product(dims)});
     }
     return true;
   });
+  PutAxisInPlace(shape, axis, axes);
   return axes;
+}
+
+std::vector<Axis> Distinguished(std::vector<Axis> axes) {
+  for (auto axis = axes.begin(); axis != axes.end(); ++axis) {
+    while (std::ranges::find(axes.begin(), axis, axis->name, &Axis::name) != axis) axis->name += "'";
+  }
+  return axes;
+}
+
+const Axis* FindAmbiguousAxis(const std::vector<Axis>& a, const std::vector<Axis>& b) {
+  for (const Axis& axis : a) {
+    const auto in_b = std::ranges::count(b, axis.name, &Axis::name);
+    if (in_b > 0 && in_b != std::ranges::count(a, axis.name, &Axis::name)) return &axis;
+  }
+  return nullptr;
 }
 
 Dims ReducedShape::sizes(bool keepdim) const {

@@ -51,6 +51,20 @@ class ShapeSolver {
 
   void Set(int variable, IntArrayRef dims) { variables_[variable].emplace(dims); }
 
+  // Gives the value of the argument that `axis` names. It comes before any tensor is matched.
+  void SetAxis(std::string_view name, int64_t dim) {
+    axis_name_ = name;
+    axis_ = dim;
+  }
+
+  // Whether a tensor of that shape and rank has such a dimension, or needs none.
+  bool AxisFits(ShapePattern shape, size_t rank) const;
+
+  // Sets a symbol, unless it is set, from one entry of a tensor that has been matched. The entry is
+  // linear in the symbol. If no value gives its size, the next Match says so.
+  void Infer(int variable, ShapePattern shape, IntArrayRef sizes, int entry, int64_t at_zero,
+             int64_t at_one);
+
   // Of a variable that is set.
   int64_t size(int variable) const;
 
@@ -66,9 +80,18 @@ class ShapeSolver {
   Dims ResultSizes(std::string_view name, ShapePattern shape) const;
 
  private:
+  bool MatchAsWritten(ShapePattern shape, IntArrayRef sizes);
+  void CheckAxis(std::string_view name, ShapePattern shape, size_t rank) const;
+
   std::string_view op_;
   std::span<Variable> variables_;
+  std::string_view axis_name_;
+  int64_t axis_ = -1;
 };
+
+// A tensor's sizes or strides in the order in which `shape` is written: if that has an entry on the
+// axis, dimension `axis` comes last. A negative one counts from the end.
+Dims InWrittenOrder(ShapePattern shape, IntArrayRef dims, int64_t axis);
 
 // Widens `common` to the shape that it and `sizes` broadcast to. If there is none, it returns false
 // and changes nothing.
@@ -86,7 +109,14 @@ struct Axis {
 std::vector<Axis> AxesOf(IntArrayRef sizes);
 
 // Those of a tensor that matches `shape`: an axis for each entry, and for each dimension of `...`.
-std::vector<Axis> AxesOf(ShapePattern shape, IntArrayRef sizes);
+// They are in the tensor's own order.
+std::vector<Axis> AxesOf(ShapePattern shape, IntArrayRef sizes, int64_t axis = -1);
+
+// The same with each name once, so that two square matrices line up: [N, N] becomes [N, N'].
+std::vector<Axis> Distinguished(std::vector<Axis> axes);
+
+// A name that both have, but not equally often, as [N] and [N, N] do. Null if there is none.
+const Axis* FindAmbiguousAxis(const std::vector<Axis>& a, const std::vector<Axis>& b);
 
 // A shape, parted by a reduction's argument `dim`. It refers to `sizes`.
 class ReducedShape {

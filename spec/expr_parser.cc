@@ -36,7 +36,8 @@ bool Lists(std::string_view words, std::string_view word) {
 }
 
 bool IsSpelled(const OperationInfo& info, std::string_view text) {
-  return info.operation_class != OperationClass::kMember &&
+  return info.operation_class != OperationClass::kLeaf &&
+         info.operation_class != OperationClass::kMember &&
          info.operation_class != OperationClass::kRanged &&
          info.operation_class != OperationClass::kAccess &&
          (info.spelling == text ||

@@ -56,6 +56,13 @@ void ReadAxis(const Node& node, Op& op) {
     }
     shape->back().on_axis = true;
   }
+  const auto is_always_there = [&](const std::string& tensor) {
+    const Argument* argument = op.FindArgument(tensor);
+    return op.HasAxis(tensor) && (argument == nullptr || !argument->optional);
+  };
+  if (std::ranges::none_of(op.tensors(), is_always_there)) {
+    FailAt(name.at, {"`axis` needs a tensor that is not optional to be an axis of"});
+  }
   op.axis = static_cast<int>(op.FindArgument(name.text) - op.arguments.data());
 }
 

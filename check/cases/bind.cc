@@ -76,7 +76,24 @@ class Binder {
     return argument == nullptr ? kNone : sample_.inputs[argument - op_.arguments.data()].value;
   }
 
+  // Sets the symbols that stand alone in no shape, and records them all.
+  void BindSymbols() {
+    const int alone = op_.inferences.empty() ? static_cast<int>(op_.symbols.size())
+        : std::ranges::min_element(op_.inferences, {}, &spec::Inference::symbol)->symbol;
+    for (int symbol = 0; symbol < alone; ++symbol) {
+      sample_.symbols[op_.symbols[symbol]] = solver_.size(symbol);
+    }
+    for (const auto& [symbol, argument, entry, when, at_zero, at_one] : op_.inferences) {
+      if (when && !FrontValue(sample_, *when).value_or(internal::Real(1))) continue;
+      solver_.Infer(symbol, EntriesOf(*op_.arguments[argument].shape),
+                    sample_.inputs[argument].tensor()->sizes(), entry, FrontSize(sample_, at_zero),
+                    FrontSize(sample_, at_one));
+      sample_.symbols[op_.symbols[symbol]] = solver_.size(symbol);
+    }
+  }
+
   bool BindInputs() {
+    solver_.SetAxis("", sample_.axis());
     for (int variable = 0; variable < std::ssize(variables_); ++variable) {
       const std::string& name = op_.shape_variables[variable];
       const auto* given = std::get_if<int64_t>(&ValueNamed(name));
@@ -95,9 +112,7 @@ class Binder {
       input.axes = argument.shape ? Axes(*argument.shape, sizes) : AxesOf(sizes);
       input.blank = IsBlank(op_, argument);
     }
-    for (int symbol = 0; symbol < std::ssize(op_.symbols); ++symbol) {
-      sample_.symbols[op_.symbols[symbol]] = solver_.size(symbol);
-    }
+    BindSymbols();
     for (size_t i = 0; i < sample_.inputs.size(); ++i) {
       const Argument& argument = op_.arguments[i];
       if (argument.type != spec::Type::kTensor) continue;
@@ -111,7 +126,7 @@ class Binder {
   }
 
   std::vector<Axis> Axes(const spec::Shape& shape, IntArrayRef sizes) const {
-    return broadcasts_ ? AxesOf(sizes) : AxesOf(EntriesOf(shape), sizes);
+    return broadcasts_ ? AxesOf(sizes) : AxesOf(EntriesOf(shape), sizes, sample_.axis());
   }
 
   // These shape a result: one that is under `shapes`, and one that is not.
@@ -122,6 +137,9 @@ class Binder {
       return Refusal{extent.source.text + " is no valid size"};
     }
     output.sizes = solver_.Resolve(EntriesOf(shape));
+    if (!solver_.AxisFits(EntriesOf(shape), output.sizes.size())) {
+      return Refusal{output.name + " has no such axis"};
+    }
     if (IsLarger(output.sizes, most_)) return Refusal::TooLarge(most_);
     output.axes = Axes(shape, output.sizes);
     return std::nullopt;
@@ -174,6 +192,7 @@ Dims ResolveShape(const spec::Shape& shape, const std::map<std::string, Dims>& v
                   const Sample& sample) {
   std::vector<ShapeSolver::Variable> storage(sample.op->shape_variables.size());
   ShapeSolver solver(sample.op->name, storage);
+  solver.SetAxis("", sample.axis());
   for (const Extent& extent : shape) {
     if (extent.kind == Extent::Kind::kExpr) continue;
     solver.Set(extent.variable, variables.at(extent.source.text));

@@ -62,16 +62,28 @@ Axes ImpliedReduction(const Sample& sample, const Output& output) {
   if (sample.op->kind == spec::Kind::kReduction || output.axes.empty()) return {};
   if (sample.op->kind != spec::Kind::kCustom) return output.axes;
   Axes reduced;
-  for (const Output& other : sample.outputs) Merge(Without(output.axes, other.axes), reduced);
-  return reduced.empty() ? Axes{output.axes.back()} : reduced;
+  const Axes own = Distinguished(output.axes);
+  for (const Output& other : sample.outputs) Merge(Without(own, Distinguished(other.axes)), reduced);
+  if (!reduced.empty()) return reduced;
+  const int64_t last = sample.op->HasAxis(output.name) ? sample.axis() : -1;
+  return {own[last < 0 ? last + std::ssize(own) : last]};
 }
 
-void CheckAxesAreDistinct(const spec::Op& op, const std::string& name, const Axes& axes) {
-  Axes distinct;
-  Merge(axes, distinct);
-  if (distinct.size() == axes.size()) return;
-  spec::FailAt(op.schema.at, {"the shape of ", name, " repeats a symbol, so an expression ",
-                              "cannot align it; give the reference as a call"});
+// Two square matrices line up, but a vector could be a row of one or a column.
+void CheckNotAmbiguous(const Sample& sample, const std::vector<bool>& read, const Output& output) {
+  std::vector<std::pair<std::string, Axes>> tensors = {{output.name, output.axes}};
+  for (size_t i = 0; i < read.size(); ++i) {
+    if (!read[i]) continue;
+    const std::string& name = sample.op->arguments[i].name;
+    for (const auto& [other, axes] : tensors) {
+      const Axis* axis = internal::FindAmbiguousAxis(axes, sample.inputs[i].axes);
+      if (axis == nullptr) continue;
+      spec::FailAt(sample.op->schema.at,
+                   {name, " and ", other, " can be lined up along ", axis->name,
+                    " in more than one way; write the expression with indices, as in ", name, "[i]"});
+    }
+    tensors.emplace_back(name, sample.inputs[i].axes);
+  }
 }
 
 }  // namespace
@@ -86,23 +98,14 @@ Frame Frame::Align(const Program& program, const Output& output) {
   }
   const bool reads_any = std::ranges::find(read, true) != read.end();
 
+  CheckNotAmbiguous(sample, read, output);
   Axes all;
   for (size_t i = 0; i < read.size(); ++i) {
-    const Axes& axes = sample.inputs[i].axes;
-    if (read[i]) CheckAxesAreDistinct(*sample.op, sample.op->arguments[i].name, axes);
     if (read[i] || (reduces && (!reads_any || sample.op->kind != spec::Kind::kCustom))) {
-      Merge(axes, all);
+      Merge(Distinguished(sample.inputs[i].axes), all);
     }
   }
-  Axes own = output.axes;
-  if (reads_any) {
-    CheckAxesAreDistinct(*sample.op, output.name, own);
-  } else {
-    // Nothing is aligned with the output, so it may repeat a symbol.
-    for (auto axis = own.begin(); axis != own.end(); ++axis) {
-      while (Has({own.begin(), axis}, *axis)) axis->name += "'";
-    }
-  }
+  const Axes own = Distinguished(output.axes);
   Axes inner = Without(all, own);
   if (inner.empty() && reduces) inner = ImpliedReduction(sample, output);
   const Axes outer = Without(own, inner);
@@ -117,7 +120,7 @@ Frame Frame::Align(const Program& program, const Output& output) {
   frame.members = frame.output.members.count;
   frame.flat = !reduces && inner.empty();
   for (size_t i = 0; i < read.size(); ++i) {
-    if (read[i]) frame.inputs[i] = map(sample.inputs[i].axes);
+    if (read[i]) frame.inputs[i] = map(Distinguished(sample.inputs[i].axes));
   }
   return frame;
 }

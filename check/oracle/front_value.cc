@@ -1,6 +1,8 @@
 #include "thaw/check/oracle/front_value.h"
 
-#include "thaw/dispatch/meaning.h"
+#include <array>
+
+#include "thaw/dispatch/ranges.h"
 
 namespace thaw::check {
 namespace {
@@ -13,7 +15,7 @@ class Interpreter {
  public:
   Interpreter(const Sample& sample, int64_t count) : sample_(sample), count_(count) {}
 
-  bool lacks_dimension() const { return lacks_dimension_; }
+  bool refuses() const { return refuses_; }
 
   Real Evaluate(const Expr& expr) {
     using enum spec::Operation;
@@ -50,8 +52,12 @@ class Interpreter {
         return x(0) ? x(1) : x(2);
       case kSum:
         return Real(count_);
+      case kIndex:
+        return Real(indices_[expr.index]);
+      case kSubscript:
+        return Entry(expr);
       default:
-        return Member(expr);
+        return expr.Is(spec::OperationClass::kRanged) ? Ranged(expr) : Member(expr);
     }
   }
 
@@ -67,27 +73,68 @@ class Interpreter {
     return is_double ? Real(static_cast<double>(*integer)) : Real(*integer);
   }
 
+  Real Ranged(const Expr& expr) {
+    const std::vector<Expr>& x = expr.operands;
+    internal::IndexRange range;
+    try {
+      range = internal::FrontRange("", Evaluate(x[1]), Evaluate(x[2]));
+    } catch (const Error&) {
+      refuses_ = true;
+    }
+    return internal::Fold<OnReals, Real>(expr.operation, range, [&](Real index) {
+      indices_[x[0].index] = index.ToInteger();
+      return refuses_ ? Real(0) : Evaluate(x[3]);
+    });
+  }
+
+  // The place that an access picks in a list of that length, if it has one.
+  std::optional<int64_t> Place(const Expr& access, int64_t length) {
+    const Real index = Evaluate(access.operands[1]);
+    if (index >= Real(0) && index < Real(length) && index == floor(index)) return index.ToInteger();
+    refuses_ = true;
+    return std::nullopt;
+  }
+
+  Real Entry(const Expr& subscript) {
+    const Expr& list = subscript.operands[0];
+    const Value& value = sample_.inputs[list.index].value;
+    const std::optional<int64_t> place = Place(subscript, internal::LengthOf(value));
+    const internal::Number entry = place ? internal::EntryOf(value, *place) : 0;
+    return list.type == spec::ValueType::kReal ? Real(static_cast<double>(entry))
+                                               : Real(static_cast<int64_t>(entry));
+  }
+
   Real Member(const Expr& member) {
     const Expr& object = member.operands[0];
-    const Value& value = sample_.inputs[object.index].value;
-    const bool present = !std::holds_alternative<std::monostate>(value);
+    if (object.operation == spec::Operation::kItem) {
+      const cases::Members& members = *sample_.inputs[object.operands[0].index].members;
+      const std::optional<int64_t> place = Place(object, std::ssize(members));
+      return place ? Size(member, members[*place].sizes) : Real(0);
+    }
+    const Input& input = sample_.inputs[object.index];
+    const bool present = !std::holds_alternative<std::monostate>(input.value);
     if (member.operation == spec::Operation::kHasValue) return Real(present);
     if (member.operation == spec::Operation::kValueOr)
       return present ? Scalar(object) : Evaluate(member.operands[1]);
     if (!present) return Real(0);
-    if (member.operation == spec::Operation::kLength) return Real(std::get<Dims>(value).size());
-    const auto& tensor = std::get<TensorBase>(value);
-    if (member.operation == spec::Operation::kNumel) return Real(sample_.Seen(tensor.numel()));
-    if (member.operation == spec::Operation::kRank) return Real(tensor.dim());
+    if (member.operation != spec::Operation::kLength) return Size(member, input.tensor()->sizes());
+    return Real(input.members ? std::ssize(*input.members) : internal::LengthOf(input.value));
+  }
+
+  Real Size(const Expr& member, IntArrayRef sizes) {
+    const int64_t rank = std::ssize(sizes);
+    if (member.operation == spec::Operation::kNumel) return Real(sample_.Seen(Product(sizes)));
+    if (member.operation == spec::Operation::kRank) return Real(rank);
     const int64_t dim = Evaluate(member.operands[1]).ToInteger();
-    const bool exists = dim >= -tensor.dim() && dim < tensor.dim();
-    lacks_dimension_ |= !exists;
-    return Real(exists ? sample_.Seen(tensor.size(dim)) : 0);
+    const bool exists = dim >= -rank && dim < rank;
+    refuses_ |= !exists;
+    return Real(exists ? sample_.Seen(sizes[dim < 0 ? dim + rank : dim]) : 0);
   }
 
   const Sample& sample_;
   int64_t count_;
-  bool lacks_dimension_ = false;
+  std::array<int64_t, internal::kMaxIndices> indices_ = {};
+  bool refuses_ = false;
 };
 
 }  // namespace
@@ -105,7 +152,7 @@ Value ScalarNamed(const Sample& sample, const Expr& leaf) {
 std::optional<Real> FrontValue(const Sample& sample, const Expr& expr, int64_t count) {
   Interpreter interpreter(sample, count);
   const Real value = interpreter.Evaluate(expr);
-  return interpreter.lacks_dimension() ? std::nullopt : std::optional(value);
+  return interpreter.refuses() ? std::nullopt : std::optional(value);
 }
 
 int64_t FrontSize(const Sample& sample, const Expr& expr) {

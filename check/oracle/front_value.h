@@ -16,7 +16,8 @@ namespace thaw::check {
 Value ScalarNamed(const Sample& sample, const spec::Expr& leaf);
 
 // `expr` must pass spec::CheckFrontCanCompute. `count` is the value of sum(1). Nothing if the
-// expression asks for a dimension that a tensor lacks, for which the front refuses the call.
+// expression asks for a dimension or an entry that is not there, or too long a range, for which the
+// front refuses the call.
 std::optional<internal::Real> FrontValue(const Sample& sample, const spec::Expr& expr,
                                          int64_t count = 1);
 

@@ -29,6 +29,9 @@ struct Sample : Call {
     return stretched && size == Stretch::kKept ? Stretch::kSeen : size;
   }
 
+  // The value of the argument that `axis` names, as it was given. With none, the last dimension.
+  int64_t axis() const { return op->axis ? std::get<int64_t>(inputs[*op->axis].value) : -1; }
+
   // The symbols' sizes, in the order of Op::symbols.
   std::vector<int64_t> SymbolSizes() const {
     std::vector<int64_t> sizes;
