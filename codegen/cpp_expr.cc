@@ -127,7 +127,8 @@ std::string CppPrinter::Print(const Expr& expr) {
     case kSubscript:
       return Variable(expr);
     default:
-      if (expr.Is(OperationClass::kRanged)) return is_truth ? "bool(" + Fold(expr) + ")" : Fold(expr);
+      if (expr.Is(OperationClass::kRanged))
+        return is_truth ? "bool(" + Fold(expr) + ")" : Fold(expr);
       return expr.Is(OperationClass::kMember) || expr.Is(OperationClass::kReduction)
                  ? Variable(expr)
                  : Call(expr);

@@ -45,14 +45,15 @@ std::string Inferences(const Op& op) {
   std::vector<std::string> lines;
   for (size_t i = 0; i < op.inferences.size(); ++i) {
     const auto& [symbol, argument, entry, when, at_zero, at_one] = op.inferences[i];
-    lines.push_back(Fill(
-        "${when}thaw_shapes.Infer(${symbol}, shapes::${x}, ${x}.sizes(), ${entry}, ${zero}, ${one});",
-        {{"when", when ? "if (" + FrontCondition(*when) + ") " : ""},
-         {"symbol", std::to_string(symbol)},
-         {"x", op.arguments[argument].name},
-         {"entry", std::to_string(entry)},
-         {"zero", FrontInteger(at_zero)},
-         {"one", FrontInteger(at_one)}}));
+    lines.push_back(
+        Fill("${when}thaw_shapes.Infer(${symbol}, shapes::${x}, ${x}.sizes(), ${entry}, ${zero}, "
+             "${one});",
+             {{"when", when ? "if (" + FrontCondition(*when) + ") " : ""},
+              {"symbol", std::to_string(symbol)},
+              {"x", op.arguments[argument].name},
+              {"entry", std::to_string(entry)},
+              {"zero", FrontInteger(at_zero)},
+              {"one", FrontInteger(at_one)}}));
     const bool is_last = i + 1 == op.inferences.size() || op.inferences[i + 1].symbol != symbol;
     if (is_last) lines.push_back(SymbolDefinition(op, symbol));
   }
@@ -63,13 +64,15 @@ std::string ShapeChecks(const Op& op) {
   if (EmitShapes(op).empty()) return "";
   std::vector<std::string> given;
   if (op.axis) {
-    given.push_back(Fill(R"(thaw_shapes.SetAxis("${dim}", ${dim});)", {{"dim", op.arguments[*op.axis].name}}));
+    given.push_back(
+        Fill(R"(thaw_shapes.SetAxis("${dim}", ${dim});)", {{"dim", op.arguments[*op.axis].name}}));
   }
   std::vector<std::string> symbols;
   for (size_t i = 0; i < op.shape_variables.size(); ++i) {
     const std::string& name = op.shape_variables[i];
     if (i < op.symbols.size()) {
-      const auto inferences = std::ranges::count(op.inferences, static_cast<int>(i), &spec::Inference::symbol);
+      const auto inferences =
+          std::ranges::count(op.inferences, static_cast<int>(i), &spec::Inference::symbol);
       if (inferences == 0) symbols.push_back(SymbolDefinition(op, i));
     } else if (op.FindArgument(name) != nullptr) {
       given.push_back(Concat({"thaw_shapes.Set(", i, ", {", name, "});"}));

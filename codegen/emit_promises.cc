@@ -45,6 +45,9 @@ std::string Binary(uint64_t rows) {
 constexpr char kFlat[] =
     R"([[maybe_unused]] constexpr ShapeEntry kFlat[] = {{ShapeEntry::Kind::kProduct, 0, "*"}};)";
 
+constexpr char kImplied[] =
+    R"([[maybe_unused]] constexpr ShapeEntry kImplied[] = {{ShapeEntry::Kind::kEllipsis, 0, "..."}};)";
+
 // An argument with no shape is one axis, and a result with none has no axis.
 std::string AlignedAs(const Op& op, const std::string& tensor) {
   if (op.ShapeOf(tensor)) return "shapes::" + tensor;
@@ -65,6 +68,8 @@ class PromiseWriter {
     AddTable("Excuse", "excuses", "Rows, condition, what is drawn instead.", Divergences());
     AddTable("Limit", "domain", "Slot, low, high, whether of its numel.", Limits());
     AddTable("Alignment", "alignments", "Output, slot, shape.", Alignments());
+    AddTable("ShapePattern", "shapes", "By slot.", IndexedShapes());
+    if (op_.axis) fields_.push_back(".axis = " + Slot(op_.arguments[*op_.axis].name) + ",");
     return Fill(R"(
 // What shadow holds the two sides to.
 namespace promises {
@@ -82,7 +87,9 @@ constexpr Promises kPromises = {
 };
 
 }  // namespace promises)",
-                {{"flat", op_.kind == Kind::kCustom ? kFlat : ""},
+                {{"flat", op_.kind == Kind::kCustom    ? kFlat
+                          : terms_.has_indexed_terms() ? kImplied
+                                                       : ""},
                  {"terms", terms_.Definitions()},
                  {"tables", Paragraphs(tables_)},
                  {"fields", Lines(fields_)}});
@@ -114,15 +121,21 @@ constexpr ${type} ${name}[] = {
     if (op_.kind == Kind::kReduction) return "kReduction";
     const auto mixes = [&](size_t output) { return ReadsOf(output).reduction; };
     bool separable = !is_random_ && op_.symbols.empty();
+    for (const Argument& argument : op_.arguments) separable &= !(argument.shape && IsIndexed());
     for (const Result& result : op_.results) separable &= !result.shape;
     for (size_t output = 0; output < outputs_.size(); ++output) separable &= !mixes(output);
     return separable ? "kSeparable" : "kBroadcast";
   }
 
-  // What all the expressions about one output read.
+  bool IsIndexed() const {
+    return std::ranges::any_of(op_.reference, [](const Expr& expr) { return expr.reads.indexed; });
+  }
+
+  // What the expressions about one output read, of those whose tensors are lined up by their axes.
   Reads ReadsOf(size_t output) const {
     Reads all;
     const auto add = [&](const Expr& expr) {
+      if (expr.reads.indexed) return;
       all.arguments.insert(expr.reads.arguments.begin(), expr.reads.arguments.end());
       all.reduction |= expr.reads.reduction;
     };
@@ -207,14 +220,32 @@ constexpr ${type} ${name}[] = {
     return rows;
   }
 
-  std::vector<std::string> Limits() const {
+  std::vector<std::string> Limits() {
     std::vector<std::string> rows;
     for (const auto& [key, range] : op_.domain) {
       const std::string name = key.substr(0, key.find('.'));
-      rows.push_back(Concat({"{", Slot(name), ", ", CppLiteral(range.low), ", ",
-                             CppLiteral(range.high), name == key ? "}," : ", true},"}));
+      std::vector<std::string> fields = {Slot(name), CppLiteral(range.low), CppLiteral(range.high)};
+      const auto computed = op_.computed_ends.find(key);
+      if (name != key || computed != op_.computed_ends.end()) {
+        fields.emplace_back(name != key ? "true" : "false");
+      }
+      if (computed != op_.computed_ends.end()) {
+        for (const std::optional<Expr>& end : {computed->second.low, computed->second.high}) {
+          fields.push_back(end ? terms_.Term(*end) : "{}");
+        }
+      }
+      rows.push_back("{" + Join(fields) + "},");
     }
     return rows;
+  }
+
+  std::vector<std::string> IndexedShapes() const {
+    if (!terms_.has_indexed_terms()) return {};
+    return Each(AdapterParameters(op_), [&](const CppParameter& slot) -> std::string {
+      if (std::ranges::count(op_.tensors(), slot.name) == 0) return "{},";
+      if (op_.ShapeOf(slot.name)) return "shapes::" + slot.name + ",";
+      return op_.kind == Kind::kCustom ? "{}," : "kImplied,";
+    });
   }
 
   std::vector<std::string> Alignments() const {

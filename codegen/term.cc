@@ -1,6 +1,7 @@
 #include "thaw/codegen/term.h"
 
 #include "thaw/codegen/template.h"
+#include "thaw/core/text.h"
 
 namespace thaw::codegen {
 
@@ -12,22 +13,27 @@ TermWriter::TermWriter(const spec::Op& op)
     : CppPrinter({.number = "Number", .meaning = "OnNumbers", .dtype = "at.dtype()"}), op_(op) {}
 
 std::string TermWriter::Term(const Expr& expr) {
-  const char* reduces = expr.reads.reduction ? ", Term::Varies::kByReduction" : "";
-  return Concat(
-      {"{", Function(expr), expr.reads.element ? ", Term::Varies::kByElement" : reduces, "}"});
+  is_indexed_ = expr.reads.indexed;
+  has_indexed_terms_ |= is_indexed_;
+  const char* varies = expr.reads.element     ? ", Term::Varies::kByElement"
+                       : expr.reads.reduction ? ", Term::Varies::kByReduction"
+                       : is_indexed_          ? ", Term::Varies::kNever"
+                                              : "";
+  return Concat({"{", Function(expr), varies, is_indexed_ ? ", /*is_indexed=*/true}" : "}"});
 }
 
 std::string TermWriter::Definitions() const {
   const char* known =
       R"(// The names under `where`, each of which is worked out once for an element.
 using Known = std::vector<std::optional<Number>>;)";
-  return Paragraphs({parts_.empty() ? "" : known, Paragraphs(definitions_)});
+  const auto declare = [](const std::string& name) { return "Number " + name + "(CallView& at);"; };
+  return Paragraphs(
+      {parts_.empty() ? "" : known, Lines(Each(recalled_, declare)), Paragraphs(definitions_)});
 }
 
 std::string TermWriter::Function(const Expr& expr) {
-  const std::string text = to_string(expr);
-  if (const auto known = functions_.find(text); known != functions_.end()) return known->second;
-  const std::string body = Number(expr);
+  const std::string body = Body(expr);
+  if (const auto known = functions_.find(body); known != functions_.end()) return known->second;
   const std::string name = Concat({"Term", definitions_.size()});
   const bool has_parts = body.find("(at, known)") != std::string::npos;
   definitions_.push_back(
@@ -37,11 +43,11 @@ ${comment}
   ${known}
   return ${body};
 })",
-           {{"comment", Comment(text)},
+           {{"comment", Comment(to_string(expr))},
             {"name", name},
             {"known", has_parts ? Concat({"Known known(", parts_.size(), ");"}) : ""},
             {"body", body}}));
-  return functions_[text] = name;
+  return functions_[body] = name;
 }
 
 std::string TermWriter::Part(int index) {
@@ -61,6 +67,49 @@ ${comment}
   return parts_[index] = "Part" + place;
 }
 
+std::string TermWriter::Recalled(const Expr& leaf) {
+  const bool is_part = leaf.operation == kPart;
+  std::string name = Concat({is_part ? "Named" : "Reference", leaf.index});
+  if (!recalled_.insert(name).second) return name;
+  const Expr& expr = is_part ? op_.where[leaf.index].expr : op_.reference[leaf.index];
+  const std::string body = Body(expr);
+  definitions_.push_back(Fill(
+      R"(
+${comment}
+[[gnu::cold]] Number ${name}([[maybe_unused]] CallView& at) {
+  return ${body};
+})",
+      {{"comment", Comment(leaf.text + ": " + to_string(expr))}, {"name", name}, {"body", body}}));
+  return name;
+}
+
+std::string TermWriter::Access(const Expr& object, std::span<const Expr> indices) {
+  std::vector<std::string> numbers;
+  for (const Expr& index : indices) numbers.push_back(Number(index));
+  const std::string list = internal::Join(numbers);
+  switch (object.operation) {
+    case kList:
+      return Concat({"at.indexed().Entry(", Slot(object), ", ", list, ")"});
+    case kElement:
+      return Concat({"at.indexed().Element(", Slot(object), ", 0, {", list, "})"});
+    case kItem:
+      return Concat({"at.indexed().Element(", Slot(object.operands[0]), ", ",
+                     Number(object.operands[1]), ", {", list, "})"});
+    default:
+      return Concat({"at.indexed().Recall(", Recalled(object), ", {", list, "})"});
+  }
+}
+
+std::string TermWriter::Sizes(const Expr& tensor) {
+  if (tensor.operation != kItem) return "at.sizes(" + Slot(tensor) + ")";
+  return Concat({"at.indexed().MemberSizes(", Slot(tensor.operands[0]), ", ",
+                 Number(tensor.operands[1]), ")"});
+}
+
+std::string TermWriter::Range(const std::string& low, const std::string& high) {
+  return Concat({"at.indexed().Range(", low, ", ", high, ")"});
+}
+
 std::string TermWriter::Slot(const Expr& leaf) const {
   const size_t before = op_.results.size() + (leaf.operation == kSymbol ? op_.arguments.size() : 0);
   return Concat({"/*", leaf.text, "*/ ", before + leaf.index});
@@ -72,18 +121,27 @@ std::string TermWriter::Variable(const Expr& expr) {
     case kLiteral:
       return CppLiteral(expr.literal.as_number);
     case kElement:
+      return is_indexed_ ? Access(expr, {}) : ValueOf(expr);
     case kScalar:
     case kSymbol:
       return ValueOf(expr);
     case kPart:
-      return Part(expr.index) + "(at, known)";
+      return is_indexed_ ? Access(expr, {}) : Part(expr.index) + "(at, known)";
+    case kResult:
+    case kItem:
+      return Access(expr, {});
+    case kSubscript:
+      return Access(x[0], std::span(x).subspan(1));
+    case kIndex:
+      return Concat({"at.indexed().index(", expr.index, ")"});
     case kNumel:
-      return "at.numel(" + Slot(x[0]) + ")";
+      return "Number(Product(" + Sizes(x[0]) + "))";
     case kRank:
+      return "Number(" + Sizes(x[0]) + ".size())";
     case kLength:
-      return "at.dim(" + Slot(x[0]) + ")";
+      return "at.length(" + Slot(x[0]) + ")";
     case kSize:
-      return "at.size(" + Slot(x[0]) + ", " + Number(x[1]) + ")";
+      return "at.SizeAt(" + Sizes(x[0]) + ", " + Number(x[1]) + ")";
     default:
       return Concat(
           {"at.Reduce(Operation::k", InfoOf(expr.operation).name, ", ", Function(x[0]), ")"});

@@ -7,16 +7,37 @@
 #define THAW_DISPATCH_PROMISES_H_
 
 #include <cstdint>
+#include <initializer_list>
 #include <limits>
 #include <span>
 
 #include "thaw/core/device.h"
 #include "thaw/core/dtype_info.h"
 #include "thaw/core/side.h"
-#include "thaw/dispatch/meaning.h"
+#include "thaw/dispatch/ranges.h"
 #include "thaw/dispatch/shapes.h"
 
 namespace thaw::internal {
+
+class CallView;
+
+// What an expression with indices needs besides. A tensor that is in no list is member 0.
+class IndexedView {
+ public:
+  using Indices = std::initializer_list<Number>;
+
+  // Of the key of the formula that is being evaluated.
+  virtual Number index(int slot) const = 0;
+  virtual Number Element(int slot, Number member, Indices indices) = 0;
+  virtual Number Entry(int slot, Number index) = 0;
+  virtual std::span<const int64_t> MemberSizes(int slot, Number member) = 0;
+  // The value of another formula, or of this one at other indices. It is worked out once.
+  virtual Number Recall(Number (*formula)(CallView& at), Indices indices) = 0;
+  virtual IndexRange Range(Number low, Number high) = 0;
+
+ protected:
+  ~IndexedView() = default;
+};
 
 // A call's arguments, as an expression sees them from one element of one output.
 class CallView {
@@ -26,18 +47,17 @@ class CallView {
   // A tensor's element, or a scalar's value. NaN for None.
   virtual Number value(int slot) = 0;
   virtual bool has_value(int slot) const = 0;
-  // Of a tensor; or, for a list, its entries.
   virtual std::span<const int64_t> sizes(int slot) const = 0;
+  virtual Number length(int slot) const = 0;  // Of a list.
+  virtual IndexedView& indexed() = 0;
   virtual Number Reduce(Operation reduction, Formula term) = 0;
   // Of the output.
   virtual const DtypeInfo& dtype() const = 0;
 
-  Number numel(int slot) const { return Product(sizes(slot)); }
-  Number dim(int slot) const { return sizes(slot).size(); }
   // NaN if there is no such dimension.
-  Number size(int slot, Number d) const {
-    const Number rank = dim(slot);
-    return d >= -rank && d < rank ? sizes(slot)[static_cast<size_t>(d < 0 ? d + rank : d)] : kNaN;
+  static Number SizeAt(std::span<const int64_t> sizes, Number d) {
+    const Number rank = sizes.size();
+    return d >= -rank && d < rank ? sizes[static_cast<size_t>(d < 0 ? d + rank : d)] : kNaN;
   }
 
  protected:
@@ -57,6 +77,7 @@ struct Term {
 
   CallView::Formula evaluate = nullptr;
   Varies variation = Varies::kNever;
+  bool is_indexed = false;
 };
 
 // Bit i stands for the op's row i.
@@ -100,6 +121,9 @@ struct Limit {
   double low;
   double high;
   bool of_numel = false;
+  // In place of those, for an end that depends on the call.
+  Term computed_low = {};
+  Term computed_high = {};
 };
 
 // How a custom op's tensor lines up with the others in the expressions about `output`.
@@ -124,6 +148,8 @@ struct Promises {
   std::span<const Excuse> excuses = {};
   std::span<const Limit> domain = {};
   std::span<const Alignment> alignments = {};
+  std::span<const ShapePattern> shapes = {};  // By slot. Empty unless some term is indexed.
+  int axis = -1;                              // The slot of the argument that `axis` names, if any.
 };
 
 }  // namespace thaw::internal

@@ -7,10 +7,10 @@ namespace thaw::internal {
 IndexRange FrontRange(std::string_view op, Real low, Real high) {
   if (high <= low) return {};
   const IndexRange range = {ceil(low).ToInteger(), ceil(high).ToInteger()};
-  THAW_CHECK(high - low <= Real(kLongestFrontRange) && range.first != INT64_MIN &&
-                 range.end != INT64_MIN,
-             op, ": a range in a shape or a requirement may have ", kLongestFrontRange,
-             " steps, got one from ", low, " to ", high);
+  THAW_CHECK(
+      high - low <= Real(kLongestFrontRange) && range.first != INT64_MIN && range.end != INT64_MIN,
+      op, ": a range in a shape or a requirement may have ", kLongestFrontRange,
+      " steps, got one from ", low, " to ", high);
   return range;
 }
 

@@ -79,8 +79,8 @@ bool ShapeSolver::AxisFits(ShapePattern shape, size_t rank) const {
 
 void ShapeSolver::CheckAxis(std::string_view name, ShapePattern shape, size_t rank) const {
   // A tensor with no dimensions is told of its shape.
-  THAW_CHECK(rank == 0 || AxisFits(shape, rank), op_, ": ", axis_name_, " must be in [-", rank, ", ",
-             rank - 1, "] for ", name, ", got ", axis_);
+  THAW_CHECK(rank == 0 || AxisFits(shape, rank), op_, ": ", axis_name_, " must be in [-", rank,
+             ", ", rank - 1, "] for ", name, ", got ", axis_);
 }
 
 void ShapeSolver::Infer(int variable, ShapePattern shape, IntArrayRef sizes, int entry,
@@ -96,7 +96,8 @@ void ShapeSolver::Infer(int variable, ShapePattern shape, IntArrayRef sizes, int
 
 bool ShapeSolver::Match(ShapePattern shape, IntArrayRef sizes) {
   if (!IsOnAxis(shape)) return MatchAsWritten(shape, sizes);
-  return AxisFits(shape, sizes.size()) && MatchAsWritten(shape, InWrittenOrder(shape, sizes, axis_));
+  return AxisFits(shape, sizes.size()) &&
+         MatchAsWritten(shape, InWrittenOrder(shape, sizes, axis_));
 }
 
 bool ShapeSolver::MatchAsWritten(ShapePattern shape, IntArrayRef sizes) {
@@ -127,8 +128,8 @@ void ShapeSolver::CheckArgument(std::string_view name, ShapePattern shape, IntAr
   if (Match(shape, sizes)) return;
   CheckAxis(name, shape, sizes.size());
   Fail({op_, ": ", name, " must have shape ", DescribeShape(shape, variables_),
-        IsOnAxis(shape) ? Concat({", the last of them at ", axis_name_, " = ", axis_}) : "", ", got ",
-        sizes});
+        IsOnAxis(shape) ? Concat({", the last of them at ", axis_name_, " = ", axis_}) : "",
+        ", got ", sizes});
 }
 
 Dims ShapeSolver::ResultSizes(std::string_view name, ShapePattern shape) const {
@@ -167,21 +168,23 @@ std::vector<Axis> AxesOf(IntArrayRef sizes) {
 
 std::vector<Axis> AxesOf(ShapePattern shape, IntArrayRef sizes, int64_t axis) {
   std::vector<Axis> axes;
-  ForEachEntry(shape, InWrittenOrder(shape, sizes, axis), [&](const ShapeEntry& entry, IntArrayRef dims) {
-    if (entry.kind == ShapeEntry::Kind::kEllipsis) {
-      for (Axis& each : AxesOf(dims)) axes.push_back(std::move(each));
-    } else {
-      axes.push_back({std::string(entry.text), Product(dims)});
-    }
-    return true;
-  });
+  ForEachEntry(shape, InWrittenOrder(shape, sizes, axis),
+               [&](const ShapeEntry& entry, IntArrayRef dims) {
+                 if (entry.kind == ShapeEntry::Kind::kEllipsis) {
+                   for (Axis& each : AxesOf(dims)) axes.push_back(std::move(each));
+                 } else {
+                   axes.push_back({std::string(entry.text), Product(dims)});
+                 }
+                 return true;
+               });
   PutAxisInPlace(shape, axis, axes);
   return axes;
 }
 
 std::vector<Axis> Distinguished(std::vector<Axis> axes) {
   for (auto axis = axes.begin(); axis != axes.end(); ++axis) {
-    while (std::ranges::find(axes.begin(), axis, axis->name, &Axis::name) != axis) axis->name += "'";
+    while (std::ranges::find(axes.begin(), axis, axis->name, &Axis::name) != axis)
+      axis->name += "'";
   }
   return axes;
 }

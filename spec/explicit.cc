@@ -90,7 +90,8 @@ class Speller {
 
   AxisNames AxesOrFail(const std::string& tensor, const Location& at) const {
     std::optional<AxisNames> axes = op_.IndexedAxes(tensor);
-    if (!axes) FailAt(at, {"a formula with indices needs an entry for ", tensor, " under `shapes`"});
+    if (!axes)
+      FailAt(at, {"a formula with indices needs an entry for ", tensor, " under `shapes`"});
     return std::move(*axes);
   }
 
@@ -123,7 +124,8 @@ class Speller {
       }
     }
     if (expr.Is(OperationClass::kRanged)) bound.push_back(AxisOfRange(expr));
-    if (expr.Is(OperationClass::kReduction)) bound.insert(bound.end(), reduced_.begin(), reduced_.end());
+    if (expr.Is(OperationClass::kReduction))
+      bound.insert(bound.end(), reduced_.begin(), reduced_.end());
     for (const Expr* operand : NumbersIn(expr)) FindLooseAxes(*operand, bound, axes);
   }
 
@@ -162,7 +164,8 @@ class Speller {
     };
     add_those_not_in(found, own);
     if (reduced.empty()) {
-      for (const std::string& other : op_.outputs()) add_those_not_in(own, AxesOrFail(other, expr.at));
+      for (const std::string& other : op_.outputs())
+        add_those_not_in(own, AxesOrFail(other, expr.at));
     }
     if (reduced.empty() && !own.empty()) reduced = {own.back()};
     const auto is_covered = [&](const std::string& axis) { return Among(found, axis); };
@@ -225,9 +228,10 @@ class Speller {
       }
       const bool is_ordered = found.size() == 1 || std::ranges::all_of(found, &OpenIndex::is_given);
       if (std::ssize(found) != std::ranges::count(axes, *axis) || !is_ordered) {
-        FailAt(bare.at, {bare, " needs indices here: ",
-                         found.empty() ? "no index runs over its " : "it is unclear which index is its ",
-                         *axis});
+        FailAt(bare.at,
+               {bare, " needs indices here: ",
+                found.empty() ? "no index runs over its " : "it is unclear which index is its ",
+                *axis});
       }
       operands.push_back(found[std::count(axes.begin(), axis, *axis)]->leaf);
     }
@@ -293,9 +297,8 @@ bool IsSettled(const Expr& expr, const Op& op, const std::vector<bool>& settled)
     const std::optional<AxisNames> axes = op.IndexedAxes(tensor);
     if (!axes || !axes->empty()) return false;
   }
-  return std::ranges::all_of(NumbersIn(expr), [&](const Expr* operand) {
-    return IsSettled(*operand, op, settled);
-  });
+  return std::ranges::all_of(NumbersIn(expr),
+                             [&](const Expr* operand) { return IsSettled(*operand, op, settled); });
 }
 
 Expr MakeExplicit(const Expr& expr, const Subject& subject, const Op& op,

@@ -225,12 +225,14 @@ class Parser {
     if (Accept(".")) return Member(std::move(name));
     if (Peek().text == "[") return Subscript(std::move(name));
     const Expr& leaf = name.leaf;
-    if (IsList(leaf)) FailAt(leaf.at, {text, " is a list; write ", text, "[i] or ", text, ".size()"});
+    if (IsList(leaf))
+      FailAt(leaf.at, {text, " is a list; write ", text, "[i] or ", text, ".size()"});
     if (name.optional && !IsTensor(leaf)) {
       FailAt(leaf.at, {text, " is optional; write ", text, ".value_or(DEFAULT)"});
     }
     if (leaf.operation == kPart && name.axes) {
-      FailAt(leaf.at, {text, " needs its indices, as in ", text, "[", internal::Join(*name.axes), "]"});
+      FailAt(leaf.at,
+             {text, " needs its indices, as in ", text, "[", internal::Join(*name.axes), "]"});
     }
     return std::move(name.leaf);
   }
@@ -262,14 +264,15 @@ class Parser {
     const size_t count = expr.operands.size() - 1;
     const std::string text = to_string(expr.operands[0]);
     if (axes.empty()) {
-      FailAt(expr.at, {text, " takes no index: its shape names no dimension, and those under ... "
-                             "are implied"});
+      FailAt(expr.at, {text,
+                       " takes no index: its shape names no dimension, and those under ... "
+                       "are implied"});
     }
     if (count != axes.size()) {
-      FailAt(expr.at, {text, " takes ", axes.size(), axes.size() == 1 ? " index" : " indices", " (",
-                       internal::Join(axes), "), got ", count,
-                       count < axes.size() && Peek().text == "[" ? "; write them all in one [ ]"
-                                                                 : ""});
+      FailAt(expr.at,
+             {text, " takes ", axes.size(), axes.size() == 1 ? " index" : " indices", " (",
+              internal::Join(axes), "), got ", count,
+              count < axes.size() && Peek().text == "[" ? "; write them all in one [ ]" : ""});
     }
     return Typed(std::move(expr), operation);
   }
@@ -325,7 +328,8 @@ class Parser {
     for (; !levels.empty(); levels.pop_back()) {
       const Expr& index = levels.back().operands[0];
       // It is more likely the comparison of a misspelt name.
-      if (FindOperation(call.text, 2) != nullptr && !UsesIndex(body, index.index)) RefuseName(index);
+      if (FindOperation(call.text, 2) != nullptr && !UsesIndex(body, index.index))
+        RefuseName(index);
       levels.back().operands.push_back(std::move(body));
       body = Typed(std::move(levels.back()), info.operation);
     }
@@ -409,9 +413,9 @@ class Parser {
 
   static void RefuseIfShadowing(const Expr& argument) {
     if (const Expr* name = IndexOfWouldBeRange(argument)) {
-      FailAt(name->at, {name->text, " is already ",
-                        name->operation == kIndex ? "an index" : "a name",
-                        " here, so this is a comparison; give the range an index of its own"});
+      FailAt(name->at,
+             {name->text, " is already ", name->operation == kIndex ? "an index" : "a name",
+              " here, so this is a comparison; give the range an index of its own"});
     }
   }
 

@@ -129,7 +129,8 @@ std::vector<Text> NewNamesInSizes(const Op& op) {
         if (next == "<") taken.push_back(text);  // The index of a range, if it is new.
         if (tokens[i].kind != Token::Kind::kName || next == "(" || next == "." || next == "[" ||
             (i > 0 && tokens[i - 1].text == ".") || IsConstantName(text) ||
-            std::ranges::count(taken, text) > 0 || std::ranges::count(names, text, &Text::text) > 0 ||
+            std::ranges::count(taken, text) > 0 ||
+            std::ranges::count(names, text, &Text::text) > 0 ||
             (text.size() >= kShortestMisspelling && internal::Nearest(text, known) != nullptr)) {
           continue;
         }

@@ -1,5 +1,5 @@
-// Shape symbols that stand alone in no argument's shape, and follow from its computed sizes: M and K
-// in ["t ? K : M", "t ? M : K"], or N in [N + K - 1].
+// Shape symbols that stand alone in no argument's shape, and follow from its computed sizes: M and
+// K in ["t ? K : M", "t ? M : K"], or N in [N + K - 1].
 
 #ifndef THAW_SPEC_INFERENCES_H_
 #define THAW_SPEC_INFERENCES_H_
@@ -14,8 +14,8 @@ namespace thaw::spec {
 // need not have been parsed.
 std::vector<Text> NewNamesInSizes(const Op& op);
 
-// Fills in Op::inferences for `names`, which are now its last symbols. Throws if one does not follow
-// from the arguments in every call.
+// Fills in Op::inferences for `names`, which are now its last symbols. Throws if one does not
+// follow from the arguments in every call.
 void FindInferences(const std::vector<Text>& names, Op& op);
 
 }  // namespace thaw::spec

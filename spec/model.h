@@ -50,7 +50,7 @@ struct Extent {
   Text source;             // As it was written, but that `...D` is "D".
   Expr expr;               // For kExpr.
   bool by_member = false;  // `N[t]` in the shape of a Tensor[], whose `source` is "N".
-  bool on_axis = false;  // It is written last, and stands where `axis` says.
+  bool on_axis = false;    // It is written last, and stands where `axis` says.
 };
 using Shape = std::vector<Extent>;
 

@@ -31,8 +31,8 @@ void ReadAxis(const Node& node, Op& op) {
   for (Result& result : op.results) {
     if (result.shape) shapes.push_back(&*result.shape);
   }
-  if (candidates.empty() || (op.FindArgument(name.text) != nullptr &&
-                             std::ranges::count(candidates, name.text) == 0)) {
+  if (candidates.empty() ||
+      (op.FindArgument(name.text) != nullptr && std::ranges::count(candidates, name.text) == 0)) {
     FailAt(name.at, {"`axis` must name an argument of type int, got \"", name.text, "\""});
   }
   CheckKnown(name, "int argument", candidates);
@@ -42,7 +42,8 @@ void ReadAxis(const Node& node, Op& op) {
   }
   const Shape* model = FindModelShape(shapes);
   if (model == nullptr) {
-    FailAt(name.at, {"`axis` needs a shape that ends in the size of that dimension, as [..., N] does"});
+    FailAt(name.at,
+           {"`axis` needs a shape that ends in the size of that dimension, as [..., N] does"});
   }
   for (Shape* shape : shapes) {
     if (shape->size() != model->size() || IsVariadic(*shape) != IsVariadic(*model) ||
@@ -51,8 +52,9 @@ void ReadAxis(const Node& node, Op& op) {
     }
     const auto product = std::ranges::find(*shape, Extent::Kind::kProduct, &Extent::kind);
     if (product != shape->end()) {
-      FailAt(product->source.at, {"the axis may lie among these dimensions, so write ... in place of ",
-                                  product->entry()});
+      FailAt(
+          product->source.at,
+          {"the axis may lie among these dimensions, so write ... in place of ", product->entry()});
     }
     shape->back().on_axis = true;
   }

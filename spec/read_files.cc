@@ -19,14 +19,13 @@ Op ReadOp(const Node& node, const TypeNames& type_names) {
       {"func",      "doc",       "variants",  "operator", "forward",         "kind",
        "promotion", "dtypes",    "types",     "hints",    "shapes",          "requires",
        "domain",    "where",     "reference", "contract", "legacy_contract", "divergences",
-       "cases",     "structure", "axis", "sizes", "ensures", "dispatch"});
+       "cases",     "structure", "axis",      "sizes",    "ensures",         "dispatch"});
   Op op;
   ReadSignature(fields, op);
   if (const Node* forward = fields.Find("forward")) {
     for (const auto& [key, value] : fields.entries()) {
-      fields.Try([&key] {
-        CheckKnown(key, "key", {"func", "doc", "variants", "operator", "forward"});
-      });
+      fields.Try(
+          [&key] { CheckKnown(key, "key", {"func", "doc", "variants", "operator", "forward"}); });
     }
     op.forward = forward->AsCode("a call of another op");
     return op;

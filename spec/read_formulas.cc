@@ -59,11 +59,11 @@ FormulaReader::FormulaReader(Op& op, Scope scope) : op_(op), scope_(std::move(sc
   op.reference_indices.resize(outputs.size());
   for (int i = 0; i < std::ssize(outputs); ++i) {
     const bool is_new = i < std::ssize(op.results);
-    results_.push_back(op.NameOfTensor(
-        outputs[i], {.operation = Operation::kResult,
-                     .reads = {.element = true, .indexed = true, .result = true},
-                     .text = is_new ? outputs[i] : "after(" + outputs[i] + ")",
-                     .index = i}));
+    results_.push_back(
+        op.NameOfTensor(outputs[i], {.operation = Operation::kResult,
+                                     .reads = {.element = true, .indexed = true, .result = true},
+                                     .text = is_new ? outputs[i] : "after(" + outputs[i] + ")",
+                                     .index = i}));
   }
 }
 
@@ -72,10 +72,13 @@ FormulaReader::Key FormulaReader::ReadKey(const Text& text) const {
   const size_t open = whole.find('[');
   Key key = {{std::string(internal::Trim(whole.substr(0, open))), text.at}};
   if (open == std::string_view::npos) return key;
-  if (!whole.ends_with(']')) FailAt(text.at, {"expected a key such as out[i, j], got \"", whole, "\""});
+  if (!whole.ends_with(']'))
+    FailAt(text.at, {"expected a key such as out[i, j], got \"", whole, "\""});
   const Scope scope = ScopeOf({});
-  for (const std::string_view name : internal::Split(whole.substr(open + 1, whole.size() - open - 2), ',')) {
-    const Text index = {std::string(name), text.at + (name.empty() ? open : name.data() - whole.data())};
+  for (const std::string_view name :
+       internal::Split(whole.substr(open + 1, whole.size() - open - 2), ',')) {
+    const Text index = {std::string(name),
+                        text.at + (name.empty() ? open : name.data() - whole.data())};
     if (name == internal::kEllipsis) {
       FailAt(index.at, {"leave ... out of a key: the dimensions under it are implied"});
     }
@@ -107,7 +110,8 @@ Subject FormulaReader::SubjectOf(const std::vector<std::string>& outputs) const 
   Subject subject = {.outputs = outputs};
   const std::vector<std::string> all = op_.outputs();
   for (const std::string& output : outputs) {
-    const std::vector<std::string> axes = op_.IndexedAxes(output).value_or(std::vector<std::string>());
+    const std::vector<std::string> axes =
+        op_.IndexedAxes(output).value_or(std::vector<std::string>());
     const std::vector<std::string>& indices =
         op_.reference_indices[std::ranges::find(all, output) - all.begin()];
     subject.key.resize(std::max(subject.key.size(), axes.size()));
@@ -191,7 +195,8 @@ Expr FormulaReader::Formula(const Node& node, const std::vector<std::string>& ou
            {is_random ? "expected a distribution, such as geometric(p), as a random op's reference"
                       : "a distribution is the reference only of kind: random"});
   }
-  const bool has_key = std::ranges::any_of(subject.key, [](const KeySlot& slot) { return !slot.index.empty(); });
+  const bool has_key =
+      std::ranges::any_of(subject.key, [](const KeySlot& slot) { return !slot.index.empty(); });
   if (!has_key && !expr.reads.indexed) {
     CheckSymbolsLineUp(expr, op_);
     return expr;
@@ -207,7 +212,8 @@ void FormulaReader::ReadReference(const Node& node) {
   }
   std::vector<std::optional<Node>> nodes(outputs.size());
   if (!node.is_map()) nodes[0] = node;
-  for (const auto& [text, value] : node.is_map() ? node.AsEntries("a map") : std::vector<Node::Entry>()) {
+  for (const auto& [text, value] :
+       node.is_map() ? node.AsEntries("a map") : std::vector<Node::Entry>()) {
     const Key key = ReadKey(text);
     const std::string& name = key.name.text;
     CheckKnown(key.name, "key", outputs);
@@ -221,7 +227,8 @@ void FormulaReader::ReadReference(const Node& node) {
     const std::vector<std::string> axes = *results_[output].axes;
     if (axes.size() != key.indices.size()) {
       FailAt(text.at, {name, " takes ", axes.size(), axes.size() == 1 ? " index (" : " indices (",
-                       axes.empty() ? "... is implied" : internal::Join(axes), "), got ", key.indices.size()});
+                       axes.empty() ? "... is implied" : internal::Join(axes), "), got ",
+                       key.indices.size()});
     }
     for (const Text& index : key.indices) op_.reference_indices[output].push_back(index.text);
   }
@@ -232,17 +239,20 @@ void FormulaReader::ReadReference(const Node& node) {
     if (!nodes[i]) op_.without_reference.push_back(outputs[i]);
   }
   op_.reference = std::move(formulas);
-  for (const Expr& formula : op_.reference) CheckResultsAreKnown(formula);
+  for (const Expr& formula : op_.reference) PrepareResultsFor(formula);
   CheckRecurrences(op_);
 }
 
-void FormulaReader::CheckResultsAreKnown(const Expr& expr) const {
+void FormulaReader::PrepareResultsFor(const Expr& expr) const {
   for (const Expr* leaf : ResultsUsedBy(expr, op_)) {
     if (op_.reference.empty() || op_.kind == Kind::kRandom ||
         std::ranges::count(op_.without_reference, op_.outputs()[leaf->index]) > 0) {
       FailAt(leaf->at, {"outside `ensures`, ", leaf->text,
                         " stands for the value of its reference, and it has no formula there"});
     }
+    Expr& formula = op_.reference[leaf->index];
+    if (formula.reads.indexed) continue;
+    formula = MakeExplicit(formula, SubjectOf({op_.outputs()[leaf->index]}), op_, settled_);
   }
 }
 
@@ -251,7 +261,7 @@ Expr FormulaReader::Number(const Node& node, std::string_view what,
   const Subject subject = SubjectOf(outputs);
   Expr expr = Parse(node, what, subject);
   RefuseDistribution(expr);
-  CheckResultsAreKnown(expr);
+  PrepareResultsFor(expr);
   if (expr.reads.indexed) return MakeExplicit(expr, subject, op_, settled_);
   CheckSymbolsLineUp(expr, op_);
   return expr;
@@ -285,7 +295,7 @@ Expr FormulaReader::Claim(const Node& node) const {
 Expr FormulaReader::NumberOfCall(const Node& node, std::string_view what) const {
   const Expr expr = Parse(node, what, {});
   RefuseDistribution(expr);
-  CheckResultsAreKnown(expr);
+  PrepareResultsFor(expr);
   return MakeExplicit(expr, {}, op_, settled_);
 }
 

@@ -25,16 +25,14 @@ class FormulaReader {
   void ReadReference(const Node& node);
 
   // A number for each element of those outputs, which may use the indices that their keys share.
-  Expr Number(const Node& node, std::string_view what, const std::vector<std::string>& outputs) const;
+  Expr Number(const Node& node, std::string_view what,
+              const std::vector<std::string>& outputs) const;
   // What a side computes in place of the reference, for every output.
   Expr OtherReference(const Node& node) const;
 
   // These are indexed, and have no key. In a claim, a result stands for the side's own values.
   Expr Claim(const Node& node) const;
   Expr NumberOfCall(const Node& node, std::string_view what) const;
-
-  // Throws if a formula outside `ensures` uses a result that the reference has no formula for.
-  void CheckResultsAreKnown(const Expr& expr) const;
 
  private:
   // `out[i, j]`, or just `out`.
@@ -49,6 +47,9 @@ class FormulaReader {
   Scope ScopeOf(const Subject& subject) const;
   Expr Parse(const Node& node, std::string_view what, const Subject& subject) const;
   Expr Formula(const Node& node, const std::vector<std::string>& outputs) const;
+
+  // Outside a claim a result stands for its reference, which must then be there, and be explicit.
+  void PrepareResultsFor(const Expr& expr) const;
 
   Op& op_;
   Scope scope_;

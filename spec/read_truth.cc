@@ -33,12 +33,13 @@ double ReadTolerance(const Node* node) {
 }
 
 Contract ReadContract(const Node& node, const Op& op, const FormulaReader& formulas,
- const std::string& result) {
+                      const std::string& result) {
   Contract contract;
   if (!node.is_map()) {
     const Text name = node.AsText("a contract");
-    CheckKnown(name, "contract",
-               {"exact", "no_worse_than_legacy", "distribution", "any", "{ulp: N}", "{rtol: R, atol: A}"});
+    CheckKnown(
+        name, "contract",
+        {"exact", "no_worse_than_legacy", "distribution", "any", "{ulp: N}", "{rtol: R, atol: A}"});
     if (name.text == "no_worse_than_legacy") contract.kind = Contract::Kind::kNoWorseThanLegacy;
     if (name.text == "distribution") contract.kind = Contract::Kind::kDistribution;
     if (name.text == "any") contract.kind = Contract::Kind::kAny;
@@ -164,16 +165,20 @@ void CheckOutputsAreJudged(const Fields& fields, const Op& op) {
     bool judges_any = fields.Find("ensures") != nullptr && !fields.List("ensures").empty();
     for (size_t i = 0; i < outputs.size(); ++i) {
       if (std::ranges::count(op.scratch, outputs[i]) > 0) continue;
-      const auto is_free = [&](Side side) { return row.contracts(side)[i].kind == Contract::Kind::kAny; };
+      const auto is_free = [&](Side side) {
+        return row.contracts(side)[i].kind == Contract::Kind::kAny;
+      };
       judges_any |= !is_free(Side::kNative);
       if (std::ranges::count(op.without_reference, outputs[i]) > 0 &&
           !std::ranges::all_of(internal::kBothSides, is_free)) {
         FailAt(fields.Require("reference").at(),
-               {"expected the key \"", outputs[i], "\" in the reference; only a result whose contract is `any` needs none"});
+               {"expected the key \"", outputs[i],
+                "\" in the reference; only a result whose contract is `any` needs none"});
       }
     }
     if (const Node* contract = fields.Find("contract"); contract != nullptr && !judges_any) {
-      FailAt(contract->at(), {"under this contract every result would pass; say what is right under `ensures`"});
+      FailAt(contract->at(),
+             {"under this contract every result would pass; say what is right under `ensures`"});
     }
   }
 }
@@ -197,11 +202,13 @@ Postcondition ReadPostcondition(const Node& node, const FormulaReader& formulas,
   Postcondition entry;
   std::optional<Node> that = node;
   std::optional<Node> call;
-  if (node.is_map() && node.has("call") && !node.has("message") && !node.AsEntries("a map")[0].value.is_map()) {
+  if (node.is_map() && node.has("call") && !node.has("message") &&
+      !node.AsEntries("a map")[0].value.is_map()) {
     call = node;  // With a binding's other keys beside it, if it has any.
   } else if (node.has("that") || node.has("call") || node.has("message")) {
     const Fields fields(node, "an entry of ensures", {"that", "call", "message"});
-    if (const Node* message = fields.Find("message")) entry.message = message->AsText("a message").text;
+    if (const Node* message = fields.Find("message"))
+      entry.message = message->AsText("a message").text;
     if (fields.Find("call") == nullptr) {
       that = fields.Require("that");
     } else if (fields.Find("that") == nullptr) {
@@ -212,7 +219,8 @@ Postcondition ReadPostcondition(const Node& node, const FormulaReader& formulas,
   }
   if (call) {
     entry.call = ReadBindings(*call, type_names, op);
-    entry.source = entry.call.empty() ? Text{"", call->at()} : entry.call.begin()->second.cpp().call;
+    entry.source =
+        entry.call.empty() ? Text{"", call->at()} : entry.call.begin()->second.cpp().call;
   } else {
     entry.source = that->AsCode("a condition");
     entry.condition = formulas.Claim(*that);

@@ -21,7 +21,8 @@ void AddLeaves(const Expr& expr, Operation leaf, const Op& op, std::vector<bool>
 // The formulas are numbered: the names under `where`, and then the references.
 class RecurrenceCheck {
  public:
-  explicit RecurrenceCheck(const Op& op) : op_(op), states_(op.where.size() + op.reference.size()) {}
+  explicit RecurrenceCheck(const Op& op)
+      : op_(op), states_(op.where.size() + op.reference.size()) {}
 
   void Run() {
     for (int formula = 0; formula < std::ssize(states_); ++formula) {
@@ -72,7 +73,8 @@ class RecurrenceCheck {
       if (states_[formula] == State::kOpen) {
         FailAt(expr.at, {"every element of ", expr.text,
                          " needs another, so none can be the first; say where it starts, as in "
-                         "i > 0 ? ", expr.text, "[i - 1] : 0"});
+                         "i > 0 ? ",
+                         expr.text, "[i - 1] : 0"});
       }
       Enter(formula);
     }

@@ -69,8 +69,10 @@ Scope Op::scope() const {
     scope.names.back().optional = argument.optional;
   }
   for (int i = 0; i < std::ssize(symbols); ++i) {
-    scope.names.push_back(
-        {{.operation = Operation::kSymbol, .reads = {.size = true}, .text = symbols[i], .index = i}});
+    scope.names.push_back({{.operation = Operation::kSymbol,
+                            .reads = {.size = true},
+                            .text = symbols[i],
+                            .index = i}});
   }
   return scope;
 }

@@ -13,6 +13,10 @@ namespace thaw::check {
 
 // The names that a front has in scope.
 struct FrontScope {
+  static constexpr struct {
+    std::string_view name;
+  } kOp = {"f"};
+
   // Nothing for a conversion, which a front may not use.
   std::optional<internal::Real> Evaluate(int index) const;
 

@@ -16,7 +16,11 @@ using spec::Extent;
 using spec::Kind;
 
 bool IsBlank(const spec::Op& op, const Argument& argument) {
-  return argument.mutated && !op.reference.empty() &&
+  const auto may_read = [&](const spec::Postcondition& entry) {
+    return !entry.condition || entry.condition->reads.arguments.contains(argument.name);
+  };
+  return argument.mutated && !op.reference.empty() && std::ranges::none_of(op.ensures, may_read) &&
+         std::ranges::count(op.without_reference, argument.name) == 0 &&
          std::ranges::none_of(op.reference, [&](const spec::Expr& reference) {
            return !spec::IsDistribution(reference) ||
                   reference.reads.arguments.contains(argument.name);
@@ -78,8 +82,10 @@ class Binder {
 
   // Sets the symbols that stand alone in no shape, and records them all.
   void BindSymbols() {
-    const int alone = op_.inferences.empty() ? static_cast<int>(op_.symbols.size())
-        : std::ranges::min_element(op_.inferences, {}, &spec::Inference::symbol)->symbol;
+    const int alone =
+        op_.inferences.empty()
+            ? static_cast<int>(op_.symbols.size())
+            : std::ranges::min_element(op_.inferences, {}, &spec::Inference::symbol)->symbol;
     for (int symbol = 0; symbol < alone; ++symbol) {
       sample_.symbols[op_.symbols[symbol]] = solver_.size(symbol);
     }

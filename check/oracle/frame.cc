@@ -63,7 +63,8 @@ Axes ImpliedReduction(const Sample& sample, const Output& output) {
   if (sample.op->kind != spec::Kind::kCustom) return output.axes;
   Axes reduced;
   const Axes own = Distinguished(output.axes);
-  for (const Output& other : sample.outputs) Merge(Without(own, Distinguished(other.axes)), reduced);
+  for (const Output& other : sample.outputs)
+    Merge(Without(own, Distinguished(other.axes)), reduced);
   if (!reduced.empty()) return reduced;
   const int64_t last = sample.op->HasAxis(output.name) ? sample.axis() : -1;
   return {own[last < 0 ? last + std::ssize(own) : last]};
@@ -78,9 +79,10 @@ void CheckNotAmbiguous(const Sample& sample, const std::vector<bool>& read, cons
     for (const auto& [other, axes] : tensors) {
       const Axis* axis = internal::FindAmbiguousAxis(axes, sample.inputs[i].axes);
       if (axis == nullptr) continue;
-      spec::FailAt(sample.op->schema.at,
-                   {name, " and ", other, " can be lined up along ", axis->name,
-                    " in more than one way; write the expression with indices, as in ", name, "[i]"});
+      spec::FailAt(
+          sample.op->schema.at,
+          {name, " and ", other, " can be lined up along ", axis->name,
+           " in more than one way; write the expression with indices, as in ", name, "[i]"});
     }
     tensors.emplace_back(name, sample.inputs[i].axes);
   }

@@ -27,7 +27,8 @@ bool MeansNull(std::string_view text) {
 // Whether that column of the line has the bracket of `name[`.
 bool IsAtSubscript(std::string_view line, size_t column) {
   return column > 0 && column < line.size() && line[column] == '[' &&
-         (std::isalnum(static_cast<unsigned char>(line[column - 1])) != 0 || line[column - 1] == '_');
+         (std::isalnum(static_cast<unsigned char>(line[column - 1])) != 0 ||
+          line[column - 1] == '_');
 }
 
 // libyaml counts from 0.
@@ -188,7 +189,8 @@ class EventSource {
     if (first != kAbsent && (ascii_[first] == '{' || ascii_[first] == '/')) {
       advice = "; if this is JSON, end the file's name in .json";
     } else if (!in_quotes && IsAtSubscript(line, mark.column)) {
-      advice = "; inside {} or [] a name with indices must be in quotes, as in {\"out[i]\": \"x[i]\"}";
+      advice =
+          "; inside {} or [] a name with indices must be in quotes, as in {\"out[i]\": \"x[i]\"}";
     } else if (!in_quotes && line.find_first_of("(*!?") != kAbsent) {
       advice = "; if this is code, or starts with * or !, put it in quotes";
     }

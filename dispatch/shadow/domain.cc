@@ -2,10 +2,19 @@
 
 #include <algorithm>
 
+#include "thaw/dispatch/shadow/evaluator.h"
 #include "thaw/dispatch/shadow/sieve.h"
 
 namespace thaw::internal::shadow {
 namespace {
+
+Limit InThisCall(Limit limit, const OpTable& op, Dtype row, const Operands& values) {
+  if (!limit.computed_low && !limit.computed_high) return limit;
+  TermEvaluator evaluator(op, values, row);
+  if (limit.computed_low) limit.low = static_cast<double>(evaluator.At(limit.computed_low));
+  if (limit.computed_high) limit.high = static_cast<double>(evaluator.At(limit.computed_high));
+  return limit;
+}
 
 bool Admits(const Limit& limit, const Value& value) {
   const auto within = [&](Number x) { return x >= limit.low && x <= limit.high; };
@@ -36,22 +45,25 @@ TensorBase ReplaceOutliers(const TensorBase& tensor, const WithinRange& range, C
 
 }  // namespace
 
-bool AdmitScalars(const OpTable& op, const Operands& values, Outside& outside) {
-  for (const Limit& limit : op.promises->domain) {
-    if (!Admits(limit, values[limit.slot])) outside.limit = &limit;
+bool AdmitScalars(const OpTable& op, Dtype row, const Operands& values, Outside& outside) {
+  for (const Limit& declared : op.promises->domain) {
+    const Limit limit = InThisCall(declared, op, row, values);
+    if (!Admits(limit, values[limit.slot])) outside.limit = limit;
   }
-  return outside.limit == nullptr;
+  return !outside.limit;
 }
 
-bool AdmitElements(const OpTable& op, Copier& copier, Operands& values, Outside& outside) {
-  for (const Limit& limit : op.promises->domain) {
+bool AdmitElements(const OpTable& op, Dtype row, Copier& copier, Operands& values,
+                   Outside& outside) {
+  for (const Limit& declared : op.promises->domain) {
+    const Limit limit = InThisCall(declared, op, row, values);
     const TensorBase* tensor = AsTensor(values[limit.slot]);
     if (tensor == nullptr || limit.of_numel) continue;
     const WithinRange range = {limit.low, limit.high};
     TensorBase elements = Unexpanded(*tensor);
     if (!HasNoGaps(elements)) elements = copier.Contiguous(elements);
     if (AllPass(range, elements, elements)) continue;
-    outside.limit = &limit;
+    outside.limit = limit;
     if (op.promises->kind != Promises::Kind::kSeparable) return false;
     TensorBase replaced = ReplaceOutliers(*tensor, range, copier, outside.elements);
     if (!replaced.defined()) return false;

@@ -1,6 +1,7 @@
 #include "thaw/dispatch/shadow/evaluator.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace thaw::internal::shadow {
 
@@ -9,6 +10,9 @@ TermEvaluator::TermEvaluator(const OpTable& op, const Operands& values, int outp
       values_(values),
       output_(output),
       dtype_(DtypeInfo::Of(AsTensor(values[output])->dtype())) {}
+
+TermEvaluator::TermEvaluator(const OpTable& op, const Operands& values, Dtype dtype)
+    : op_(op), values_(values), output_(-1), dtype_(DtypeInfo::Of(dtype)) {}
 
 void TermEvaluator::AddTensor(size_t slot, const std::vector<Axis>& shape) {
   int64_t stride = 1;
@@ -40,15 +44,29 @@ void TermEvaluator::AlignReduction() {
   if (!IsInput(op_, output_)) AddTensor(output_, ReducedShape(op_.name, whole, dims).axes());
 }
 
+void TermEvaluator::AlignCustom() {
+  std::vector<std::vector<Axis>> earlier;
+  for (const auto& [output, slot, shape] : op_.promises->alignments) {
+    const TensorBase* tensor = AsTensor(values_[slot]);
+    if (output != output_ || tensor == nullptr || !tensor->defined()) continue;
+    const std::vector<Axis> axes = AxesOf(shape, tensor->sizes(), AxisOf(op_, values_));
+    for (const std::vector<Axis>& other : earlier) {
+      THAW_CHECK(FindAmbiguousAxis(axes, other) == nullptr, op_.name,
+                 ": the tensors of an expression line up in more than one way");
+    }
+    earlier.push_back(axes);
+    AddTensor(slot, Distinguished(axes));
+    if (slot == output_ && !shape.empty() && shape.back().on_axis) last_ = AxisOf(op_, values_);
+  }
+}
+
 void TermEvaluator::Align() {
   const Promises& promises = *op_.promises;
   steps_.resize(values_.size());
   if (promises.kind == Promises::Kind::kReduction) {
     AlignReduction();
   } else if (promises.kind == Promises::Kind::kCustom) {
-    for (const auto& [output, slot, shape] : promises.alignments) {
-      if (output == output_) AddTensor(slot, AxesOf(shape, AsTensor(values_[slot])->sizes()));
-    }
+    AlignCustom();
   } else {
     for (size_t slot = 0; slot < values_.size(); ++slot) {
       if (const TensorBase* tensor = AsTensor(values_[slot])) {
@@ -60,7 +78,8 @@ void TermEvaluator::Align() {
   for (const AxisStride& step : own) axes_[step.axis].reduced = false;
   reduces_own_axes_ =
       !own.empty() && own.size() == axes_.size() && promises.kind != Promises::Kind::kReduction;
-  if (reduces_own_axes_) axes_[own.back().axis].reduced = true;
+  if (reduces_own_axes_)
+    axes_[own[last_ < 0 ? last_ + std::ssize(own) : last_].axis].reduced = true;
 }
 
 void TermEvaluator::Seek(int64_t element) {
@@ -93,13 +112,31 @@ void TermEvaluator::ForEachReduced(const Visit& visit) {
   for (size_t i = 0; i < axes_.size(); ++i) axes_[i].index = before[i];
 }
 
+IndexedView& TermEvaluator::indexed() {
+  if (!indexed_) indexed_.emplace(op_, values_, *this);
+  return *indexed_;
+}
+
+Number TermEvaluator::IndexedAt(const Term& term, int64_t element) {
+  if (std::exchange(recent_element_, element) != element) recent_.clear();
+  for (const auto& [formula, value] : recent_) {
+    if (formula == term.evaluate) return value;
+  }
+  indexed();
+  const Number value = indexed_->At(term.evaluate, output_, term.varies() ? element : -1);
+  recent_.emplace_back(term.evaluate, value);
+  return value;
+}
+
 Number TermEvaluator::At(const Term& term, int64_t element) {
+  if (term.is_indexed) return IndexedAt(term, element);
   if (term.varies()) Seek(element);
   return term.evaluate(*this);
 }
 
 bool TermEvaluator::Holds(const Term& condition, int64_t element) {
   if (!condition) return true;
+  if (condition.is_indexed) return std::fabs(IndexedAt(condition, element)) > 0;
   if (condition.varies()) Seek(element);
   const auto holds = [&] { return std::fabs(condition.evaluate(*this)) > 0; };
   if (holds()) return true;
@@ -127,7 +164,12 @@ bool TermEvaluator::has_value(int slot) const {
 
 std::span<const int64_t> TermEvaluator::sizes(int slot) const {
   const TensorBase* tensor = AsTensor(values_[slot]);
-  return tensor != nullptr ? tensor->sizes() : IntsOf(values_[slot]);
+  return tensor != nullptr ? tensor->sizes() : IntArrayRef();
+}
+
+Number TermEvaluator::length(int slot) const {
+  const auto* list = std::get_if<TensorList>(&values_[slot]);
+  return static_cast<Number>(list != nullptr ? std::ssize(*list) : LengthOf(values_[slot]));
 }
 
 Number TermEvaluator::Reduce(Operation reduction, Formula term) {

@@ -26,7 +26,8 @@ constexpr Number kGreatestIndex = 0x1p62L;
 IndexedCall::IndexedCall(const OpTable& op, const Operands& values, CallView& view)
     : op_(op), values_(values), view_(view), layouts_(values.size()), budget_(kStepsForAnyCall) {
   for (const Value& value : values) {
-    if (const TensorBase* tensor = AsTensor(value)) budget_ += kStepsForEachElement * tensor->numel();
+    if (const TensorBase* tensor = AsTensor(value))
+      budget_ += kStepsForEachElement * tensor->numel();
   }
 }
 
@@ -68,9 +69,11 @@ const IndexedCall::Layout& IndexedCall::LayoutOf(int slot, int64_t member) {
   size_t d = 0;
   for (const ShapeEntry& entry : shape) {
     Layout::Dim merged = {.size = 1, .stride = 0};
-    for (const size_t end = d + (entry.is_variadic() ? sizes.size() + 1 - shape.size() : 1); d < end; ++d) {
+    for (const size_t end = d + (entry.is_variadic() ? sizes.size() + 1 - shape.size() : 1);
+         d < end; ++d) {
       merged = {merged.size * sizes[d], strides[d]};
-      if (entry.kind == ShapeEntry::Kind::kEllipsis) layout.implied.push_back({sizes[d], strides[d]});
+      if (entry.kind == ShapeEntry::Kind::kEllipsis)
+        layout.implied.push_back({sizes[d], strides[d]});
     }
     if (entry.kind != ShapeEntry::Kind::kEllipsis) layout.indexed.push_back(merged);
   }
@@ -88,7 +91,7 @@ Number IndexedCall::Element(int slot, Number member, Indices indices) {
     offset += Within(static_cast<Number>(rest % std::max<int64_t>(size, 1)), size) * stride;
     rest /= size;
   }
-  return shadow::Element(*layout.tensor, offset);
+  return Load(layout.tensor->data_ptr(), layout.tensor->dtype(), offset);
 }
 
 Number IndexedCall::Entry(int slot, Number index) {
@@ -141,7 +144,8 @@ Number IndexedCall::At(CallView::Formula formula, int output, int64_t element) {
       waiting[0].second.push_back(size == 1 ? 0 : element / stride % size);
     }
     int64_t implied = 0;
-    for (const auto& [size, stride] : layout.implied) implied = implied * size + element / stride % size;
+    for (const auto& [size, stride] : layout.implied)
+      implied = implied * size + element / stride % size;
     if (std::exchange(implied_, implied) != implied) known_.clear();
   }
   while (true) {

@@ -1,5 +1,5 @@
-// What an expression with indices needs of a shadowed call: elements by index, and the values of the
-// formulas that it names, within a budget.
+// What an expression with indices needs of a shadowed call: elements by index, and the values of
+// the formulas that it names, within a budget.
 
 #ifndef THAW_DISPATCH_SHADOW_INDEXED_H_
 #define THAW_DISPATCH_SHADOW_INDEXED_H_
@@ -60,7 +60,7 @@ class IndexedCall final : public IndexedView {
   CallView& view_;
   std::vector<std::vector<Layout>> layouts_;  // By slot, then by member.
   int64_t budget_;
-  int64_t implied_ = 0;            // The place among the dimensions under `...`, in row-major order.
+  int64_t implied_ = 0;  // The place among the dimensions under `...`, in row-major order.
   std::map<Place, Number> known_;  // At that place.
   const Place* current_ = nullptr;
   int depth_ = 0;

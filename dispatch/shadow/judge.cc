@@ -29,6 +29,39 @@ bool AllPassInAnyLayout(const Sieve& sieve, const TensorBase& a, const TensorBas
   return AllPass(sieve, packed, a.is_same(b) ? packed : copier.Contiguous(b));
 }
 
+// The elements that fail a sieve, in order. Where the budget may not reach to them all, the one on
+// which the sides are furthest apart comes first.
+class Suspects {
+ public:
+  Suspects(const Sieve& sieve, const TensorBase& a, const TensorBase& b, bool worst_first)
+      : sieve_(sieve), a_(a), b_(b) {
+    Number widest = -1;
+    for (int64_t i = worst_first ? From(0) : a.numel(); i < a.numel(); i = From(i + 1)) {
+      const Number gap = std::fabs(Element(a, i) - Element(b, i));
+      if (gap <= widest) continue;
+      worst_ = i;
+      if (std::isnan(gap)) break;
+      widest = gap;
+    }
+  }
+
+  int64_t First() const { return worst_ < 0 ? From(0) : worst_; }
+
+  // Past the last, it is the number of elements.
+  int64_t After(int64_t element) const {
+    const int64_t next = From(element == worst_ ? 0 : element + 1);
+    return next == worst_ ? From(next + 1) : next;
+  }
+
+ private:
+  int64_t From(int64_t start) const { return FindFailure(sieve_, a_, b_, start); }
+
+  const Sieve& sieve_;
+  const TensorBase& a_;
+  const TensorBase& b_;
+  int64_t worst_ = -1;
+};
+
 Assessment Agreed(int64_t elements) {
   return {elements > 0 ? Assessment::Kind::kAgreed : Assessment::Kind::kNothingCompared};
 }
@@ -67,7 +100,7 @@ const Bound& Judge::BoundOf(Side side) const {
   });
 }
 
-Assessment Judge::Compare(const TensorBase& legacy, const TensorBase& native) const {
+Assessment Judge::Compare(const TensorBase& legacy, const TensorBase& native) const try {
   const Leeway leeway(BoundOf(Side::kLegacy), BoundOf(Side::kNative));
   TermEvaluator scalars(op_, inputs_, output_);
   const Sieve sieve = leeway.MakeSieve(scalars);
@@ -79,8 +112,8 @@ Assessment Judge::Compare(const TensorBase& legacy, const TensorBase& native) co
   TermEvaluator evaluator(op_, host, output_);
   int64_t excused = 0;
   bool undecided = false;
-  for (int64_t i = FindFailure(sieve, a, b, 0); i < a.numel();
-       i = FindFailure(sieve, a, b, i + 1)) {
+  const Suspects suspects(sieve, a, b, /*worst_first=*/!promises_.shapes.empty());
+  for (int64_t i = suspects.First(); i < a.numel(); i = suspects.After(i)) {
     if (!outside_.empty() && outside_[i]) continue;
     const auto [kind, allowed] = leeway.Rule(Element(a, i), Element(b, i), evaluator, i);
     if (kind == Ruling::Kind::kAgree) continue;
@@ -96,6 +129,8 @@ Assessment Judge::Compare(const TensorBase& legacy, const TensorBase& native) co
     }
   }
   return undecided ? Assessment{Assessment::Kind::kUndecided} : Agreed(a.numel() - excused);
+} catch (const TooCostly&) {
+  return {Assessment::Kind::kUndecided};
 }
 
 const Law* Judge::FindLaw(TermEvaluator& evaluator) const {

@@ -84,7 +84,7 @@ class ShadowedCall {
   ShadowedCall& operator=(const ShadowedCall&) = delete;
   ~ShadowedCall() {
     RowState& state = op_.state(row_.backend, row_.dtype);
-    const bool whole = outside_.limit == nullptr;
+    const bool whole = !outside_.limit;
     const bool compared =
         verdict_ == Assessment::Kind::kMismatch || (verdict_ == Assessment::Kind::kAgreed && whole);
     ++(compared ? state.compared : state.skipped);
@@ -101,7 +101,7 @@ class ShadowedCall {
       if (IsOutput(op_, slot)) outputs_.push_back(static_cast<int>(slot));
     }
     const auto excused = [&](int output) { return JudgeOf(output).IsWhollyExcused(); };
-    if (!AdmitScalars(op_, inputs_, outside_)) {
+    if (!AdmitScalars(op_, row_.dtype, inputs_, outside_)) {
       ReportOutside();
       return false;
     }
@@ -123,8 +123,8 @@ class ShadowedCall {
 
   // After legacy has run.
   void Finish() {
-    const bool admitted = AdmitElements(op_, copier_, inputs_, outside_);
-    if (outside_.limit != nullptr) ReportOutside();
+    const bool admitted = AdmitElements(op_, row_.dtype, copier_, inputs_, outside_);
+    if (outside_.limit) ReportOutside();
     if (!admitted) return;
     const Operands copies = CopyForNative();
     const std::optional<std::string> error = RunNative(copies);

@@ -27,6 +27,11 @@ const Parameter* ParameterAt(const OpTable& op, size_t slot);
 bool IsInput(const OpTable& op, size_t slot);
 bool IsOutput(const OpTable& op, size_t slot);
 
+// The value of the argument that `axis` names. With none, the last dimension.
+inline int64_t AxisOf(const OpTable& op, const Operands& values) {
+  return op.promises->axis < 0 ? -1 : std::get<int64_t>(values[op.promises->axis]);
+}
+
 // Of a result or of an argument.
 std::string_view NameAt(const OpTable& op, size_t slot);
 
