@@ -186,11 +186,11 @@ class EventSource {
       Fail(mark.line, 0, {"not valid YAML: remove Markdown's ``` lines"});
     std::string_view advice;
     const size_t first = ascii_.find_first_not_of("\xef\xbb\xbf\xfe\xff \t\r\n");  // After a mark.
-    if (first != kAbsent && (ascii_[first] == '{' || ascii_[first] == '/')) {
-      advice = "; if this is JSON, end the file's name in .json";
-    } else if (!in_quotes && IsAtSubscript(line, mark.column)) {
+    if (!in_quotes && IsAtSubscript(line, mark.column)) {
       advice =
           "; inside {} or [] a name with indices must be in quotes, as in {\"out[i]\": \"x[i]\"}";
+    } else if (first != kAbsent && (ascii_[first] == '{' || ascii_[first] == '/')) {
+      advice = "; if this is JSON, end the file's name in .json";
     } else if (!in_quotes && line.find_first_of("(*!?") != kAbsent) {
       advice = "; if this is code, or starts with * or !, put it in quotes";
     }
