@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "thaw/codegen/adapter_part.h"
 #include "thaw/codegen/adapter_scope.h"
 #include "thaw/codegen/cpp_names.h"
 #include "thaw/codegen/imports.h"
@@ -19,24 +20,44 @@ using spec::Type;
 void DeclareIntegers(AdapterScope& scope) {
   for (const auto& [type, name, no_default] : scope.adapter.parameters) {
     if (type != "int64_t" || !scope.Uses(name)) continue;
+    if (std::ranges::count(scope.op.decided, name, &spec::DecidedSize::name) > 0) continue;
     scope.wrapped.insert(name);
     scope.locals.push_back(
         Concat({"const adapt::Size ", name, "(kOpName, ", scope.ParameterName(name), ");"}));
   }
 }
 
-void DeclareServices(AdapterScope& scope) {
+// The outputs must be declared first, so that they are written back before they are shortened.
+void DeclareDecidedSizes(AdapterScope& scope) {
+  for (int i = 0; i < std::ssize(scope.op.decided); ++i) {
+    const std::string& name = scope.op.decided[i].name;
+    scope.wrapped.insert(name);
+    scope.locals.push_back(Concat({"adapt::DecidedSize ", name, "(kOpName, ", Quote(name), ", ",
+                                   scope.ParameterName(name), ", ", scope.Device(), ");"}));
+    std::vector<std::string> results;
+    for (const spec::Result& result : scope.op.results) {
+      if (scope.op.DecidedSizeOf(result.name) != i) continue;
+      results.push_back("&" + scope.ParameterName(result.name));
+    }
+    scope.write_backs.push_back(
+        Concat({name, ".Settle(", Quote(scope.adapter.role), ", {", Join(results), "});"}));
+  }
+}
+
+std::string EmitServices(const AdapterScope& scope) {
+  std::vector<std::string> lines;
   if (scope.Wants("stream")) {
-    scope.locals.emplace_back("const thaw::cuda::Stream stream = thaw::cuda::current_stream();");
+    lines.emplace_back("const thaw::cuda::Stream stream = thaw::cuda::current_stream();");
   }
   if (scope.Wants("rng")) {
     const auto generator = std::ranges::find(scope.op.arguments, Type::kGenerator, &Argument::type);
-    scope.locals.push_back(
+    lines.push_back(
         "const adapt::RandomWords rng(" +
         (generator == scope.op.arguments.end() ? "thaw::default_generator()" : generator->name) +
         ");");
   }
-  scope.locals.push_back(EmitImports(scope.adapter.file, scope.source));
+  lines.push_back(EmitImports(scope.adapter.file, scope.source));
+  return Lines(lines);
 }
 
 }  // namespace
@@ -53,41 +74,63 @@ std::string AdapterScope::ParameterName(const std::string& name) const {
   return wrapped.contains(name) ? "thaw_given_" + name : name;
 }
 
-std::string EmitAdapter(const Adapter& adapter) {
-  AdapterScope scope(adapter);
+std::string AdapterScope::Parameters() const {
+  return Join(Each(adapter.parameters,
+                   [&](const CppParameter& parameter) {
+                     return Concat(
+                         {"[[maybe_unused]] ", parameter.type, " ", ParameterName(parameter.name)});
+                   }),
+              ",\n");
+}
+
+std::string AdapterScope::Device() const { return ParameterName(op.tensors()[0]) + ".device()"; }
+
+void DeclareNames(AdapterScope& scope) {
   DeclareTensors(scope);
   DeclareIntegers(scope);
-  DeclareServices(scope);
-  const auto parameters = Each(adapter.parameters, [&](const CppParameter& parameter) {
-    return Concat({"[[maybe_unused]] ", parameter.type, " ", scope.ParameterName(parameter.name)});
-  });
+  DeclareDecidedSizes(scope);
+}
 
-  std::string call = Lines({Lines(scope.views), EmitContext(scope), EmitCall(scope)});
+std::string EmitBody(const AdapterScope& scope, const std::string& call) {
+  std::string viewed = Lines({Lines(scope.views), call});
   if (!scope.runs.empty()) {
-    call = Fill(R"(
+    viewed = Fill(R"(
 adapt::Runs thaw_runs({${tensors}});
 do {
   ${call}
 } while (thaw_runs.Next());)",
-                {{"tensors", Join(scope.runs)}, {"call", call}});
+                  {{"tensors", Join(scope.runs)}, {"call", viewed}});
+  } else if (scope.source.teardown) {
+    // `teardown` may finish a result, so it comes before the write-backs.
+    viewed = Fill("{\n  ${call}\n}", {{"call", viewed}});
   }
+  return Lines({Lines(scope.locals), viewed, Lines(scope.write_backs)});
+}
+
+std::string EmitAdapter(const Adapter& adapter) {
+  // The call of each piece declares its own names, which leaves `setup` and `teardown` out here.
+  const bool in_pieces = !adapter.binding.chunks.empty();
+  AdapterScope whole(adapter);
+  PartOfAdapter around(adapter, {.context = true});
+  AdapterScope& scope = in_pieces ? around.scope : whole;
+  const std::string services = EmitServices(whole);
+  DeclareNames(scope);
+  const std::string call = in_pieces ? EmitPieces(adapter, scope) : EmitCall(scope);
   return Fill(R"(
 void ${name}(
     ${parameters}) {
   using scalar_t [[maybe_unused]] = ${type};
   [[maybe_unused]] constexpr std::string_view kOpName = "${op}";
-  ${locals}
-  ${call}
-  ${after}
+  ${services}
+  ${body}
 }
 )",
               {{"name", adapter.name},
                {"op", scope.op.name},
-               {"parameters", Join(parameters, ",\n")},
+               {"parameters", scope.Parameters()},
                {"type", CppType(adapter.dtype)},
-               {"locals", Lines(scope.locals)},
-               {"call", call},
-               {"after", Lines(scope.write_backs)}});
+               {"services", services},
+               {"body", EmitBody(scope, Lines({EmitContext(scope, whole.Wants("ctx")), call}))}});
 }
 
 }  // namespace thaw::codegen

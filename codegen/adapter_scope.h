@@ -23,6 +23,10 @@ struct AdapterScope {
   // A parameter gives up its name to the local that wraps it.
   std::string ParameterName(const std::string& name) const;
 
+  // The list of them under those names, and an expression for the call's device.
+  std::string Parameters() const;
+  std::string Device() const;
+
   const Adapter& adapter;
   const spec::Op& op = adapter.op;
   const spec::Binding& binding = adapter.binding;
@@ -38,11 +42,18 @@ struct AdapterScope {
   std::vector<std::string> runs;
 };
 
+// adapter.cc: declares the tensors and numbers that the scope uses, and puts `call` among them.
+void DeclareNames(AdapterScope& scope);
+std::string EmitBody(const AdapterScope& scope, const std::string& call);
+
 // adapter_tensors.cc: stages each tensor, and declares the view that has its name.
 void DeclareTensors(AdapterScope& scope);
 
-// adapter_context.cc: `setup` and `teardown`.
-std::string EmitContext(const AdapterScope& scope);
+// adapter_context.cc: `setup` and `teardown`. With `wants_ctx`, some part of the binding uses it.
+std::string EmitContext(const AdapterScope& scope, bool wants_ctx);
+
+// adapter_pieces.cc: the calls of a binding with `chunks`, within the scope of its context.
+std::string EmitPieces(const Adapter& adapter, const AdapterScope& around);
 
 // adapter_call.cc: the workspaces, the call and `ok`.
 std::string EmitCall(const AdapterScope& scope);

@@ -51,6 +51,7 @@ class HookWriter {
   std::string Cases() {
     if (op_.cases.empty()) return "";
     op_.results.clear();
+    op_.decided.clear();
     for (Argument& argument : op_.arguments) {
       const bool is_number = argument.type == Type::kBool || argument.type == Type::kInt ||
                              argument.type == Type::kFloat;
@@ -84,6 +85,9 @@ class HookWriter {
     }
     for (size_t i = 0; i < op_.symbols.size(); ++i) {
       values.push_back(Concat({"call.symbols[", i, "]"}));
+    }
+    for (size_t i = 0; i < op_.decided.size(); ++i) {
+      values.push_back(Concat({"call.results[", op_.FirstResultOf(i), "].size(0)"}));
     }
     return Join(values, ",\n");
   }

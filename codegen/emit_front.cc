@@ -191,12 +191,18 @@ std::string EmitFront(const Op& op) {
   std::vector<std::string> computed;
   std::vector<std::string> outputs;
   std::vector<std::string> passed;
+  std::vector<std::string> deliveries;
   for (const Result& result : op.results) {
     parameters.push_back("front::Destination " + result.name);
     outputs.push_back(Concat({"{\"", result.name, "\", ", result.name, ", ",
                               ResultSizes(result, op), ResultDtype(result), "}"}));
     computed.push_back(SetExpressions(result.shape));
     passed.push_back(result.name + ".get()");
+    if (op.DecidedSizeOf(result.name) < 0) continue;
+    computed.push_back(
+        Fill(R"(const front::Room thaw_room_${x}(kOp, "${x}", ${x}, ${sizes}, thaw_inputs);)",
+             {{"x", result.name}, {"sizes", ResultSizes(result, op)}}));
+    deliveries.push_back("thaw_room_" + result.name + ".Deliver();");
   }
   for (const Argument& argument : op.arguments) {
     parameters.push_back(ParameterType(argument) + " " + argument.name);
@@ -207,6 +213,9 @@ std::string EmitFront(const Op& op) {
                              argument.mutated ? ", .mutated = true" : "", "},"}));
   }
   passed.insert(passed.end(), op.symbols.begin(), op.symbols.end());
+  for (size_t i = 0; i < op.decided.size(); ++i) {
+    passed.push_back(op.results[op.FirstResultOf(i)].name + ".get().size(0)");
+  }
 
   const bool promotes = op.promotion != Promotion::kNone;
 
@@ -225,6 +234,7 @@ static void ${function}(${parameters}) {
   ${computed}
   thaw_call.Prepare({${outputs}}, /*follow_inputs=*/${follow});
   thaw_call.adapter<Adapter>()(${passed});
+  ${deliveries}
 }
 
 ${promoting})",
@@ -240,6 +250,7 @@ ${promoting})",
        {"computed", Lines(computed)},
        {"outputs", Join(outputs)},
        {"follow", op.kind == Kind::kElementwise ? "true" : "false"},
+       {"deliveries", Lines(deliveries)},
        {"passed", Join(passed)}});
 }
 

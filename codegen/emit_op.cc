@@ -195,6 +195,7 @@ ${schema}
 #include <thaw/dispatch/front.h>
 #include <thaw/dispatch/promises.h>
 #include <thaw/dispatch/promotion.h>
+#include <thaw/dispatch/room.h>
 
 #include <array>
 #include <cmath>

@@ -115,6 +115,7 @@ std::vector<CppParameter> AdapterParameters(const Op& op) {
     parameters.push_back({type, argument.name});
   }
   for (const std::string& symbol : op.symbols) parameters.push_back({"int64_t", symbol});
+  for (const spec::DecidedSize& size : op.decided) parameters.push_back({"int64_t", size.name});
   return parameters;
 }
 

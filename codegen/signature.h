@@ -45,7 +45,8 @@ std::string ParameterType(const spec::Argument& argument);
 // An expression for the argument at `index` of `arguments`, an internal::Arguments.
 std::string Unboxed(const spec::Argument& argument, size_t index);
 
-// What the front passes to every adapter of `op`: the results, the arguments, the shape symbols.
+// What the front passes to every adapter of `op`: the results, the arguments, the shape symbols,
+// and the capacity of each size that the kernel decides.
 std::vector<CppParameter> AdapterParameters(const spec::Op& op);
 
 }  // namespace thaw::codegen

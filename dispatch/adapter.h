@@ -8,6 +8,9 @@
 
 #include "thaw/core/cuda.h"
 #include "thaw/dispatch/binding.h"
+#include "thaw/dispatch/decided_size.h"
+#include "thaw/dispatch/pieces.h"
+#include "thaw/dispatch/plans.h"
 
 namespace thaw::internal {
 

@@ -51,9 +51,9 @@ class Size {
 
   // Arithmetic with an integer or a Size gives a Size, and with a real number gives a double.
   template <typename A, typename B>
-  static constexpr bool kMix = (std::same_as<A, Size> || std::same_as<B, Size>) &&
-                               (std::same_as<A, Size> || std::is_arithmetic_v<A>) &&
-                               (std::same_as<B, Size> || std::is_arithmetic_v<B>);
+  static constexpr bool kMix = (std::derived_from<A, Size> || std::derived_from<B, Size>) &&
+                               (std::derived_from<A, Size> || std::is_arithmetic_v<A>) &&
+                               (std::derived_from<B, Size> || std::is_arithmetic_v<B>);
 
   template <char kOperator, typename A, typename B>
   static auto Apply(const A& a, const B& b) {
@@ -65,7 +65,7 @@ class Size {
       if (kOperator == '+') return x + y;
       if (kOperator == '-') return x - y;
       return kOperator == '*' ? x * y : x / y;
-    } else if constexpr (std::same_as<A, Size>) {
+    } else if constexpr (std::derived_from<A, Size>) {
       return Compute(a.op_, a, kOperator, static_cast<int64_t>(b));
     } else {
       return Compute(b.op_, static_cast<int64_t>(a), kOperator, b);
@@ -127,7 +127,7 @@ class Size::Address {
 
 inline Size::Address Size::operator&() const { return Address(*this); }
 
-template <typename T, std::same_as<Size> S>
+template <typename T, std::derived_from<Size> S>
 T* operator+(T* pointer, const S& offset) {
   return pointer + static_cast<int64_t>(offset);
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <functional>
+#include <utility>
 
 namespace thaw::spec {
 
@@ -14,6 +16,15 @@ std::vector<internal::ShapeEntry> EntriesOf(const Shape& shape) {
   std::vector<internal::ShapeEntry> entries(shape.size());
   std::ranges::transform(shape, entries.begin(), &Extent::entry);
   return entries;
+}
+
+std::optional<int> DimensionOf(const Shape& shape, std::string_view name) {
+  const auto found = std::ranges::find_if(shape, [&](const Extent& extent) {
+    return extent.kind == Extent::Kind::kSymbol && extent.source.text == name;
+  });
+  if (found == shape.end()) return std::nullopt;
+  const bool from_end = std::any_of(shape.begin(), found, std::mem_fn(&Extent::is_variadic));
+  return static_cast<int>(found - (from_end ? shape.end() : shape.begin()));
 }
 
 Dtype Result::DtypeIn(Dtype row) const {
@@ -91,6 +102,13 @@ int Op::DecidedSizeOf(std::string_view tensor) const {
   if (!shape || shape->empty()) return -1;
   const auto found = std::ranges::find(decided, shape->front().source.text, &DecidedSize::name);
   return found == decided.end() ? -1 : static_cast<int>(found - decided.begin());
+}
+
+size_t Op::FirstResultOf(size_t size) const {
+  const auto has_it = [&](const Result& result) {
+    return std::cmp_equal(DecidedSizeOf(result.name), size);
+  };
+  return std::ranges::find_if(results, has_it) - results.begin();
 }
 
 Scope Op::scope() const {

@@ -206,6 +206,9 @@ struct Postcondition {
   std::map<Dtype, Binding> call = {};  // By the row's dtype.
 };
 
+// The dimension of a shape that is the symbol `name`, counted from the end if it follows `...`.
+std::optional<int> DimensionOf(const Shape& shape, std::string_view name);
+
 // One side of a row. Its role says which contracts and divergences it has, and whether a pass
 // speaks for it.
 struct Implementation {
@@ -275,6 +278,8 @@ struct Op {
 
   // The place in `decided` of the size that is the first of that tensor; negative if none is.
   int DecidedSizeOf(std::string_view tensor) const;
+  // The place of the first result that has that one of those sizes.
+  size_t FirstResultOf(size_t size) const;
 
   // The arguments and shape symbols, as expressions see them.
   Scope scope() const;
