@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <cstring>
 #include <initializer_list>
+#include <string>
 #include <string_view>
 
 #include "thaw/core/tensor_base.h"
@@ -17,7 +18,14 @@ namespace thaw::internal {
 // A kernel has decided a size that its result cannot have.
 class DecidedSizeError : public Error {
  public:
-  using Error::Error;
+  // The message is `subject`, and then `deed`: "gives L = -1; ...".
+  DecidedSizeError(const std::string& subject, const std::string& deed)
+      : Error(subject + deed), start_(subject.size()) {}
+
+  const char* deed() const { return what() + start_; }
+
+ private:
+  size_t start_;
 };
 
 // It reads as the capacity until the kernel has given it a value.

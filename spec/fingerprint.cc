@@ -38,6 +38,8 @@ class Hash {
       for (const auto& [tensor, rank] : packing.fields) Add({"packed", packing.name, tensor, rank});
     }
     for (const std::string& flag : cpp.cflags) Add({flag});
+    if (binding.keep) Add({"keep", internal::Join(*binding.keep)});
+    if (!binding.chunks.empty()) Add({"chunks", binding.chunks});
   }
 
   void Add(const std::optional<Expr>& expr) { Add({expr ? to_string(*expr) : ""}); }
@@ -89,6 +91,12 @@ std::string Fingerprint(const Op& op) {
   }
   if (op.reference_call) hash.Add(*op.reference_call);
   for (const Divergence& divergence : op.divergences) hash.Add(divergence);
+  for (const DecidedSize& size : op.decided) {
+    hash.Add({"capacity", size.name, size.capacity});
+    hash.Add(size.reference);
+  }
+  for (const std::string& name : op.scratch) hash.Add({"scratch", name});
+  for (const auto& [name, condition] : op.written) hash.Add({"written", name, condition});
   return hash.Hex();
 }
 

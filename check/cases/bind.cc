@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "thaw/check/cases/decided.h"
 #include "thaw/check/oracle/front_value.h"
 
 namespace thaw::check {
@@ -16,6 +17,7 @@ using spec::Extent;
 using spec::Kind;
 
 bool IsBlank(const spec::Op& op, const Argument& argument) {
+  if (std::ranges::count(op.scratch, argument.name) > 0) return true;
   return argument.mutated && !op.reference.empty() &&
          std::ranges::none_of(op.reference, [&](const spec::Expr& reference) {
            return !spec::IsDistribution(reference) ||
@@ -59,6 +61,7 @@ class Binder {
       sample_.outputs.push_back(
           {op_.arguments[i].name, tensor.dtype(), tensor.sizes(), sample_.inputs[i].axes, i});
     }
+    MarkOutputs(sample_);
     for (const spec::Requirement& requirement : op_.requirements) {
       const std::optional<internal::Real> holds =
           FrontValue(sample_, requirement.condition, count_);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "thaw/check/cases/bind.h"
+#include "thaw/check/cases/pieces.h"
 
 namespace thaw::check {
 namespace {
@@ -66,7 +67,7 @@ SavedCase ToSavedCase(const Sample& sample, const Trial& trial, Backend backend)
   static_cast<Call&>(saved) = {sample.dtype, {}, {}, sample.seed, sample.offset, sample.stretched};
   saved.op = op.full_name;
   saved.backend = backend;
-  saved.passing = {trial.form, {}, trial.settings, trial.script};
+  saved.passing = {trial.form, {}, trial.settings, trial.script, trial.pieces};
   for (size_t i = 0; i < sample.inputs.size(); ++i) {
     if (op.arguments[i].type == Type::kGenerator) continue;
     saved.names.push_back(op.arguments[i].name);
@@ -89,6 +90,9 @@ std::pair<Sample, Trial> FromSavedCase(const SavedCase& saved, const spec::Op& o
   trial.patterns.clear();
   trial.settings = passing.settings;
   trial.script = passing.script;
+  trial.pieces = passing.pieces;
+  THAW_CHECK(CanBeCut(sample, trial.pieces), "the case's pieces must be at most ", kMostPieces,
+             ", and must each meet the requirements of ", op.full_name);
   if (op.kind != spec::Kind::kRandom) trial.settings.calls = 1;
   if (saved.backend == Backend::kCpu) trial.settings.stream = cases::StreamKind::kDefault;
   THAW_CHECK(sample.size() * trial.settings.calls <= kMostElements,

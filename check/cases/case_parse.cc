@@ -3,6 +3,7 @@
 
 #include "thaw/check/cases/bind.h"
 #include "thaw/check/cases/case_file.h"
+#include "thaw/check/cases/history.h"
 #include "thaw/core/text.h"
 #include "thaw/spec/read.h"
 
@@ -141,10 +142,11 @@ void ReadCall(const Fields& fields, SavedCase& saved) {
   });
 }
 
-void ReadSettings(const Node& node, cases::Settings& settings) {
+void ReadSettings(const Node& node, Passing& passing) {
+  cases::Settings& settings = passing.settings;
   using enum cases::StreamKind;
   const Fields fields(node, "the settings",
-                      {"isa", "threads", "stream", "guard", "poison", "alias"});
+                      {"isa", "threads", "stream", "guard", "poison", "alias", "run_up", "reuses", "reuses_reversed", "pieces"});
   ReadName(fields, "isa", {Isa::kBaseline, Isa::kAvx2, Isa::kAvx512}, settings.isa);
   ReadName(fields, "stream", {kDefault, kOwn, kHeld}, settings.stream);
   ReadName(fields, "guard", {cases::Guard::kStart, cases::Guard::kEnd}, settings.guard);
@@ -154,6 +156,13 @@ void ReadSettings(const Node& node, cases::Settings& settings) {
   }
   if (const Node* threads = fields.Find("threads")) {
     settings.threads = static_cast<int>(threads->AsInteger(1, 4096));
+  }
+  for (const auto& [key, count] : {std::pair("run_up", &settings.run_up), {"reuses", &settings.reuses}}) {
+    if (const Node* calls = fields.Find(key)) *count = static_cast<int>(calls->AsInteger(0, kMostEarlierCalls));
+  }
+  if (const Node* flag = fields.Find("reuses_reversed")) settings.reuses_reversed = flag->AsBool();
+  for (const Node& length : fields.List("pieces")) {
+    passing.pieces.push_back(length.AsInteger(0, kMostElements));
   }
 }
 
@@ -191,7 +200,7 @@ SavedCase ReadCase(const Node& root) {
   fields.Try([&] { saved.dtype = spec::ReadDtype(fields.Require("dtype")); });
   ReadName(fields, "form", internal::kAllForms, saved.passing.form);
   if (const Node* settings = fields.Find("settings"))
-    ReadSettings(*settings, saved.passing.settings);
+    ReadSettings(*settings, saved.passing);
   if (const Node* generator = fields.Find("generator")) ReadGenerator(*generator, saved);
   if (const Node* repeats = fields.Find("repeats")) {
     saved.stretched = repeats->AsInteger(Stretch::kRepeats, Stretch::kRepeats) > 1;

@@ -1,10 +1,24 @@
 #include "thaw/check/cases/decided.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "thaw/check/oracle/front_value.h"
 
 namespace thaw::check {
+
+void MarkOutputs(Sample& sample) {
+  const spec::Op& op = *sample.op;
+  for (Output& output : sample.outputs) {
+    output.decided = op.decided.empty() ? -1 : op.DecidedSizeOf(output.name);
+    if (output.decided >= 0) sample.symbols[op.decided[output.decided].name] = output.sizes[0];
+    output.ignored = std::ranges::count(op.scratch, output.name) > 0;
+    if (const auto condition = op.written.find(output.name); condition != op.written.end()) {
+      const std::optional<internal::Real> holds = FrontValue(sample, condition->second);
+      output.ignored = holds && !*holds;
+    }
+  }
+}
 
 Dims DecidedBy(const Sample& sample, const std::vector<TensorBase>& outputs) {
   Dims sizes(sample.op->decided.size());

@@ -10,6 +10,9 @@
 
 namespace thaw::check {
 
+// Fills in Output::decided and Output::ignored, and gives each such symbol its capacity.
+void MarkOutputs(Sample& sample);
+
 // The sizes of Op::decided that a call's outputs show.
 Dims DecidedBy(const Sample& sample, const std::vector<TensorBase>& outputs);
 

@@ -7,6 +7,8 @@
 #include <utility>
 
 #include "thaw/check/cases/geometry.h"
+#include "thaw/check/cases/history.h"
+#include "thaw/check/cases/pieces.h"
 #include "thaw/check/run/random.h"
 
 namespace thaw::check {
@@ -89,6 +91,10 @@ class TrialPlanner {
       for (int i = 0; i < mixed; ++i) AddMixed(i);
       if (draws && size_ > 0) AddGeneratorTrials();
       if (!draws && size_ <= kVeryLarge) AddAliased();
+    }
+    if (!sample_.brief) {
+      AddTrialsInPieces(sample_, row_, best_, trials_);
+      AddTrialsOfUsedPlans(sample_, row_, best_, trials_);
     }
     for (Trial& trial : trials_) trial.Lay(sample_);
     return std::move(trials_);
@@ -245,7 +251,8 @@ bool Trial::IsTwinOf(const Trial& other) const {
   const auto rest = [](const Trial& trial) {
     const cases::Settings& s = trial.settings;
     return std::tie(trial.form, trial.patterns, trial.details, trial.script, s.isa, s.threads,
-                    s.stream, s.guard, s.default_generator, s.calls, s.between, s.alias);
+                    s.stream, s.guard, s.default_generator, s.calls, s.between, s.alias,
+                    trial.pieces, s.run_up, s.reuses, s.reuses_reversed);
   };
   return settings.poison != other.settings.poison && rest(*this) == rest(other);
 }

@@ -89,6 +89,19 @@ std::string DescribeSettings(const Trial& trial, Backend backend) {
     parts.push_back(
         Concat({settings.calls, " calls", kBetween[static_cast<int>(settings.between)]}));
   }
+  if (!trial.pieces.empty()) {
+    std::vector<std::string> lengths;
+    for (const int64_t length : trial.pieces) lengths.push_back(Concat({length}));
+    parts.push_back("in pieces of " + internal::Join(lengths, " then ") +
+                    (lengths.size() > 1 ? " in turn" : ""));
+  }
+  if (settings.reuses > 0) {
+    parts.push_back(Concat({"with a plan that has served ", Count(settings.reuses, "earlier call"),
+                            settings.reuses_reversed ? ", the last on reversed inputs" : ""}));
+  }
+  if (settings.run_up > 0) {
+    parts.push_back(Concat({"in a run of up to ", settings.run_up + 1, " calls"}));
+  }
   if (!trial.script.empty()) {
     parts.push_back("rng.next scripted from " + Hex(trial.script[0]));
   }

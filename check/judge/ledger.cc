@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "thaw/check/cases/decided.h"
 #include "thaw/check/judge/describe.h"
 #include "thaw/check/oracle/oracle.h"
 #include "thaw/check/report/words.h"
@@ -135,12 +136,12 @@ Lead Ledger::Describe(const Charge& charge, const Sample& sample, const Trials& 
   const Trial& trial = *trials[0];
   Finding finding = {.symptom = charge.symptom,
                      .side = charge.side,
-                     .site = {.call = DescribeCall(sample, trial),
+                     .site = {.call = DescribeCall(AtCapacity(sample), trial),
                               .settings = DescribeSettings(trial, row_->backend)},
                      .cases = std::ssize(trials)};
   for (const Trial* each : trials) finding.forms.set(static_cast<size_t>(each->form));
   details(finding);
-  return {charge, std::move(finding), sample, trial};
+  return {charge, std::move(finding), AtCapacity(sample), trial};
 }
 
 double Ledger::Worst(Side side, size_t output, const Trials& trials) const {

@@ -7,15 +7,20 @@
 #include <cstdio>
 #include <exception>
 #include <list>
+#include <memory>
 #include <new>
 
 #include "thaw/check/oracle/stretch.h"
+#include "thaw/check/run/cutter.h"
 #include "thaw/check/run/float_mode.h"
 #include "thaw/check/run/gpu.h"
+#include "thaw/check/run/history.h"
 #include "thaw/check/run/placement.h"
 #include "thaw/core/storage_hook.h"
 #include "thaw/dispatch/binding.h"
 #include "thaw/dispatch/boxed.h"
+#include "thaw/dispatch/decided_size.h"
+#include "thaw/dispatch/plans.h"
 #include "thaw/dispatch/promotion.h"
 #include "thaw/dispatch/thread_routes.h"
 
@@ -38,11 +43,11 @@ class GuardedCall {
  public:
   static inline GuardedCall* running = nullptr;
 
-  GuardedCall(const internal::OpTable& op, const KernelRequest& request, const Passing& passing,
-              const Generator& generator)
+  GuardedCall(const internal::OpTable& op, const KernelRequest& request, const Call& call,
+              const Passing& passing, const Generator& generator)
       : op_(op),
         request_(request),
-        call_(request.call),
+        call_(call),
         passing_(passing),
         options_{request.backend, passing.settings.guard, PoisonByte(passing.settings.poison),
                  call_.stretched},
@@ -67,8 +72,41 @@ class GuardedCall {
     internal::KeepInRow(op, arguments_);
   }
 
-  Outcome Run() {
-    std::optional<Fault> fault = Invoke();
+  Outcome Run() { return Conclude(Invoke([&] { CallOnce(); })); }
+
+  // Calls the op up to Settings::run_up times on the same memory, for as long as that leaves a state
+  // within its ranges. An error ends the run too, and is left for the next call to show.
+  Outcome RunUp() {
+    std::vector<TensorBase> state;
+    for (const cases::Carried& each : call_.carried) state.push_back(*call_.inputs[each.argument].tensor());
+    int made = 0;
+    std::optional<Fault> fault = Invoke([&] {
+      internal::SetStorageHook(nullptr);  // Thousands of results would each keep their guards.
+      for (; made < passing_.settings.run_up; ++made) {
+        CallOnce();
+        if (!TakeState(call_.carried, arguments_, state)) break;
+        RestoreData();
+      }
+    });
+    Outcome outcome = Conclude(fault.value_or(Fault{Symptom::kError, ""}));
+    if (outcome.fault->symptom != Symptom::kError) return outcome;
+    return {.run_up = made, .state = state};
+  }
+
+  const std::list<Placement>& placements() const { return placements_; }
+
+ private:
+  void CallOnce() { internal::CallBoxed(op_, passing_.form, arguments_, results_); }
+
+  // Puts back the inputs that a call overwrites, but for those that are carried on.
+  void RestoreData() const {
+    for (int i = 0; i < std::ssize(arguments_); ++i) {
+      const bool is_carried = std::ranges::count(call_.carried, i, &cases::Carried::argument) > 0;
+      if (placed_[i] != nullptr && OutputAt(i) >= 0 && !is_carried) placed_[i]->Deliver();
+    }
+  }
+
+  Outcome Conclude(std::optional<Fault> fault) {
     if (shortage_) std::rethrow_exception(shortage_);
     if (request_.backend == Backend::kCuda) {
       if (const std::optional<Fault> lost = FinishOnGpu()) return {lost};
@@ -81,9 +119,6 @@ class GuardedCall {
     return fault ? Outcome{fault} : outcome;
   }
 
-  const std::list<Placement>& placements() const { return placements_; }
-
- private:
   TensorBase Place(size_t index, const char* name, const cases::Input& input) {
     const std::optional<cases::Arrangement>& layout = passing_.layouts[index];
     if (!layout) return TensorBase::empty({0}, input.tensor()->dtype(), request_.backend);
@@ -101,7 +136,7 @@ class GuardedCall {
     throw;
   }
 
-  std::optional<Fault> Invoke() {
+  std::optional<Fault> Invoke(const std::function<void()>& calls) {
     std::optional<StreamHold> hold;
     if (passing_.settings.stream == StreamKind::kHeld) {
       for (Placement& placement : placements_) placement.Stage();
@@ -115,12 +150,15 @@ class GuardedCall {
     running = this;
     internal::WordScript() = passing_.script;
     internal::SetStorageHook(Allocate);
+    GuardedCutter cutter(passing_.pieces, options_, placements_, Allocate);
+    internal::Cutter::Current() = passing_.pieces.empty() ? nullptr : &cutter;
     // Native runs as it will in a program. Legacy shows what the mode costs, whoever has set it.
-    const bool is_legacy = request_.side == to_string(Side::kLegacy);
-    const FloatMode& mode = is_legacy ? FloatMode::Standard() : ModeOnLoad();
+    const FloatMode& mode = role() == Side::kLegacy ? FloatMode::Standard() : ModeOnLoad();
     mode.Set();
     try {
-      internal::CallBoxed(op_, passing_.form, arguments_, results_);
+      calls();
+    } catch (const internal::DecidedSizeError& error) {
+      fault = {Symptom::kShape, error.deed()};
     } catch (const std::exception& error) {
       fault = {Symptom::kError, Concat({kRefuses, error.what()})};
     } catch (...) {
@@ -129,10 +167,18 @@ class GuardedCall {
     const std::string_view changed = FloatMode::Current().Difference(mode);
     FloatMode::Standard().Set();
     if (!changed.empty()) fault = {Symptom::kEnvironment, Concat({"leaves ", changed, " changed"})};
+    internal::Cutter::Current() = nullptr;
+    cutter.Abandon();
+    if (cutter.fault()) fault = cutter.fault();
     internal::SetStorageHook(nullptr);
     internal::WordScript() = {};
     running = nullptr;
     return fault;
+  }
+
+  Side role() const {
+    const std::span sides = op_.FindRow(request_.backend, call_.dtype)->sides;
+    return std::ranges::find(sides, request_.side, &internal::TableSide::name)->role;
   }
 
   // Which output the op writes to the tensor that has that layout; negative if none.
@@ -149,7 +195,8 @@ class GuardedCall {
   std::optional<Fault> CheckShape(const cases::Output& output, const TensorBase& result) const {
     if (!result.defined()) return Fault{Symptom::kShape, "returns no " + output.name};
     const bool stretched = call_.stretched && output.sizes == Dims{Stretch::kKept};
-    const Dims sizes = stretched ? Dims{Stretch::kSeen} : output.sizes;
+    Dims sizes = stretched ? Dims{Stretch::kSeen} : output.sizes;
+    if (output.decided >= 0 && result.dim() > 0) sizes[0] = std::min(sizes[0], result.size(0));
     if (result.sizes() == sizes && result.dtype() == output.dtype) return std::nullopt;
     return Fault{Symptom::kShape,
                  Concat({"returns ", output.name, " as ", result.dtype(), result.sizes(), ", not ",
@@ -181,10 +228,18 @@ class GuardedCall {
     for (size_t r = 0; r < op_.results.size(); ++r) {
       const TensorBase& result = results_[r];
       if (auto fault = CheckShape(call_.outputs[r], result)) return fault;
-      if (outcome.outputs[r].defined()) continue;
+      if (TensorBase& taken = outcome.outputs[r]; taken.defined()) {
+        if (call_.outputs[r].decided >= 0) taken = taken.narrow(0, 0, result.size(0));
+        continue;
+      }
       const auto home = std::ranges::find(placements_, result.data_ptr(), &Placement::data);
       outcome.outputs[r] =
           home != placements_.end() ? home->TakeResult(result) : result.to(Backend::kCpu).clone();
+    }
+    // Two calls that differ only in what means nothing have one outcome.
+    for (size_t i = 0; i < call_.outputs.size(); ++i) {
+      const TensorBase& output = outcome.outputs[i];
+      if (call_.outputs[i].ignored) output.copy_(cases::Outline(output.sizes(), output.dtype()));
     }
     return std::nullopt;
   }
@@ -201,6 +256,33 @@ class GuardedCall {
   std::exception_ptr shortage_;  // If there was no guarded memory to give the op.
 };
 
+// The last call of a run, with the state that it was given.
+Outcome RunWithState(const internal::OpTable& op, const KernelRequest& request,
+                     const Passing& passing, const Generator& generator) {
+  Outcome before = GuardedCall(op, request, request.call, passing, generator).RunUp();
+  if (before.fault) return before;
+  const Call last = WithState(request.call, before.state);
+  Outcome outcome = GuardedCall(op, request, last, passing, generator).Run();
+  outcome.run_up = before.run_up;
+  outcome.state = before.state;
+  return outcome;
+}
+
+// A call whose plan has been used. The call before it keeps its memory, so that no address recurs.
+Outcome RunWithUsedPlan(const internal::OpTable& op, const KernelRequest& request,
+                        const Passing& passing, const Generator& generator) {
+  const Call other = passing.settings.reuses_reversed ? Reversed(request.call) : request.call;
+  std::unique_ptr<GuardedCall> last;
+  for (int to_come = passing.settings.reuses;; --to_come) {
+    generator.manual_seed(request.call.seed);
+    generator.set_offset(request.call.offset);
+    last = std::make_unique<GuardedCall>(op, request, to_come % 2 == 0 ? request.call : other,
+                                         passing, generator);
+    Outcome outcome = last->Run();
+    if (to_come == 0 || (outcome.fault && outcome.fault->symptom != Symptom::kError)) return outcome;
+  }
+}
+
 Outcome RunSeries(const internal::OpTable& op, const KernelRequest& request,
                   const Passing& passing) {
   const cases::Settings& settings = passing.settings;
@@ -208,11 +290,14 @@ Outcome RunSeries(const internal::OpTable& op, const KernelRequest& request,
   const Generator& generator = settings.default_generator ? default_generator() : own;
   manual_seed(request.call.seed);
   generator.set_offset(request.call.offset);
-  if (settings.calls == 1) return GuardedCall(op, request, passing, generator).Run();
+  internal::ForgetPlans();
+  if (settings.run_up > 0) return RunWithState(op, request, passing, generator);
+  if (settings.reuses > 0) return RunWithUsedPlan(op, request, passing, generator);
+  if (settings.calls == 1) return GuardedCall(op, request, request.call, passing, generator).Run();
 
   Outcome joined;
   for (int call = 0; call < settings.calls; ++call) {
-    Outcome outcome = GuardedCall(op, request, passing, generator).Run();
+    Outcome outcome = GuardedCall(op, request, request.call, passing, generator).Run();
     if (outcome.fault) return outcome;
     for (size_t i = 0; i < outcome.outputs.size(); ++i) {
       const TensorBase part = outcome.outputs[i].view({outcome.outputs[i].numel()});

@@ -2,7 +2,7 @@
 
 namespace thaw::check {
 
-void Channel::Send(Request request) {
+void Channel::Send(const Request& request) {
   const bool fresh = process_ == nullptr;
   if (fresh) {
     process_ = std::make_unique<Process>(plugin_, cores_);
@@ -15,7 +15,7 @@ void Channel::Send(Request request) {
   // A worker with the cores to itself has every side, so a death while it was idle has no culprit.
   if (delivered_ || fresh || cores_ == Cores::kShared) return;
   Dismiss();
-  Send(std::move(request));
+  Send(request);
 }
 
 std::optional<std::string_view> Channel::ReceiveBytes(double patience) {

@@ -22,7 +22,7 @@ class Channel {
   Channel(std::string plugin, Cores cores) : plugin_(std::move(plugin)), cores_(cores) {}
 
   // Throws if the kernels cannot be loaded. If the worker has died, Receive will find that.
-  void Send(Request request);
+  void Send(const Request& request);
 
   // Nothing if the worker dies, or is silent for that many seconds. It is then dismissed.
   template <typename Answer>
@@ -33,8 +33,8 @@ class Channel {
 
   // For a request that calls none of the user's code.
   template <typename Answer>
-  Answer Ask(Request request) {
-    Send(std::move(request));
+  Answer Ask(const Request& request) {
+    Send(request);
     const std::optional<Answer> answer = Receive<Answer>(kPatience);
     THAW_CHECK(answer, "cannot load the kernels: a worker ", death_.message);
     return *answer;

@@ -45,6 +45,11 @@ class Placement {
   // What the op has done to bytes that it had no right to.
   std::optional<Fault> Inspect();
 
+  // Poisons a tensor of the caller's, so that a kernel which has kept its address finds nothing.
+  void Retire() const {
+    if (given_.defined()) Poison(first_, bytes_);
+  }
+
   // If `address` is in one of the guards, how many bytes it is past the end or, if negative, before
   // the start. Safe in a signal handler.
   std::optional<int64_t> Overshoot(const void* address) const;

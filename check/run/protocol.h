@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <cstring>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -80,7 +81,10 @@ struct Outcome {
   std::optional<Fault> fault = std::nullopt;
   // Contiguous, on the CPU; none after a fault. Those of several calls are joined end to end.
   std::vector<TensorBase> outputs = {};
-  THAW_FIELDS(fault, outputs)
+  // After a run-up: the calls that it made, and what they left in each argument of Call::carried.
+  int run_up = 0;
+  std::vector<TensorBase> state = {};
+  THAW_FIELDS(fault, outputs, run_up, state)
 
   // Bit for bit.
   friend bool operator==(const Outcome& a, const Outcome& b) {
@@ -98,6 +102,17 @@ struct Reply {
   double seconds = 0;              // Of processor time, for one call.
   THAW_FIELDS(distinct, outcome, seconds)
 };
+
+// The length of piece `index` under Passing::pieces, when `left` is still to come; nothing after the
+// last. The list starts again for as long as is needed, and its last turn may end in empty pieces.
+inline std::optional<int64_t> PieceLength(std::span<const int64_t> lengths, int64_t index,
+                                          int64_t left) {
+  const int64_t count = std::ssize(lengths);
+  const int64_t next = lengths[index % count];
+  if (left == 0 && index > 0 && (next > 0 || index % count == 0)) return std::nullopt;
+  const bool is_stuck = index == count && std::ranges::count(lengths, 0) == count;
+  return is_stuck ? left : std::min(next, left);
+}
 
 // Every byte of poison.
 constexpr int PoisonByte(cases::Poison poison) {

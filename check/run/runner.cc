@@ -9,8 +9,10 @@ namespace {
 // How many timeouts a call gets. A GPU's first also makes a context, and may compile the kernels.
 double Allowance(Backend backend, const Call& call, const Passing& passing) {
   constexpr double kElementsInTimeout = 1 << 19;
+  const double earlier = passing.settings.run_up + passing.settings.reuses;
+  const double calls = passing.settings.calls + earlier + (passing.pieces.empty() ? 0 : 1);
   return (backend == Backend::kCuda ? 3 : 1) + (call.stretched ? 60 : 0) +
-         static_cast<double>(call.size()) * passing.settings.calls / kElementsInTimeout;
+         static_cast<double>(call.size()) * calls / kElementsInTimeout;
 }
 
 // Contexts that use a GPU at once are switched at every copy and launch, which takes longer than a

@@ -72,21 +72,21 @@ class Coder {
 
   // A worker has no use for the axes.
   void Code(Call& call) {
-    (*this)(call.dtype, call.inputs, call.outputs, call.seed, call.offset, call.stretched);
+    (*this)(call.dtype, call.inputs, call.outputs, call.seed, call.offset, call.stretched,
+            call.carried);
   }
   void Code(cases::Output& output) {
-    (*this)(output.name, output.dtype, output.sizes, output.argument);
+    (*this)(output.name, output.dtype, output.sizes, output.argument, output.decided, output.ignored);
   }
   void Code(cases::Input& input) {
-    if (!Derived::kReads && input.blank) {
-      input.value = cases::Outline(input.tensor()->sizes(), input.tensor()->dtype());
-    }
-    (*this)(input.value, input.blank, input.members);
+    (*this)(input.blank, input.members);
+    if (Derived::kReads || !input.blank) return Code(input.value);
+    Exchange<Value>(cases::Outline(input.tensor()->sizes(), input.tensor()->dtype()));
   }
   void Code(cases::Member& member) { (*this)(member.start, member.sizes); }
 
   void Code(Passing& passing) {
-    (*this)(passing.form, passing.layouts, passing.settings, passing.script);
+    (*this)(passing.form, passing.layouts, passing.settings, passing.script, passing.pieces);
   }
   void Code(cases::Arrangement& layout) { (*this)(layout.strides, layout.misalignment); }
 
@@ -108,9 +108,9 @@ class Encoder : public Coder<Encoder> {
 
   // The message with its length in front. The view lasts until the next call.
   template <typename T>
-  std::string_view Encode(T message) {
+  std::string_view Encode(const T& message) {
     bytes_.assign(sizeof(uint64_t), '\0');
-    (*this)(message);
+    (*this)(const_cast<T&>(message));  // One walk serves both ways, and this way it only reads.
     const uint64_t length = bytes_.size() - sizeof(length);
     std::memcpy(bytes_.data(), &length, sizeof(length));
     return bytes_;

@@ -42,9 +42,9 @@ void Transfer(Byte* data, size_t size, F transfer) {
 }
 
 template <typename T>
-void Send(T message) {
+void Send(const T& message) {
   static Encoder encoder;
-  const std::string_view bytes = encoder.Encode(std::move(message));
+  const std::string_view bytes = encoder.Encode(message);
   Transfer(bytes.data(), bytes.size(), write);
 }
 
@@ -120,7 +120,7 @@ void Answer(const Bundle& bundle, const KernelRequest& request) {
                    .outcome = {},
                    .seconds = (ProcessorSeconds() - start) / passing.settings.calls};
     if (same == seen.end()) reply.outcome = seen.emplace_back(outcome);
-    Send(std::move(reply));
+    Send(reply);
     if (outcome.fault && outcome.fault->fatal) _exit(1);
   }
 }
@@ -155,7 +155,7 @@ void Answer(const Bundle& bundle, const HookRequest& request) {
     reply.error = DescribeFailure(error);
   }
   reply.seconds = ProcessorSeconds() - start;
-  Send(std::move(reply));
+  Send(reply);
 }
 
 void Answer(const Bundle& bundle, const TimingRequest& request) {

@@ -46,6 +46,9 @@ Json SettingsJson(const Settings& settings) {
                {"guard", AsText(settings.guard)},
                {"poison", AsText(settings.poison)}};
   if (settings.alias >= 0) json["alias"] = settings.alias;
+  if (settings.run_up > 0) json["run_up"] = settings.run_up;
+  if (settings.reuses > 0) json["reuses"] = settings.reuses;
+  if (settings.reuses > 0 && settings.reuses_reversed) json["reuses_reversed"] = true;
   return json;
 }
 
@@ -71,6 +74,7 @@ Json CaseJson(const SavedCase& saved) {
   json["dtype"] = AsText(saved.dtype);
   json["form"] = AsText(saved.passing.form);
   json["settings"] = SettingsJson(saved.passing.settings);
+  if (!saved.passing.pieces.empty()) json["settings"]["pieces"] = saved.passing.pieces;
   json["generator"] = GeneratorJson(saved);
   if (saved.stretched) json["repeats"] = kStretchRepeats;
   if (saved.row_seed) json["row_seed"] = AsText(*saved.row_seed);
