@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "thaw/core/text.h"
+
 namespace thaw::spec {
 namespace {
 

@@ -1,6 +1,7 @@
 #include "thaw/check/cases/history.h"
 
 #include <algorithm>
+#include <limits>
 #include <set>
 #include <string>
 
@@ -15,9 +16,7 @@ constexpr int kLongUse = 257;
 constexpr int kOddsOfLongUse = 32;
 constexpr int64_t kLargestInLongUse = 256;
 
-bool HasStructure(const spec::Argument& argument) {
-  return !(argument.structure == internal::Structure());
-}
+bool HasStructure(const spec::Argument& argument) { return !argument.structure.empty(); }
 
 std::set<std::string> SymbolsOfShape(const spec::Op& op, const std::string& tensor) {
   const std::optional<spec::Shape>& shape = op.ShapeOf(tensor);
@@ -30,6 +29,12 @@ std::set<std::string> SymbolsOfShape(const spec::Op& op, const std::string& tens
     }
   }
   return symbols;
+}
+
+// As a rotator's phase is: of one size, in an op that takes any amount of other data.
+bool IsSmallState(const spec::Op& op, const std::string& name) {
+  const auto varies = [&](const std::string& tensor) { return !SymbolsOfShape(op, tensor).empty(); };
+  return !varies(name) && std::ranges::any_of(op.tensors(), varies);
 }
 
 bool IsReadAndWritten(const Sample& sample, const Output& output) {
@@ -54,7 +59,7 @@ cases::Carried WithRange(const Sample& sample, int argument) {
   }
   if (const auto ends = op.computed_ends.find(name); ends != op.computed_ends.end()) {
     const auto set = [&](const std::optional<spec::Expr>& end, double& to) {
-      if (const auto value = end ? FrontValue(sample, *end) : std::nullopt) to = value->ToDouble();
+      if (const auto value = end ? FrontValue(sample, *end) : std::nullopt) to = static_cast<double>(*value);
     };
     set(ends->second.low, carried.low);
     set(ends->second.high, carried.high);
@@ -87,7 +92,9 @@ std::vector<cases::Carried> StateOf(const Sample& sample) {
   std::vector<cases::Carried> every;
   std::vector<cases::Carried> steady;
   for (const Output& output : sample.outputs) {
-    if (!IsReadAndWritten(sample, output) || HasStructure(op.arguments[output.argument])) continue;
+    if (!IsReadAndWritten(sample, output)) continue;
+    // What the op makes of a structured matrix need not have the structure.
+    if (HasStructure(op.arguments[output.argument]) && !IsSmallState(op, output.name)) continue;
     every.push_back(WithRange(sample, output.argument));
     if (SymbolsOfShape(op, output.name) != all) steady.push_back(every.back());
   }
@@ -101,8 +108,7 @@ bool IsStateTrusted(const Sample& sample) {
   const std::vector<spec::Use> uses = spec::UsesOf(cases->second.cpp());
   return std::ranges::all_of(StateOf(sample), [&](const cases::Carried& each) {
     const std::string& name = op.arguments[each.argument].name;
-    return std::ranges::count(uses, name, &spec::Use::name) == 0 ||
-           (SymbolsOfShape(op, name).empty() && !op.symbols.empty());
+    return std::ranges::count(uses, name, &spec::Use::name) == 0 || IsSmallState(op, name);
   });
 }
 

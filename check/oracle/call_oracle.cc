@@ -140,7 +140,11 @@ Consultation ConsultCall(const Sample& sample, const Invoke& invoke) {
       .own_nans = {}};
   // Comparing a NaN is an invalid operation too. A NaN that goes away with the inputs' is theirs.
   const Returned clean = raised(FE_INVALID) && ReplaceNans(*wide) ? invoke(*wide) : returned;
-  if ((clean.raised & FE_INVALID) != 0) mishaps.own_nans = clean.outputs;
+  if ((clean.raised & FE_INVALID) != 0) {
+    // Other inputs may have led it to decide other sizes.
+    const bool alike = std::ranges::equal(clean.outputs, returned.outputs, {}, &TensorBase::numel, &TensorBase::numel);
+    mishaps.own_nans = alike ? clean.outputs : returned.outputs;
+  }
 
   const auto oracle = [outputs = returned.outputs, mishaps](Formulas& formulas) {
     return std::make_unique<CallOracle>(formulas, outputs[formulas.output()], mishaps);

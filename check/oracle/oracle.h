@@ -46,6 +46,7 @@ struct Consultation {
   std::function<std::unique_ptr<Oracle>(Formulas&)> oracle = nullptr;
   double seconds = 0;       // That the user's code took.
   std::string remark = {};  // Why a reference gave nothing.
+  std::vector<TensorBase> outputs = {};  // Of a reference that is a call, for the sizes that it decided.
   // Of a reference that is a call and draws at random: an output of that many calls, end to end,
   // rounded to its dtype.
   std::function<TensorBase(size_t output, int calls)> draw = nullptr;
