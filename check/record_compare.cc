@@ -7,6 +7,7 @@
 
 #include "thaw/check/cases/bind.h"
 #include "thaw/check/cases/case_file.h"
+#include "thaw/check/cases/decided.h"
 #include "thaw/check/judge/examiner.h"
 #include "thaw/check/judge/ledger.h"
 
@@ -29,11 +30,16 @@ Outcome Recall(const SavedCase& saved, const Sample& sample) {
   for (const Output& output : sample.outputs) {
     const TensorBase* result = FindResult(saved, output.name);
     THAW_CHECK(result != nullptr, "it has no result called ", output.name);
-    THAW_CHECK(result->dtype() == output.dtype && result->sizes() == output.sizes, "its ",
+    Dims sizes = output.sizes;
+    if (output.decided >= 0 && result->dim() > 0) sizes[0] = std::min(sizes[0], result->size(0));
+    THAW_CHECK(result->dtype() == output.dtype && result->sizes() == sizes, "its ",
                output.name, " is ", result->dtype(), result->sizes(), ", not ", output.dtype,
                IntArrayRef(output.sizes));
     outcome.outputs.push_back(*result);
   }
+  const Sample decided = WithDecided(sample, DecidedBy(sample, outcome.outputs));
+  THAW_CHECK(std::ranges::equal(outcome.outputs, decided.outputs, {}, &TensorBase::sizes, &Output::sizes),
+             "its results differ in a size that they share");
   return outcome;
 }
 

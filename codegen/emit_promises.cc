@@ -65,6 +65,8 @@ class PromiseWriter {
     AddTable("Excuse", "excuses", "Rows, condition, what is drawn instead.", Divergences());
     AddTable("Limit", "domain", "Slot, low, high, whether of its numel.", Limits());
     AddTable("Alignment", "alignments", "Output, slot, shape.", Alignments());
+    AddTable("Ignored", "ignored", "Output, unless.", IgnoredOutputs());
+    AddTable("Decided", "decided", "Output, the slot of its first size.", DecidedSizes());
     return Fill(R"(
 // What shadow holds the two sides to.
 namespace promises {
@@ -235,6 +237,25 @@ constexpr ${type} ${name}[] = {
         rows.push_back(
             Concat({"{", Slot(outputs_[i]), ", ", Slot(name), ", ", AlignedAs(op_, name), "},"}));
       }
+    }
+    return rows;
+  }
+
+  std::vector<std::string> IgnoredOutputs() {
+    std::vector<std::string> rows;
+    for (const std::string& name : op_.scratch) rows.push_back("{" + Slot(name) + "},");
+    for (const auto& [name, condition] : op_.written) {
+      rows.push_back(Concat({"{", Slot(name), ", ", terms_.Term(condition), "},"}));
+    }
+    return rows;
+  }
+
+  std::vector<std::string> DecidedSizes() const {
+    std::vector<std::string> rows;
+    for (const Result& result : op_.results) {
+      const int size = op_.DecidedSizeOf(result.name);
+      if (size < 0) continue;
+      rows.push_back(Concat({"{", Slot(result.name), ", ", Slot(op_.decided[size].name), "},"}));
     }
     return rows;
   }

@@ -109,6 +109,18 @@ struct Alignment {
   ShapePattern shape;
 };
 
+// An output whose contents mean nothing, unless it has a condition and that holds.
+struct Ignored {
+  int output;
+  Term unless = {};
+};
+
+// A result whose first size the kernel decides, and the slot of that size.
+struct Decided {
+  int output;
+  int slot;
+};
+
 struct Promises {
   enum class Kind : uint8_t {
     kSeparable,  // Each element of an output depends on that element of each input alone.
@@ -124,6 +136,8 @@ struct Promises {
   std::span<const Excuse> excuses = {};
   std::span<const Limit> domain = {};
   std::span<const Alignment> alignments = {};
+  std::span<const Ignored> ignored = {};
+  std::span<const Decided> decided = {};
 };
 
 }  // namespace thaw::internal

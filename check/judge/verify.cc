@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "thaw/check/cases/bind.h"
+#include "thaw/check/cases/decided.h"
 #include "thaw/check/cases/workload.h"
 #include "thaw/check/judge/examiner.h"
 #include "thaw/check/judge/judge.h"
@@ -57,7 +58,7 @@ Outcome JoinCalls(const std::vector<std::vector<TensorBase>>& calls) {
 
 bool Fits(const Sample& sample, const std::vector<TensorBase>& outputs) {
   return std::ranges::equal(
-      outputs, sample.outputs, [](const TensorBase& tensor, const Output& output) {
+      outputs, WithDecided(sample, DecidedBy(sample, outputs)).outputs, [](const TensorBase& tensor, const Output& output) {
         return tensor.dtype() == output.dtype && tensor.sizes() == output.sizes;
       });
 }
@@ -74,7 +75,7 @@ bool IsUnchanged(const Sample& sample, internal::Form form,
   bool overwrites = false;
   for (size_t i = 0; i < outputs.size(); ++i) {
     const int argument = in_place && i == 0 ? 0 : sample.outputs[i].argument;
-    if (argument < 0 || outputs[i].numel() == 0) continue;
+    if (argument < 0 || outputs[i].numel() == 0 || sample.outputs[i].ignored) continue;
     const TensorBase* input = sample.inputs[argument].tensor();
     const int64_t bytes = outputs[i].numel() * outputs[i].element_size();
     if (input == nullptr || input->numel() * input->element_size() != bytes ||

@@ -152,7 +152,7 @@ Consultation ConsultCall(const Sample& sample, const Invoke& invoke) {
   const auto draw = [wide = *wide, invoke, outputs = sample.outputs](size_t output, int calls) {
     return DrawFromCall(wide, invoke, output, outputs[output].dtype, calls);
   };
-  return {.oracle = oracle, .seconds = returned.seconds, .draw = draw};
+  return {.oracle = oracle, .seconds = returned.seconds, .draw = draw, .outputs = returned.outputs};
 }
 
 }  // namespace thaw::check

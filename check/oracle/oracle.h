@@ -45,8 +45,9 @@ struct Consultation {
   // Makes the oracle of the output that the formulas are for. Null if there are no true values.
   std::function<std::unique_ptr<Oracle>(Formulas&)> oracle = nullptr;
   double seconds = 0;       // That the user's code took.
-  std::string remark = {};  // Why a reference gave nothing.
-  std::vector<TensorBase> outputs = {};  // Of a reference that is a call, for the sizes that it decided.
+  std::string remark = {  // What a reference that is a call gave, which shows the sizes that it has decided.
+  std::vector<TensorBase> outputs = {};
+};  // Why a reference gave nothing.
   // Of a reference that is a call and draws at random: an output of that many calls, end to end,
   // rounded to its dtype.
   std::function<TensorBase(size_t output, int calls)> draw = nullptr;

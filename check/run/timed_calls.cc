@@ -178,6 +178,10 @@ std::vector<TensorBase> TimedCalls::Outputs() const {
   for (size_t i = 0; i < arguments.size(); ++i) {
     if (op_.parameters[i].mutated) outputs.push_back(std::get<TensorBase>(arguments[i]));
   }
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    if (!workload_.call.outputs[i].ignored) continue;
+    outputs[i] = cases::Outline(outputs[i].sizes(), outputs[i].dtype());
+  }
   return outputs;
 }
 

@@ -68,6 +68,12 @@ const Bound& Judge::BoundOf(Side side) const {
 }
 
 Assessment Judge::Compare(const TensorBase& legacy, const TensorBase& native) const {
+  if (legacy.sizes() != native.sizes()) {  // Each has decided its own.
+    if (IsPartlyExcused()) return {Assessment::Kind::kNothingCompared};
+    return {Assessment::Kind::kMismatch,
+            {.message = Concat({NameAt(op_, output_), " has shape ", legacy.sizes(),
+                                " from legacy and ", native.sizes(), " from native"})}};
+  }
   const Leeway leeway(BoundOf(Side::kLegacy), BoundOf(Side::kNative));
   TermEvaluator scalars(op_, inputs_, output_);
   const Sieve sieve = leeway.MakeSieve(scalars);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cfenv>
+#include <iterator>
 #include <new>
 #include <optional>
 #include <utility>
@@ -100,12 +101,17 @@ class ShadowedCall {
     for (size_t slot = 0; slot < given_.size(); ++slot) {
       if (IsOutput(op_, slot)) outputs_.push_back(static_cast<int>(slot));
     }
+    std::ranges::copy_if(outputs_, std::back_inserter(judged_), [&](int output) { return !IsIgnored(output); });
+    // Legacy will shorten these, and native needs all their room.
+    for (const Decided& each : op_.promises->decided) {
+      given_[each.output] = Given(each.output).narrow(0, 0, Given(each.output).size(0));
+    }
     const auto excused = [&](int output) { return JudgeOf(output).IsWhollyExcused(); };
     if (!AdmitScalars(op_, inputs_, outside_)) {
       ReportOutside();
       return false;
     }
-    if (std::ranges::all_of(outputs_, excused)) return false;
+    if (std::ranges::all_of(judged_, excused)) return false;
 
     // All at once, so that a call too large for the cap copies nothing.
     int64_t bytes = 0;
@@ -123,6 +129,7 @@ class ShadowedCall {
 
   // After legacy has run.
   void Finish() {
+    for (const auto& [output, slot] : op_.promises->decided) inputs_[slot] = Legacy(output).size(0);
     const bool admitted = AdmitElements(op_, copier_, inputs_, outside_);
     if (outside_.limit != nullptr) ReportOutside();
     if (!admitted) return;
@@ -137,6 +144,18 @@ class ShadowedCall {
 
  private:
   const TensorBase& Given(size_t slot) const { return *AsTensor(given_[slot]); }
+
+  // What legacy has left in an output.
+  const TensorBase& Legacy(int output) const {
+    return *static_cast<const TensorBase*>(call_.operands[output]);
+  }
+
+  bool IsIgnored(int output) const {
+    return std::ranges::any_of(op_.promises->ignored, [&](const Ignored& each) {
+      return each.output == output &&
+             !(each.unless && TermEvaluator(op_, inputs_, output).Holds(each.unless));
+    });
+  }
 
   Judge JudgeOf(int output) { return {op_, row_, output, inputs_, outside_.elements, copier_}; }
 
@@ -193,18 +212,18 @@ class ShadowedCall {
 
   Assessment JudgeFailure(const std::string& error) {
     const auto excused = [&](int output) { return JudgeOf(output).IsPartlyExcused(); };
-    if (std::ranges::any_of(outputs_, excused)) return {Assessment::Kind::kNothingCompared};
+    if (std::ranges::any_of(judged_, excused)) return {Assessment::Kind::kNothingCompared};
     return {Assessment::Kind::kMismatch, {.message = "native failed: " + error}};
   }
 
   Assessment Compare(const Operands& copies) {
     Assessment::Kind highest = Assessment::Kind::kNothingCompared;
-    for (const int output : outputs_) {
+    for (const int output : judged_) {
       const Judge judge = JudgeOf(output);
       if (judge.IsWhollyExcused()) continue;
       const TensorBase& native = *AsTensor(copies[output]);
       Assessment verdict = op_.promises->is_random ? judge.CheckSupport(native)
-                                                   : judge.Compare(Given(output), native);
+                                                   : judge.Compare(Legacy(output), native);
       if (verdict.kind == Assessment::Kind::kMismatch) return verdict;
       highest = std::max(highest, verdict.kind);
     }
@@ -249,6 +268,7 @@ class ShadowedCall {
   Operands given_;   // The caller's own.
   Operands inputs_;  // The same, with a copy of each input that legacy overwrites.
   std::vector<int> outputs_;
+  std::vector<int> judged_;  // Those of them whose contents mean something.
   Outside outside_;
   Assessment::Kind verdict_ = Assessment::Kind::kNothingCompared;
 };
