@@ -3,6 +3,7 @@
 
 #include "thaw/spec/forms.h"
 #include "thaw/spec/read.h"
+#include "thaw/spec/read_state.h"
 #include "thaw/spec/schema.h"
 #include "thaw/spec/tokens.h"
 
@@ -19,7 +20,7 @@ Op ReadOp(const Node& node, const TypeNames& type_names) {
       {"func",      "doc",       "variants",  "operator", "forward",         "kind",
        "promotion", "dtypes",    "types",     "hints",    "shapes",          "requires",
        "domain",    "where",     "reference", "contract", "legacy_contract", "divergences",
-       "cases",     "structure", "dispatch"});
+       "cases",     "structure", "dispatch", "keep", "chunks", "scratch", "written"});
   Op op;
   ReadSignature(fields, op);
   if (const Node* forward = fields.Find("forward")) {
@@ -32,6 +33,7 @@ Op ReadOp(const Node& node, const TypeNames& type_names) {
     return op;
   }
   const bool checks_read = fields.Try([&] { ReadChecks(fields, op); });
+  if (checks_read) fields.Try([&] { ReadIgnoredContents(fields, op); });
   fields.Try([&] { ReadRows(fields, type_names, op); });
   if (checks_read) fields.Try([&] { ReadTruth(fields, op); });
   if (checks_read) fields.Try([&] { ReadStructure(fields, op); });

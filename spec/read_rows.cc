@@ -2,6 +2,7 @@
 #include <bit>
 
 #include "thaw/spec/read.h"
+#include "thaw/spec/read_state.h"
 #include "thaw/spec/tokens.h"
 
 namespace thaw::spec {
@@ -10,7 +11,7 @@ namespace {
 const std::vector<std::string>& BindingKeys() {
   static const std::vector<std::string> keys = {"call",   "dtypes",    "ok",    "layout",
                                                 "alias",  "workspace", "setup", "teardown",
-                                                "cflags", "library"};
+                                                "cflags", "library", "keep", "chunks"};
   return keys;
 }
 
@@ -70,7 +71,8 @@ class RowReader {
       : type_names_(type_names), op_(op), dtypes_(std::move(dtypes)) {}
 
   void ReadBackend(Backend backend, const Node& node, std::vector<Row>& rows) const {
-    const Fields fields(node, "a backend", {"legacy", "native", "route"});
+    const Fields fields(node, "a backend", {"legacy", "native", "route", "keep", "chunks"});
+    const size_t first = rows.size();
     const std::map<Dtype, Binding> legacy = ReadSide(fields.Find("legacy"));
     const std::map<Dtype, Binding> native = ReadSide(fields.Find("native"));
     if (legacy.empty() && native.empty()) {
@@ -95,8 +97,10 @@ class RowReader {
       }
       if (row.sides.empty()) continue;
       row.route = row.has(route) ? route : row.sides[0].role;
+      for (const Implementation& side : row.sides) CheckSizesAreDecided(side.binding, op_);
       rows.push_back(std::move(row));
     }
+    ShareKeepAndChunks(fields, op_, std::span(rows).subspan(first));
   }
 
   std::map<Dtype, Binding> ReadSide(const Node* node) const {
@@ -191,6 +195,7 @@ Binding ReadBinding(const Node& node, const Op& op) {
     cpp.library = library->AsText("the path of a shared library");
   }
   cpp.cflags = ReadFlags(fields, "cflags");
+  ReadKeepAndChunks(fields, op, binding);
   return binding;
 }
 
@@ -226,6 +231,7 @@ void ReadRows(const Fields& fields, const TypeNames& type_names, Op& op) {
     }
   }
   std::ranges::sort(rows, {}, [](const Row& row) { return std::pair(row.backend, row.dtype); });
+  ShareKeepAndChunks(fields, op, rows);
   op.rows = std::move(rows);
   op.cases = reader.ReadSide(fields.Find("cases"));
 }

@@ -344,6 +344,7 @@ void JudgeValues(Truth& truth, const std::vector<Observation>& observations,
 void JudgeOutputs(const Sample& sample, const std::vector<Observation>& observations,
                   const Consultation& reference, const VisitNeighbour& visit, Ledger& ledger) {
   for (size_t output = 0; output < sample.outputs.size(); ++output) {
+    if (sample.outputs[output].ignored) continue;
     if (IsDrawn(ledger.op(), ledger.row(), output)) {
       JudgeDraws(sample, output, observations, reference, ledger);
     } else {
