@@ -38,8 +38,10 @@ Outcome Recall(const SavedCase& saved, const Sample& sample) {
     outcome.outputs.push_back(*result);
   }
   const Sample decided = WithDecided(sample, DecidedBy(sample, outcome.outputs));
-  THAW_CHECK(std::ranges::equal(outcome.outputs, decided.outputs, {}, &TensorBase::sizes, &Output::sizes),
-             "its results differ in a size that they share");
+  for (size_t i = 0; i < outcome.outputs.size(); ++i) {
+    THAW_CHECK(outcome.outputs[i].sizes() == decided.outputs[i].sizes,
+               "its results differ in a size that they share");
+  }
   return outcome;
 }
 

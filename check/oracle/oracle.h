@@ -45,12 +45,12 @@ struct Consultation {
   // Makes the oracle of the output that the formulas are for. Null if there are no true values.
   std::function<std::unique_ptr<Oracle>(Formulas&)> oracle = nullptr;
   double seconds = 0;       // That the user's code took.
-  std::string remark = {  // What a reference that is a call gave, which shows the sizes that it has decided.
-  std::vector<TensorBase> outputs = {};
-};  // Why a reference gave nothing.
+  std::string remark = {};  // Why a reference gave nothing.
   // Of a reference that is a call and draws at random: an output of that many calls, end to end,
   // rounded to its dtype.
   std::function<TensorBase(size_t output, int calls)> draw = nullptr;
+  // What a reference that is a call gave, which shows the sizes that it has decided.
+  std::vector<TensorBase> outputs = {};
 };
 
 // All that is known of one output of one sample before any side has been looked at.
