@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "thaw/check/cases/decided.h"
 #include "thaw/check/oracle/front_value.h"
 
 namespace thaw::check {
@@ -16,6 +17,7 @@ using spec::Extent;
 using spec::Kind;
 
 bool IsBlank(const spec::Op& op, const Argument& argument) {
+  if (std::ranges::count(op.scratch, argument.name) > 0) return true;
   const auto may_read = [&](const spec::Postcondition& entry) {
     return !entry.condition || entry.condition->reads.arguments.contains(argument.name);
   };
@@ -63,6 +65,7 @@ class Binder {
       sample_.outputs.push_back(
           {op_.arguments[i].name, tensor.dtype(), tensor.sizes(), sample_.inputs[i].axes, i});
     }
+    MarkOutputs(sample_);
     for (const spec::Requirement& requirement : op_.requirements) {
       const std::optional<internal::Real> holds =
           FrontValue(sample_, requirement.condition, count_);
