@@ -27,6 +27,29 @@ class ShapeSolverTest : public ::testing::Test {
   ShapeSolver solver_{"f", variables_};
 };
 
+TEST_F(ShapeSolverTest, TheLastEntryStandsAtTheAxis) {
+  const Entries rows = {kRest, {kSymbol, 0, "M", /*on_axis=*/true}};
+  solver_.SetAxis("dim", -3);
+  ASSERT_TRUE(solver_.Match(rows, {2, 3, 4}));
+  solver_.Set(3, {7});
+  EXPECT_THAT(solver_.Resolve(Entries{kRest, {kExpr, 3, "M + 5", true}}), ElementsAre(7, 3, 4));
+  EXPECT_THAT(solver_.Resolve(Entries{kRest}), ElementsAre(3, 4));
+  EXPECT_EQ(AxesOf(rows, {2, 3, 4}, -3)[0], (Axis{"M", 2}));
+  EXPECT_FALSE(solver_.Match(rows, {2, 3}));
+}
+
+TEST_F(ShapeSolverTest, InfersASymbolFromAnEntryThatIsLinearInIt) {
+  solver_.Infer(0, Entries{kRest, {kExpr, 3, "2 * M + 1"}}, {5, 6, 9}, 1, 1, 3);
+  EXPECT_EQ(solver_.size(0), 4);
+}
+
+TEST(AxesTest, SquaresLineUpWithEachOtherAndNotWithAVector) {
+  const std::vector<Axis> square = AxesOf(Entries{kM, kM}, {3, 3});
+  EXPECT_THAT(Distinguished(square), ElementsAre(Axis{"M", 3}, Axis{"M'", 3}));
+  EXPECT_EQ(FindAmbiguousAxis(square, square), nullptr);
+  EXPECT_NE(FindAmbiguousAxis(square, AxesOf(Entries{kM}, {3})), nullptr);
+}
+
 TEST_F(ShapeSolverTest, TheFirstTensorSetsASymbolAndTheOthersMustAgree) {
   EXPECT_TRUE(solver_.Match(Entries{kM}, {3}));
   EXPECT_TRUE(solver_.Match(Entries{kM, kM}, {3, 3}));

@@ -20,6 +20,9 @@ void FuzzSchema(std::string_view bytes);
 // What it accepts must generate.
 void FuzzDeclaration(std::string_view bytes);
 
+// What it accepts must print back as it was, and generate.
+void FuzzExpression(std::string_view bytes);
+
 void FuzzRoutes(std::string_view bytes);
 
 // Also native_functions.yaml and the allow-list. What it accepts must not break its own callers.

@@ -27,6 +27,7 @@ void Replay(const std::string& folder, void (*reader)(std::string_view)) {
 
 TEST(Replay, Schemas) { Replay("schema", FuzzSchema); }
 TEST(Replay, Declarations) { Replay("declaration", FuzzDeclaration); }
+TEST(Replay, Expressions) { Replay("expression", FuzzExpression); }
 TEST(Replay, Routes) { Replay("routes", FuzzRoutes); }
 TEST(Replay, PyTorchsFiles) { Replay("cwrap", FuzzCwrap); }
 TEST(Replay, SavedCases) { Replay("saved_case", FuzzSavedCase); }

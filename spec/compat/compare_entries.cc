@@ -95,6 +95,7 @@ class BreakFinder {
       if (!after_.forms.contains(form)) Add("form_removed", {"the ", form, " form was removed"});
     }
     if (before_.op != nullptr) ComparePromotion(before_.op->promotion, after_.op->promotion);
+    if (before_.op != nullptr) CompareAxis(*before_.op, *after_.op);
     if (!after_.composite) CompareBackends();
     return std::move(breaks_);
   }
@@ -155,6 +156,17 @@ class BreakFinder {
   void ComparePromotion(spec::Promotion before, spec::Promotion after) {
     if (before == spec::Promotion::kNone || before == after) return;
     Add("promotion_changed", {"its promotion went from ", before, " to ", after});
+  }
+
+  // It says which dimension each entry of a shape is, and so which calls are valid.
+  void CompareAxis(const spec::Op& before, const spec::Op& after) {
+    if (before.axis == after.axis || before.shape_variables.empty() || after.shape_variables.empty()) {
+      return;
+    }
+    const auto show = [](const spec::Op& op) { return op.axis ? op.arguments[*op.axis].name : "none"; };
+    if (show(before) != show(after)) {
+      Add("axis_changed", {"its axis went from ", show(before), " to ", show(after)});
+    }
   }
 
   void CompareDtypes(const char* kind, const std::string& what, const SchemaItem& before,

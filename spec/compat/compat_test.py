@@ -58,6 +58,13 @@ def replaced(text, old, new):
     return text.replace(old, new)
 
 
+def test_an_axis_may_not_come_or_go(compat):
+    shaped = replaced(DECLARATIONS, "kind: elementwise", "shapes: {self: [..., N], out: [..., N]}")
+    with_axis = replaced(shaped, "variants:", "axis: times\n    variants:")
+    assert kinds(compat(shaped, with_axis)) == kinds(compat(with_axis, shaped)) == ["axis_changed"]
+    assert kinds(compat(DECLARATIONS, with_axis)) == []
+
+
 def test_the_bundled_ops_keep_their_promises(thaw, root):
     thaw("compat", root / "spec/compat/baseline.yaml", root / "ops")
 
