@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <variant>
 #include <vector>
@@ -14,6 +15,7 @@
 #include "thaw/core/device.h"
 #include "thaw/core/dtype.h"
 #include "thaw/core/side.h"
+#include "thaw/dispatch/order.h"
 #include "thaw/dispatch/shapes.h"
 #include "thaw/dispatch/structure.h"
 #include "thaw/spec/expr.h"
@@ -40,23 +42,31 @@ struct Extent {
   using Kind = internal::ShapeEntry::Kind;
 
   // As the solver takes it. The entry refers to this extent's text.
-  internal::ShapeEntry entry() const { return {kind, variable, source.text}; }
+  internal::ShapeEntry entry() const { return {kind, variable, source.text, on_axis}; }
   bool is_variadic() const { return entry().is_variadic(); }
 
   Kind kind = Kind::kSymbol;
-  int variable = 0;  // Its text's place in Op::shape_variables.
-  Text source;       // As it was written, but that `...D` is "D".
-  Expr expr;         // For kExpr.
-  // For `flag ? K : M`, whose condition reads only scalar arguments: its two branches. The entry
-  // that is chosen may set a symbol.
-  std::vector<Extent> choices = {};
-  // For `N + K - 1`, where nothing else sets N and the size is linear in it: N's place in
-  // Op::symbols.
-  std::optional<int> solves = {};
+  int variable = 0;        // Its text's place in Op::shape_variables.
+  Text source;             // As it was written, but that `...D` is "D".
+  Expr expr;               // For kExpr.
+  bool by_member = false;  // `N[t]` in the shape of a Tensor[], whose `source` is "N".
+  bool on_axis = false;    // It is written last, and stands where `axis` says.
 };
 using Shape = std::vector<Extent>;
 
 std::vector<internal::ShapeEntry> EntriesOf(const Shape& shape);
+
+// How a symbol that stands alone in no shape follows from one size of an argument, which is linear
+// in it.
+struct Inference {
+  int symbol;
+  int argument;
+  int entry;                 // Of its shape.
+  std::optional<Expr> when;  // Absent for always.
+  // That size, where the symbol is 0 and where it is 1.
+  Expr at_zero;
+  Expr at_one;
+};
 
 struct Argument {
   std::string name;
@@ -66,8 +76,18 @@ struct Argument {
   bool keyword_only = false;
   std::optional<std::string> default_value;  // As in the schema: None, True, 256, [0, 1].
   std::optional<Dtype> dtype;                // From `types`; otherwise the row's.
-  std::optional<Shape> shape;
+  std::optional<Shape> shape;                // Of each member, for a Tensor[], which has one.
   internal::Structure structure = {};
+
+  bool is_list = false;         // Tensor[]. The type is kTensor; see cases::Member.
+  std::string list_index = {};  // The `t` of `xs[t]`. Lists that share it are equally long.
+  int64_t fixed_length = 0;     // The 2 of `int[2]`; 0 if the length is free.
+  // The lengths to test, of any kind of list, if `domain` has "NAME.size".
+  std::optional<std::pair<int64_t, int64_t>> lengths = std::nullopt;
+  // The values of a `str` or a `ScalarType`. A case and an expression have the place of one in this
+  // list, as an integer, and Op::domain has the range of those that are tested.
+  std::vector<std::string> choices = {};
+  bool takes_only_choices = false;  // The front refuses any other, as for a Layout.
 };
 
 // A new tensor that the op returns. An unnamed one is called "out".
@@ -77,6 +97,10 @@ struct Result {
   std::string name;
   std::optional<Dtype> dtype;           // From `types`, for every row.
   std::map<Dtype, Dtype> dtype_by_row;  // From `types`, for some rows.
+  // From `types`: the ScalarType argument that decides the dtype, unless it is None.
+  std::optional<int> dtype_argument = std::nullopt;
+  // kBool, kInt or kFloat for a number, which is a 0-dim tensor everywhere but in the typed API.
+  Type type = Type::kTensor;
   std::optional<Shape> shape;
 };
 
@@ -127,13 +151,36 @@ struct Contract {
 struct LayoutNeeds {
   int64_t align = 0;  // Bytes that the data must be aligned to.
   int64_t pad = 0;    // The kernel may touch elements up to the next multiple of this many.
+  internal::Order order = internal::Order::kRow;
+  bool negative_step = false;
+};
+
+// Tensors that a kernel takes interleaved, as an array of C structs with a field for each.
+struct Packing {
+  struct Field {
+    std::string tensor;
+    int rank = 0;  // How many of the tensor's last dimensions lie within one struct.
+  };
+
+  std::string name;
+  std::vector<Field> fields;
+};
+
+// Scratch memory that a kernel is given.
+struct Workspace {
+  std::string name;
+  Text size;                 // In elements of `type`, or without one in bytes.
+  std::optional<Text> type;  // From `int[N]`.
 };
 
 // A kernel that is called by C++ statements.
 struct CppSource {
+  // Every piece of code below that is present, starting with the call.
+  std::vector<const Text*> parts() const;
+
   Text call;
   std::optional<Text> ok;
-  std::optional<Text> workspace;
+  std::vector<Workspace> workspaces;
   std::optional<Text> setup;
   std::optional<Text> teardown;
   std::vector<std::string> cflags;
@@ -146,6 +193,10 @@ struct Binding {
 
   std::variant<CppSource> source;
   std::map<std::string, LayoutNeeds> layout;  // By tensor.
+  std::vector<std::string> clobbers;          // Inputs that the kernel may destroy.
+  std::vector<Packing> packed;
+  // If the call is made once for each element, the tensors that are walked together.
+  std::vector<std::string> by_element;
   bool alias = false;
   bool takes_words = false;  // Whether the kernel is given the generator's random words, as `rng`.
   // If `ctx` is kept for later calls: the shape symbols and scalar arguments that they must share.
@@ -161,6 +212,9 @@ struct Postcondition {
   std::optional<Expr> condition = {};
   std::map<Dtype, Binding> call = {};  // By the row's dtype.
 };
+
+// The dimension of a shape that is the symbol `name`, counted from the end if it follows `...`.
+std::optional<int> DimensionOf(const Shape& shape, std::string_view name);
 
 // One side of a row. Its role says which contracts and divergences it has, and whether a pass
 // speaks for it.
@@ -226,14 +280,22 @@ struct Op {
   Dtype DtypeOf(std::string_view tensor, Dtype row) const;
 
   // Whether `axis` applies to the tensor, whose shape and indices are then written as if that
-  // dimension were its last. It does to those whose shapes are as long as the first argument's.
+  // dimension were its last. All such tensors have one rank.
   bool HasAxis(std::string_view tensor) const;
 
   // The place in `decided` of the size that is the first of that tensor; negative if none is.
   int DecidedSizeOf(std::string_view tensor) const;
+  // The place of the first result that has that one of those sizes.
+  size_t FirstResultOf(size_t size) const;
 
   // The arguments and shape symbols, as expressions see them.
   Scope scope() const;
+  // `leaf`, which stands for an element of that tensor, with what the op says of those.
+  Scope::Name NameOfTensor(const std::string& tensor, Expr leaf) const;
+
+  // The entries of the tensor's shape that take an index, or nothing if no indexed formula can use
+  // it.
+  std::optional<std::vector<std::string>> IndexedAxes(const std::string& tensor) const;
 
   std::string name;       // "var"
   std::string full_name;  // "var.dim"
@@ -254,12 +316,16 @@ struct Op {
   std::vector<Row> rows;  // By backend, then dtype.
   std::map<Dtype, std::string> hints;
   std::vector<std::string> symbols;  // Those that the arguments' shapes set, in order of first use.
+  // Those that differ between the members of a list. In a call, each has its greatest value.
+  std::set<std::string> member_symbols = {};
   // The text of every extent of the shapes, each once: those symbols, and then the others.
   std::vector<std::string> shape_variables;
   // In an expression these are symbols, numbered on from those above. The front cannot know them.
   std::vector<DecidedSize> decided;
   std::vector<std::string> scratch;     // Outputs whose contents mean nothing, before or after.
   std::map<std::string, Expr> written;  // Outputs that mean something only if a condition holds.
+  // In the order in which to make them: those of a symbol are together, and use no later one.
+  std::vector<Inference> inferences;
   std::vector<Requirement> requirements;
   std::optional<int> axis;  // The place of the int argument that `axis` names.
 
@@ -276,6 +342,8 @@ struct Op {
   std::vector<Expr> reference;
   // For each of outputs(), the indices that its key there names, if any.
   std::vector<std::vector<std::string>> reference_indices;
+  // The outputs that need no formula and have none. A 0 holds their place in `reference`.
+  std::vector<std::string> without_reference;
   std::optional<Binding> reference_call;
   std::vector<Postcondition> ensures;
   // A binding that rewrites the values of each case, for inputs that a domain cannot describe.

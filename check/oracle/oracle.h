@@ -49,6 +49,8 @@ struct Consultation {
   // Of a reference that is a call and draws at random: an output of that many calls, end to end,
   // rounded to its dtype.
   std::function<TensorBase(size_t output, int calls)> draw = nullptr;
+  // What a reference that is a call gave, which shows the sizes that it has decided.
+  std::vector<TensorBase> outputs = {};
 };
 
 // All that is known of one output of one sample before any side has been looked at.
