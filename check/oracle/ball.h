@@ -5,12 +5,22 @@
 #define THAW_CHECK_ORACLE_BALL_H_
 
 #include <cmath>
+#include <cstdint>
 #include <limits>
 
 #include "thaw/check/oracle/library.h"
 #include "thaw/dispatch/compare/contract.h"
 
 namespace thaw::check {
+
+// The values at successive places.
+template <typename Value>
+struct Column {
+  const Value& operator[](int64_t i) const { return data[i & mask]; }
+
+  const Value* data = nullptr;
+  int64_t mask = 0;  // 0 if there is one value for all, and otherwise -1.
+};
 
 // With radius 0 it is exact, and may be NaN, an infinity or a signed zero. An infinite `mid` with
 // radius 1 is a finite number too large for T. With an infinite radius nothing is known.
@@ -20,6 +30,7 @@ struct Ball {
   static constexpr T kEpsilon = Limits::epsilon();
   // Covers any underflow, and is far above the subnormals, which are slow.
   static constexpr T kTiny = Limits::min() * T{0x1p100};
+  static constexpr T kLastWhole = 2 / kEpsilon;  // T holds every whole number up to this.
 
   static Ball Unknown() { return {0, Limits::infinity()}; }
   static Ball Truth(bool truth) { return {truth ? T{1} : T{0}, 0}; }

@@ -113,29 +113,37 @@ Ball<T> Convert(Primitive operation, Ball<T> x, const internal::DtypeInfo& forma
   }
   if (operation != kWrap) return {static_cast<T>(rounded), 0};
   const Number period = format.max - format.lowest + 1;
-  const Number wrapped = rounded < format.lowest ? rounded + period
-                         : rounded > format.max  ? rounded - period
-                                                 : rounded;
-  const bool within = wrapped >= format.lowest && wrapped <= format.max;
-  return within ? B{static_cast<T>(wrapped), 0} : B::Unknown();
+  const Number rest = std::fabs(rounded) < period ? rounded : std::fmod(rounded, period);
+  const Number wrapped = rest < format.lowest ? rest + period
+                         : rest > format.max  ? rest - period
+                                              : rest;
+  return std::fabs(wrapped) <= Ball<T>::kLastWhole ? B{static_cast<T>(wrapped), 0} : B::Unknown();
 }
 
 template <typename T>
 Ball<T> Bitwise(Primitive operation, Ball<T> a, Ball<T> b) {
+  const auto bits = [&](auto x, auto y) {
+    return operation == kAnd ? x & y : operation == kOr ? x | y : x ^ y;
+  };
   const auto small = [](Ball<T> x) {
     return x.exact() && std::fabs(x.mid) < T{0x1p52} &&
            x.mid == static_cast<T>(static_cast<int64_t>(x.mid));
   };
-  if (!small(a) || !small(b)) return Ball<T>::Unknown();
-  const auto x = static_cast<int64_t>(a.mid);
-  const auto y = static_cast<int64_t>(b.mid);
-  return {static_cast<T>(operation == kAnd ? x & y : operation == kOr ? x | y : x ^ y), 0};
+  if (!small(a) || !small(b)) {
+    const auto is_word = [](Ball<T> x) {
+      return x.exact() && std::fabs(x.mid) < Ball<T>::kLastWhole && x.mid == std::rint(x.mid);
+    };
+    if (!is_word(a) || !is_word(b)) return Ball<T>::Unknown();
+    return {static_cast<T>(bits(static_cast<__int128>(a.mid), static_cast<__int128>(b.mid))), 0};
+  }
+  return {static_cast<T>(bits(static_cast<int64_t>(a.mid), static_cast<int64_t>(b.mid))), 0};
 }
 
-// An operation up to kWrap. A unary one is given `a` twice.
-template <typename T, typename Column>
-void Apply(Primitive operation, Column a, Column b, const internal::DtypeInfo& format,
-           int64_t count, Ball<T>* to) {
+}  // namespace
+
+template <typename T>
+void Batch<T>::Map(Primitive operation, Column a, Column b, const internal::DtypeInfo& format,
+                   int64_t count, Ball<T>* to) {
   using B = Ball<T>;
   const auto each = [&](auto f) {
     for (int64_t i = 0; i < count; ++i) to[i] = f(a[i], b[i]);
@@ -179,8 +187,6 @@ void Apply(Primitive operation, Column a, Column b, const internal::DtypeInfo& f
       return each(BallFunction<T>(operation));
   }
 }
-
-}  // namespace
 
 template <typename T>
 Batch<T>::Batch(Evaluator& evaluator)
@@ -263,8 +269,8 @@ void Batch<T>::Compute(const Program::Instruction& node, const Run& run, Ball<T>
       *to = Extreme(a, run.start.group, node.operation == kReduceMax);
       return;
     default:
-      return Apply(node.operation, At(a, run), At(b < 0 ? a : b, run), program_.format(), run.count,
-                   to);
+      return Map(node.operation, At(a, run), At(b < 0 ? a : b, run), program_.format(), run.count,
+                 to);
   }
 }
 

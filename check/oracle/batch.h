@@ -25,12 +25,11 @@ template <typename T>
 class Batch {
  public:
   // A node's values over a run. It lasts until that node is evaluated over another.
-  struct Column {
-    const Ball<T>& operator[](int64_t i) const { return data[i & mask]; }
+  using Column = check::Column<Ball<T>>;
 
-    const Ball<T>* data = nullptr;
-    int64_t mask = 0;  // 0 if there is one value for all.
-  };
+  // An operation up to kWrap, at `count` places. A unary one is given `a` twice.
+  static void Map(Primitive operation, Column a, Column b, const internal::DtypeInfo& format,
+                  int64_t count, Ball<T>* to);
 
   // The evaluator gives the program's constants, and must outlive the batch.
   explicit Batch(Evaluator& evaluator);

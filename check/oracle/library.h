@@ -4,6 +4,8 @@
 #define THAW_CHECK_ORACLE_LIBRARY_H_
 
 #include <cmath>
+#include <cstdint>
+#include <limits>
 #include <type_traits>
 
 #include "thaw/check/oracle/primitive.h"
@@ -91,6 +93,16 @@ template <typename T>
 T SumError(T a, T b, T sum) {
   const T b_part = sum - a;
   return (a - (sum - b_part)) + (b - b_part);
+}
+
+// a * b - product, exactly (Dekker), unless something overflows or underflows.
+template <typename T>
+T ProductError(T a, T b, T product) {
+  constexpr T kSplitter = (uint64_t{1} << (std::numeric_limits<T>::digits + 1) / 2) + 1;
+  const auto upper_half = [](T x) { return x * kSplitter - (x * kSplitter - x); };
+  const T a1 = upper_half(a);
+  const T b1 = upper_half(b);
+  return ((a1 * b1 - product) + a1 * (b - b1) + (a - a1) * b1) + (a - a1) * (b - b1);
 }
 
 }  // namespace thaw::check

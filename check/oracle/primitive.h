@@ -68,7 +68,12 @@ enum class Primitive : uint8_t {
   kRoundToDtype, kWrap,
 
   // These are the evaluator's own.
-  kConstant, kLiteral, kElement, kWeight, kSelect, kReduceSum, kReduceMin, kReduceMax,
+  kConstant, kLiteral, kElement, kWeight, kSelect,
+
+  // Those of index notation, which only an IndexedProgram has.
+  kAffine, kLoad, kCell, kRange,
+
+  kReduceSum, kReduceMin, kReduceMax,
 };
 // clang-format on
 

@@ -29,13 +29,16 @@ Program::Id Program::Emit(Instruction node) {
                          id);
     if (!is_new) return entry->second;
   }
-  node.whole = IsWhole(node);
+  node.whole |= IsWhole(node);
   nodes_.push_back(std::move(node));
   return id;
 }
 
 Program::Id Program::Emit(Primitive operation, Id a, Id b, Id c) {
-  return Emit({.operation = operation, .operands = {a, b, c}});
+  const bool converts = operation >= kWrappedProduct && operation <= kWrap;
+  return Emit({.operation = operation,
+               .operands = {a, b, c},
+               .input = converts ? static_cast<int>(format_->dtype) : -1});
 }
 
 Program::Id Program::Constant(Number value) {
@@ -123,14 +126,15 @@ bool Program::IsWhole(const Instruction& node) const {
 // A sum, product or power of integers may be wrapped at every step, and then no step is long.
 Program::Id Program::Wrap(Id x) {
   if (format_->is_floating()) return x;
-  if (const auto known = wrapped_.find(x); known != wrapped_.end()) return known->second;
+  const std::pair key = {x, format_->dtype};
+  if (const auto known = wrapped_.find(key); known != wrapped_.end()) return known->second;
   const Instruction node = nodes_[x];
   const auto [a, b, c] = node.operands;
   Id id = -1;
   if (node.operation == kPow && nodes_[a].whole && nodes_[b].whole) {
     id =
         Emit(kSelect, Emit(kLess, b, Constant(0)), Emit(kWrap, x), Emit(kWrappedPower, Wrap(a), b));
-  } else if (!node.whole || node.operation == kConstant) {
+  } else if (!IsWhole(node) || node.operation == kConstant) {
     id = Emit(kWrap, x);
   } else if (node.operation == kElement) {
     const Dtype dtype = sample_->inputs[node.input].tensor()->dtype();
@@ -140,7 +144,7 @@ Program::Id Program::Wrap(Id x) {
   } else {
     id = Emit(kWrap, Emit(node.operation, Wrap(a), b < 0 ? b : Wrap(b)));
   }
-  return wrapped_[x] = id;
+  return wrapped_[key] = id;
 }
 
 // This shares no arithmetic with dispatch/meaning.h, so that a test can hold each to the other.

@@ -38,15 +38,6 @@ Interval<Number> Towards(Number rounded, Number error) {
                    : Interval<Number>{rounded - step, rounded};
 }
 
-// a * b - product, exactly (Dekker).
-Number ProductError(Number a, Number b, Number product) {
-  constexpr Number kSplitter = (uint64_t{1} << (Limits::digits + 1) / 2) + 1;
-  const auto upper_half = [](Number x) { return x * kSplitter - (x * kSplitter - x); };
-  const Number a1 = upper_half(a);
-  const Number b1 = upper_half(b);
-  return ((a1 * b1 - product) + a1 * (b - b1) + (a - a1) * b1) + (a - a1) * (b - b1);
-}
-
 Interval<Number> Add(Number a, Number b) {
   const Number sum = a + b;
   if (std::isfinite(sum)) return Towards(sum, SumError(a, b, sum));

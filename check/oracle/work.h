@@ -22,8 +22,10 @@ struct Work {
   double shared = 0;  // For all the elements of those names, and of recurrences.
   double alone = 0;   // For one result and the elements that it needs.
 
-  // Not in that unit: how many innermost terms the plain loops have, such as M * N * K.
+  // These count terms: the innermost of the plain loops, such as M * N * K, and the most that lie
+  // on one way to a result, such as K.
   double terms = 0;
+  double chain = 1;
 };
 
 // For the output's reference, if that is an expression, and for `clauses`.
