@@ -21,6 +21,8 @@ struct HookCall {
   std::span<const int64_t> symbols;     // In the order of Op::symbols.
   Dtype dtype;                          // The row's.
   const Generator& generator;           // Behind `rng`.
+  int condition = -1;                   // Which entry of `ensures` is asked for,
+  bool* holds = nullptr;                // and what it makes false if that is broken.
 };
 
 // The parts of an op's declaration that are C++. Each is null if it was not declared.
@@ -30,6 +32,9 @@ struct Hooks {
   void (*reference)(const HookCall&) = nullptr;
   // `cases`. It rewrites the values, though not the shapes, of arguments that the engine has drawn.
   void (*cases)(const HookCall&) = nullptr;
+  // The calls under `ensures`. The op's outputs follow its arguments, and the sizes that a kernel
+  // decides follow the symbols.
+  void (*ensures)(const HookCall&) = nullptr;
 };
 
 // A generated library, and the declarations that it was generated from.

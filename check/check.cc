@@ -115,7 +115,7 @@ class Schedule {
   bool MightShow(const Op& op, const Row& row, int divergence, OpState& state, Crew& crew) const {
     if (!Covers(op.divergences[divergence], row)) return false;
     // A record is too few cases to show that a difference has gone.
-    if (!row.has(Side::kLegacy) && !op.has_reference()) return true;
+    if (!row.has(Side::kLegacy) && !op.has_reference() && op.ensures.empty()) return true;
     if (!state.by_default.contains(&row)) {
       const Options plain = {.timeout = options_.timeout};
       state.by_default[&row] = RowRun(subject_, op, row, plain, crew).Check(saved_, records_);

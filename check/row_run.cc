@@ -47,13 +47,29 @@ std::optional<RowReport> RowRun::NotRun() {
 }
 
 void RowRun::ExaminePlan(const Sampler& sampler) {
+  std::vector<Appointment> costly;
+  const auto is_put_off = [&](const Sample& sample) {
+    const Load load = Load::Of(sample);
+    if (!ledger_.pace().IsCostly(load)) return false;
+    costly.push_back({sample.index, load, sample.essential ? Priority::kRung : Priority::kSpare});
+    return true;
+  };
   for (int64_t index = 0; index < sampler.size(); ++index) {
+    // Once one sample has been costly, the shapes of each are looked at before it is filled.
+    if (!costly.empty()) {
+      const std::optional<Sample> sketch = sampler.MakeSketch(index).sample;
+      if (!sketch || is_put_off(*sketch)) continue;
+    }
     std::optional<Sample> sample = sampler.Make(index);
-    if (!sample || !examiner_.CanAfford(*sample) || !examiner_.Prepare(*sample)) continue;
-    std::vector<Trial> trials = PlanTrials(*sample, row_, current_isa());
-    // With nothing to hold it to, a twin still shows what native leaves unwritten.
-    if (!trials.empty() && !examiner_.HasStandard(*sample)) trials.push_back(trials[0].Twin());
-    examiner_.Examine(*sample, trials);
+    if (sample && !is_put_off(*sample) && examiner_.Prepare(*sample)) {
+      examiner_.ExaminePlanned(*sample);
+    }
+  }
+  for (const Appointment& each : Arrange(std::move(costly))) {
+    const std::optional<Portion> portion =
+        examiner_.Apportion(sampler.MakeSketch(each.index).sample.value(), each.priority);
+    std::optional<Sample> sample = portion ? sampler.Make(each.index) : std::nullopt;
+    if (sample && examiner_.Prepare(*sample)) examiner_.ExaminePlanned(*sample, *portion);
   }
 }
 

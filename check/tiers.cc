@@ -96,7 +96,8 @@ std::optional<Sample> Stretched(const Sampler& sampler, const spec::Op& op) {
   constexpr int64_t kLength = 4096;  // Marks the tensors to stretch: no small symbol is as long.
   std::optional<Sample> sample = Model(sampler, kLength);
   // The user's hooks would see the tensors as they are kept, and not as a kernel does.
-  if (!sample || (op.has_reference() && !AnswersEveryCase(op)) || !op.cases.empty()) {
+  if (!sample || (op.has_reference() && !AnswersEveryCase(op)) || !op.cases.empty() ||
+      !op.ensures.empty()) {
     return std::nullopt;
   }
   Random random(sample->seed);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "thaw/codegen/adapter_scope.h"
+#include "thaw/codegen/condition.h"
 #include "thaw/codegen/template.h"
 #include "thaw/codegen/user_lines.h"
 #include "thaw/core/text.h"
@@ -25,8 +26,10 @@ std::string TestedCall(const AdapterScope& scope) {
       AtUsersLine(scope.source.ok ? "auto status = " : "", scope.source.call, ";")};
   if (scope.source.ok) {
     lines.push_back(AtUsersLine("if (!(", *scope.source.ok, ")) {"));
-    lines.push_back(Concat({"  adapt::FailStatus(kOpName, ", Quote(scope.adapter.role),
-                            ", status, ", Quote(scope.source.ok->text), ");\n}"}));
+    lines.push_back(scope.adapter.role == "ensures"
+                        ? Concat({"  ", kHolds, " = false;\n}"})
+                        : Concat({"  adapt::FailStatus(kOpName, ", Quote(scope.adapter.role),
+                                  ", status, ", Quote(scope.source.ok->text), ");\n}"}));
   }
   // `setup` may have a status of its own.
   if (scope.source.ok && scope.source.setup)

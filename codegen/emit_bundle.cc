@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "thaw/codegen/adapter.h"
+#include "thaw/codegen/condition.h"
 #include "thaw/codegen/emit.h"
 #include "thaw/codegen/template.h"
 #include "thaw/core/text.h"
@@ -29,6 +30,10 @@ std::string QuoteLines(std::string_view text) {
     text.remove_prefix(length);
   }
   return Lines(lines);
+}
+
+bool HasHooks(const Op& op) {
+  return op.reference_call || !op.cases.empty() || op.calls_condition();
 }
 
 // One hook: an adapter for each binding, and the function that the engine calls.
@@ -58,6 +63,35 @@ class HookWriter {
       if (is_number && !argument.optional) by_reference_.push_back(argument.name);
     }
     return Write("Cases", "cases", op_.cases);
+  }
+
+  // A condition sees the op as if it had no results, and read its outputs as further arguments.
+  std::string Ensures() {
+    if (!op_.calls_condition()) return "";
+    const Op declared = op_;
+    std::vector<std::string> adapters;
+    std::vector<std::string> calls;
+    for (size_t i = 0; i < declared.ensures.size(); ++i) {
+      for (const auto& [dtype, binding] : declared.ensures[i].call) {
+        op_ = AsConditionSeesIt(declared, dtype);
+        std::vector<CppParameter> parameters = AdapterParameters(op_);
+        parameters.push_back({"bool&", std::string(kHolds)});
+        const std::string name = Concat({"ensures_", i, "_", dtype});
+        adapters.push_back("static " + EmitAdapter({file_, op_, AsCondition(binding, declared), name,
+                                                    "ensures", Backend::kCpu, dtype, parameters}));
+        calls.push_back(Fill(R"(
+if (call.condition == ${index} && call.dtype == ${dtype}) {
+  ${name}(
+      ${passed},
+      *call.holds);
+})",
+                             {{"index", std::to_string(i)},
+                              {"dtype", Enumerator(dtype)},
+                              {"name", name},
+                              {"passed", Passed()}}));
+      }
+    }
+    return Hook("Ensures", adapters, calls);
   }
 
  private:
@@ -106,6 +140,11 @@ class HookWriter {
                                           : Fill("if (call.dtype == ${dtype}) {\n  ${call}\n}",
                                                  {{"dtype", Enumerator(dtype)}, {"call", call}}));
     }
+    return Hook(hook, adapters, calls);
+  }
+
+  std::string Hook(const std::string& hook, const std::vector<std::string>& adapters,
+                   const std::vector<std::string>& calls) const {
     return Fill(R"(
 ${adapters}
 
@@ -130,11 +169,9 @@ void ${hook}(const thaw::check::HookCall& call) {
 std::string EmitHooks(const FileDecl& file, const std::vector<OpInContext>& ops) {
   std::vector<std::string> hooks;
   for (const OpInContext& context : ops) {
-    if (&context.file != &file || (!context.op.reference_call && context.op.cases.empty())) {
-      continue;
-    }
+    if (&context.file != &file || !HasHooks(context.op)) continue;
     hooks.push_back(InOpNamespace(
-        context, Paragraphs({HookWriter(context).Reference(), HookWriter(context).Cases()})));
+        context, Paragraphs({HookWriter(context).Reference(), HookWriter(context).Cases(), HookWriter(context).Ensures()})));
   }
   if (hooks.empty()) return "";
   return "#include <thaw/dispatch/boxed.h>\n#include <thaw/check/bundle.h>\n" +
@@ -146,12 +183,13 @@ std::string EmitBundle(const std::string& name_space, const std::vector<OpInCont
   std::vector<std::string> hooks;
   for (const OpInContext& context : ops) {
     const Op& op = context.op;
-    if (!op.reference_call && op.cases.empty()) continue;
+    if (!HasHooks(op)) continue;
     const std::string inside = context.internal_namespace();
-    declarations.push_back("namespace " + inside + " { Hook Reference, Cases; }");
+    declarations.push_back("namespace " + inside + " { Hook Reference, Cases, Ensures; }");
     hooks.push_back(Concat({"bundle->hooks.push_back({", Quote(op.full_name), ", ",
                             op.reference_call ? inside + "::Reference" : "nullptr", ", ",
-                            op.cases.empty() ? "nullptr" : inside + "::Cases", "});"}));
+                            op.cases.empty() ? "nullptr" : inside + "::Cases", ", ",
+ op.calls_condition() ? inside + "::Ensures" : "nullptr", "});"}));
   }
   if (!declarations.empty()) {
     declarations.insert(declarations.begin(),

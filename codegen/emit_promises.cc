@@ -142,6 +142,7 @@ constexpr ${type} ${name}[] = {
 
   std::string BoundFields(const Contract& contract) {
     if (contract.kind == Contract::Kind::kExact) return "Bound::Kind::kExact";
+    if (contract.kind == Contract::Kind::kAny) return "Bound::Kind::kAny";
     if (contract.kind == Contract::Kind::kTolerance) {
       return Concat({"Bound::Kind::kTolerance, {}, {}, ", CppLiteral(contract.rtol), ", ",
                      CppLiteral(contract.atol)});

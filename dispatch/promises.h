@@ -65,7 +65,7 @@ static_assert(kNumBackends * kNumDtypes <= std::numeric_limits<RowSet>::digits);
 
 // One side's contract for one output.
 struct Bound {
-  enum class Kind : uint8_t { kExact, kUlp, kTolerance, kUnknown };
+  enum class Kind : uint8_t { kExact, kUlp, kTolerance, kUnknown, kAny };
 
   RowSet rows;
   int output;

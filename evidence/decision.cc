@@ -221,7 +221,10 @@ Traits Traits::Of(const spec::Op& op, const spec::Row& row) {
                                  &Contract::kind) > 0,
           .diverges = std::ranges::any_of(
               op.divergences, [&](const spec::Divergence& each) { return Covers(each, row); }),
-          .has_reference = op.has_reference(),
+          // Under `any`, legacy's results were never what native's were held to.
+          .has_reference = op.has_reference() ||
+                           std::ranges::count(row.native_contracts, Contract::Kind::kAny,
+                                              &Contract::kind) == std::ssize(row.native_contracts),
           .on_cpu = row.backend == Backend::kCpu};
 }
 

@@ -65,6 +65,10 @@ std::vector<std::string> Op::tensors() const {
   return names;
 }
 
+bool Op::calls_condition() const {
+  return std::ranges::any_of(ensures, [](const Postcondition& each) { return !each.call.empty(); });
+}
+
 const std::optional<Shape>& Op::ShapeOf(std::string_view tensor) const {
   const auto result = std::ranges::find(results, tensor, &Result::name);
   return result != results.end() ? result->shape : FindArgument(tensor)->shape;

@@ -225,6 +225,11 @@ struct Row {
     return side == Side::kLegacy ? legacy_contracts : native_contracts;
   }
 
+  // Whether that side's contract for the output is `any`.
+  bool allows_any(Side side, size_t output) const {
+    return contracts(side)[output].kind == Contract::Kind::kAny;
+  }
+
   Backend backend{};
   Dtype dtype{};
   std::vector<Implementation> sides;  // Legacy comes first.
@@ -255,6 +260,9 @@ inline bool Covers(const Divergence& divergence, const Row& row) {
 struct Op {
   bool has(Form form) const;
   bool has_reference() const { return !reference.empty() || reference_call; }
+
+  // Whether an entry of `ensures` is a call.
+  bool calls_condition() const;
 
   // Null if there is no such argument.
   const Argument* FindArgument(std::string_view argument) const;

@@ -78,7 +78,7 @@ void AddAdapters(const FileDecl& file, const std::vector<OpInContext>& ops, Back
   part.uses_cuda |= backend == Backend::kCuda;
 }
 
-// The `reference` and `cases` calls belong to neither side.
+// The calls of `reference`, `cases` and `ensures` belong to neither side.
 Part HooksPart(const spec::Declarations& declarations, const std::vector<OpInContext>& ops) {
   Part part;
   for (const FileDecl& file : declarations.files) {
@@ -89,6 +89,11 @@ Part HooksPart(const spec::Declarations& declarations, const std::vector<OpInCon
   for (const OpInContext& context : ops) {
     if (context.op.reference_call)
       part.cflags = part.cflags + context.op.reference_call->cpp().cflags;
+    for (const spec::Postcondition& condition : context.op.ensures) {
+      for (const auto& [dtype, binding] : condition.call) {
+        part.cflags = part.cflags + binding.cpp().cflags;
+      }
+    }
     for (const auto& [dtype, binding] : context.op.cases) {
       part.cflags = part.cflags + binding.cpp().cflags;
     }

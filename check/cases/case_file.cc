@@ -39,6 +39,7 @@ size_t PlaceOf(const SavedCase& saved, const std::string& name) {
 
 Sample SampleOf(const SavedCase& saved, const spec::Op& op) {
   Sample sample(op, {saved.dtype, {}, {}, saved.seed, saved.offset, saved.stretched});
+  sample.watched = saved.watched;
   for (const std::string& name : saved.names) {
     THAW_CHECK(op.FindArgument(name) != nullptr, op.full_name, " has no argument ", name);
   }
@@ -64,6 +65,7 @@ SavedCase ToSavedCase(const Sample& sample, const Trial& trial, Backend backend)
   const spec::Op& op = *sample.op;
   SavedCase saved;
   static_cast<Call&>(saved) = {sample.dtype, {}, {}, sample.seed, sample.offset, sample.stretched};
+  saved.watched = sample.watched;
   saved.op = op.full_name;
   saved.backend = backend;
   saved.passing = {trial.form, {}, trial.settings, trial.script};

@@ -174,6 +174,12 @@ void ReadGenerator(const Node& node, SavedCase& saved) {
   }
 }
 
+cases::Watched ReadWatched(const Node& node) {
+  const Fields fields(node, "an element to watch", {"output", "index"});
+  return {fields.Require("output").AsText("the name of a result").text,
+          ReadDims(fields.Require("index"), 0, INT32_MAX)};
+}
+
 SavedCase ReadCase(const Node& root) {
   if (!root.has("format")) {
     FailAt(root.at(), {"expected a saved case, which has the key \"format\""});
@@ -181,7 +187,7 @@ SavedCase ReadCase(const Node& root) {
   const Fields fields(
       root, "a saved case",
       {"format", "note", "files", "namespace", "op", "backend", "dtype", "form", "settings",
-       "generator", "repeats", "row_seed", "arguments", "outs", "observed"});
+       "generator", "repeats", "row_seed", "watch", "arguments", "outs", "observed"});
   SavedCase saved;
   saved.name_space = fields.Require("namespace").AsText("a namespace").text;
   saved.op = fields.Require("op").AsText("an op").text;
@@ -197,6 +203,7 @@ SavedCase ReadCase(const Node& root) {
     saved.stretched = repeats->AsInteger(Stretch::kRepeats, Stretch::kRepeats) > 1;
   }
   if (const Node* seed = fields.Find("row_seed")) saved.row_seed = ReadUnsigned(*seed);
+  if (const Node* watch = fields.Find("watch")) saved.watched = ReadWatched(*watch);
   if (const Node* note = fields.Find("note"); note != nullptr && !note->is_null()) {
     saved.note = note->AsLongText("a note").text;
   }

@@ -40,6 +40,7 @@ class Sampler {
   std::optional<Sample> Make(const Recipe& recipe, int64_t index) const;
 
   // What Make starts from.
+  Sketch MakeSketch(int64_t index) const { return MakeSketch(recipes_[index], index); }
   Sketch MakeSketch(const Recipe& recipe, int64_t index) const;
 
   // A sentence for each part of a declared domain that the samples leave out, such as "N was tried

@@ -58,7 +58,7 @@ bool IsJudgedByElement(const spec::Op& op, const spec::Row& row) {
   };
   const auto has_shape = [](const auto& tensor) { return tensor.shape.has_value(); };
   return (op.kind == spec::Kind::kElementwise || op.kind == spec::Kind::kRandom) &&
-         !op.reference_call &&
+         !op.reference_call && op.ensures.empty() &&
          std::ranges::count(op.arguments, Type::kTensor, &Argument::type) > 0 &&
          std::ranges::none_of(op.arguments, has_shape) &&
          std::ranges::none_of(op.results, has_shape) &&

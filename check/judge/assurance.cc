@@ -37,6 +37,11 @@ bool Assurance::TakeAttempt(size_t output) {
   return true;
 }
 
+bool Assurance::is_in_part() const {
+  const std::scoped_lock lock(mutex_);
+  return std::ranges::any_of(conditions_, [](const Condition& tally) { return tally.in_part > 0; });
+}
+
 // Any condition is decided where its ranges are empty, so once is not enough.
 std::string Assurance::WhyNot() const {
   const std::scoped_lock lock(mutex_);

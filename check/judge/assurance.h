@@ -32,6 +32,9 @@ class Assurance {
   // Whether wrong values are still worth trying in it. Each yes is counted.
   bool TakeAttempt(size_t output);
 
+  // Whether any has been tried at only some of its indices.
+  bool is_in_part() const;
+
   // Why the row cannot pass; empty if it can.
   std::string WhyNot() const;
 

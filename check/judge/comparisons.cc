@@ -15,7 +15,9 @@ std::string_view Reason(Obstacle obstacle) {
       "the reference could not say, and there was no result of the other side",
       "legacy gave no result for native to be no worse than",
       "a divergence allows any value",
-      "the contract allows any value"};
+      "the contract allows any value",
+      "its contract is `any`, and nothing under `ensures` objects to a wrong value in it",
+      "a condition under `ensures` could not be decided"};
   return kReasons[static_cast<int>(obstacle)];
 }
 

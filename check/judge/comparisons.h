@@ -21,6 +21,8 @@ enum class Obstacle : uint8_t {
   kUnopposed,  // Legacy set no standard for native to be no worse than.
   kWaived,
   kLoose,  // The contract allows anything.
+  kUnguarded,  // So does `any`, and no condition under `ensures` objects.
+  kUnsettled,  // A condition was not decided.
 };
 
 // What a judge finds when it imagines one result of the side under test to be wrong. That side is

@@ -1,6 +1,7 @@
 #include "thaw/check/judge/examiner.h"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "thaw/check/cases/bind.h"
@@ -9,18 +10,43 @@
 
 namespace thaw::check {
 
+HookReply Examiner::RunHook(Party party, const Sample& sample) {
+  HookReply reply =
+      crew_.RunHook({sample.op->full_name, party == Party::kReference, sample, sample.SymbolSizes()},
+                    Grace(party, sample));
+  ledger_.pace().Note(party, Load::Of(sample), reply.seconds, reply.seconds);
+  return reply;
+}
+
 bool Examiner::Prepare(Sample& sample) {
   if (!sample.op->cases.contains(sample.dtype)) return true;
-  const HookReply reply =
-      crew_.RunHook({sample.op->full_name, false, sample, sample.SymbolSizes()});
-  NoteTime(Party::kCases, sample, reply.seconds);
+  const HookReply reply = RunHook(Party::kCases, sample);
   for (size_t i = 0; i < sample.inputs.size(); ++i) sample.inputs[i] = {reply.arguments[i]};
   return Bind(sample);
 }
 
+ConditionReply Examiner::Ask(std::optional<Side> side, size_t condition, const Sample& sample,
+                             const std::vector<TensorBase>& results) {
+  ConditionRequest request = {sample.op->full_name, static_cast<int>(condition), sample,
+                              sample.SymbolSizes()};
+  for (size_t i = 0; i < results.size(); ++i) {
+    const int argument = sample.outputs[i].argument;
+    Input& after = request.call.inputs.emplace_back(argument < 0 ? Input() : sample.inputs[argument]);
+    if (argument < 0 || after.tensor() != nullptr) after.value = results[i];
+    after.blank = false;
+  }
+  for (const spec::DecidedSize& size : sample.op->decided) {
+    request.symbols.push_back(sample.symbols.at(size.name));
+  }
+  const ConditionReply reply = crew_.RunCondition(side ? ledger_.row().side(*side)->name : "",
+                                                  request, Grace(PartyOf(ledger_.tested()), sample));
+  if (side && reply.failure && reply.failure->fatal) Strike(*side, *reply.failure);
+  return reply;
+}
+
 Consultation Examiner::ConsultReference(const Sample& sample) {
   return Consult(sample, [this](const Sample& wide) {
-    const HookReply reply = crew_.RunHook({wide.op->full_name, true, wide, wide.SymbolSizes()});
+    const HookReply reply = RunHook(Party::kReference, wide);
     Returned returned = {reply.results, reply.raised, reply.seconds};
     for (const Output& output : wide.outputs) {
       if (output.argument < 0) continue;
@@ -47,36 +73,6 @@ Neighbour Examiner::Visit(const Sample& sample, bool with_reference, bool with_l
   return neighbour;
 }
 
-// Planned sizes at most double, so even a cubic kernel stays well short of the timeout.
-void Examiner::NoteTime(Party party, const Sample& sample, double seconds) {
-  constexpr double kSlow = 0.25;
-  if (seconds < kSlow || sample.size() < 256 || sample.size() > 1 << 20) return;
-  ledger_.NoteSlow(party, sample.size());
-}
-
-bool Examiner::IsTooSlow(const Sample& sample) const {
-  return !CanAfford(sample) || !ledger_.CanAfford(Party::kLegacy, sample.size()) ||
-         !ledger_.CanAfford(Party::kReference, sample.size());
-}
-
-bool Examiner::CanAfford(const Sample& sample) const {
-  const Side side = IsAlive(Side::kNative) ? Side::kNative : Side::kLegacy;
-  return ledger_.CanAfford(PartyOf(side), sample.size()) &&
-         ledger_.CanAfford(Party::kCases, sample.size());
-}
-
-bool Examiner::CanAffordLegacy(const Sample& sample) const {
-  return !ledger_.row().has(Side::kNative) || ledger_.CanAfford(Party::kLegacy, sample.size());
-}
-
-bool Examiner::CanConsult(const Sample& sample) const {
-  return sample.op->has_reference() && ledger_.CanAfford(Party::kReference, sample.size());
-}
-
-bool Examiner::HasStandard(const Sample& sample) const {
-  return CanConsult(sample) || (ShouldRun(Side::kLegacy, sample) && CanAffordLegacy(sample));
-}
-
 bool Examiner::IsAlive(Side side) const {
   const spec::Row& row = ledger_.row();
   const bool needed = side == Side::kLegacy && row.has(Side::kNative) &&
@@ -93,18 +89,32 @@ bool Examiner::ShouldRun(Side side, const Sample& sample) const {
 void Examiner::Observe(Side side, const Sample& sample, std::span<const Trial> trials,
                        std::vector<Observation>& observations) {
   const Backend backend = ledger_.row().backend;
-  std::vector<Reply> replies = crew_.runner(ledger_.row().side(side)->name)
-                                   .Run(sample.op->full_name, backend, sample,
-                                        {trials.begin(), trials.end()}, crew_.timeout());
+  std::vector<Reply> replies =
+      crew_.runner(ledger_.row().side(side)->name)
+          .Run(sample.op->full_name, backend, sample, {trials.begin(), trials.end()},
+               crew_.timeout(), Grace(PartyOf(side), sample));
+  const Load load = Load::Of(sample);
   const size_t first = observations.size();
-  double least = internal::kInfinity;
+  double quickest = internal::kInfinity;
+  double all = 0;
   for (size_t i = 0; i < replies.size(); ++i) {
     Reply& reply = replies[i];
     if (reply.outcome) observations.push_back({side, std::move(*reply.outcome), {}});
-    observations.at(first + reply.distinct).trials.push_back(&trials[i]);
-    least = std::min(least, reply.seconds);
+    Observation& observation = observations.at(first + reply.distinct);
+    observation.trials.push_back(&trials[i]);
+    // A call that fails may have done none of the work.
+    const double least = observation.outcome.fault ? ledger_.pace().Predict(PartyOf(side), load) : 0;
+    quickest = std::min(quickest, std::max(reply.seconds, least));
+    all += reply.seconds * trials[i].settings.calls;
   }
-  if (backend == Backend::kCpu) NoteTime(PartyOf(side), sample, least);
+  // On a GPU the processor's time is that of making contexts and of waiting for other workers.
+  if (backend == Backend::kCpu && !sample.stretched) {
+    ledger_.pace().Note(PartyOf(side), load, quickest, all);
+  }
+}
+
+void Examiner::Strike(Side side, const Fault& fault) {
+  strikes_[side] += fault.symptom == Symptom::kHang ? kMostStrikes : 1;
 }
 
 void Examiner::JudgeFaults(const Sample& sample, const std::vector<Observation>& observations) {
@@ -116,30 +126,43 @@ void Examiner::JudgeFaults(const Sample& sample, const std::vector<Observation>&
     if (excuse) {
       fatal_divergences_[observation.side].insert(*excuse);
     } else {
-      strikes_[observation.side] += fault->symptom == Symptom::kHang ? kMostStrikes : 1;
+      Strike(observation.side, *fault);
     }
   }
 }
 
 std::vector<Observation> Examiner::ObserveSides(const Sample& sample,
                                                 const std::vector<Trial>& trials,
-                                                bool legacy_once) {
+                                                const Portion& portion) {
   std::vector<Observation> observations;
   for (const Side side : internal::kBothSides) {
-    if (trials.empty() || !ShouldRun(side, sample)) continue;
-    // A saved case, which has no patterns, is worth the wait if nothing else can judge it.
-    const bool indispensable = trials[0].patterns.empty() && !sample.op->has_reference();
-    if (side == Side::kLegacy && !CanAffordLegacy(sample) && !indispensable) continue;
-    Observe(side, sample,
-            std::span(trials).first(legacy_once && side == Side::kLegacy ? 1 : trials.size()),
-            observations);
+    const size_t count = std::min(trials.size(), portion.trials[side]);
+    if (count == 0 || !ShouldRun(side, sample)) continue;
+    Observe(side, sample, std::span(trials).first(count), observations);
+    // If legacy refuses the arguments, it agrees with native in the trials that it is spared too.
+    const std::optional<Fault>& fault = observations[0].outcome.fault;
+    if (side == Side::kLegacy && observations.size() == 1 && fault &&
+        fault->symptom == Symptom::kError) {
+      for (const Trial& trial : std::span(trials).subspan(count)) {
+        observations[0].trials.push_back(&trial);
+      }
+    }
   }
   return observations;
 }
 
 std::vector<Observation> Examiner::Examine(const Sample& sample, const std::vector<Trial>& trials,
                                            bool legacy_once) {
-  std::vector<Observation> observations = ObserveSides(sample, trials, legacy_once);
+  Portion portion = UsualPortion(sample);
+  // A saved case, which has no patterns, is worth the wait if nothing else can judge it.
+  if (!trials.empty() && trials[0].patterns.empty() && !sample.op->has_reference()) portion = {};
+  if (legacy_once) portion.trials.legacy = std::min<size_t>(portion.trials.legacy, 1);
+  return Examine(sample, trials, portion);
+}
+
+std::vector<Observation> Examiner::Examine(const Sample& sample, const std::vector<Trial>& trials,
+                                           const Portion& portion) {
+  std::vector<Observation> observations = ObserveSides(sample, trials, portion);
   if (observations.empty()) return observations;
   ledger_.CountCases(trials);
   // The reference can speak only of the narrowed sample. The other shows whether one side has lost
@@ -147,11 +170,11 @@ std::vector<Observation> Examiner::Examine(const Sample& sample, const std::vect
   const std::optional<Sample> narrowed =
       sample.op->has_reference() ? WithFloatScalars(sample) : std::nullopt;
   if (narrowed) {
-    const std::vector<Observation> others = ObserveSides(*narrowed, trials, legacy_once);
-    Judge(*narrowed, others);
+    const std::vector<Observation> others = ObserveSides(*narrowed, trials, portion);
+    Judge(*narrowed, others, /*legacy_is_live=*/true, portion.reference);
     if (observations == others) return observations;
   }
-  Judge(sample, observations);
+  Judge(sample, observations, /*legacy_is_live=*/true, portion.reference);
   return observations;
 }
 
@@ -167,20 +190,34 @@ void Examiner::ExamineAgainst(Outcome recorded, const Sample& sample,
 
 void Examiner::Judge(const Sample& sample, const std::vector<Observation>& observations,
                      bool legacy_is_live) {
+  Judge(sample, observations, legacy_is_live, UsualPortion(sample).reference);
+}
+
+void Examiner::Judge(const Sample& sample, const std::vector<Observation>& observations,
+                     bool legacy_is_live, bool with_reference) {
   JudgeFaults(sample, observations);
   if (std::ranges::all_of(observations,
                           [](const Observation& o) { return o.outcome.fault.has_value(); })) {
     return;
   }
-  const Consultation reference = CanConsult(sample) ? ConsultReference(sample) : Consultation();
-  NoteTime(Party::kReference, sample, reference.seconds);
+  const auto rerun = [&](Side side, const Trial& trial) {
+    std::vector<Observation> again;
+    Observe(side, sample, {&trial, 1}, again);
+    JudgeFaults(sample, again);
+    return std::move(again[0].outcome);
+  };
+  JudgeAny(sample, observations, rerun, ledger_);
+
+  const Consultation reference = with_reference ? ConsultReference(sample) : Consultation();
   if (!reference.remark.empty()) ledger_.Remark(reference.remark);
   const bool with_legacy =
       legacy_is_live && std::ranges::count(observations, Side::kLegacy, &Observation::side) > 0;
   const auto visit = [&](const Sample& neighbour) {
-    return Visit(neighbour, reference.oracle != nullptr, with_legacy);
+    const bool is_slow = ledger_.pace().IsSlow(Party::kLegacy, Load::Of(sample));
+    return Visit(neighbour, reference.oracle != nullptr, with_legacy && !is_slow);
   };
   JudgeOutputs(sample, observations, reference, visit, ledger_);
+  JudgeEnsures(sample, observations, std::bind_front(&Examiner::Ask, this), ledger_);
 }
 
 std::vector<Trial> WithTwin(const Sample& sample, const Trial& trial) {

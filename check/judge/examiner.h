@@ -2,6 +2,7 @@
 #define THAW_CHECK_JUDGE_EXAMINER_H_
 
 #include <cstdint>
+#include <optional>
 #include <set>
 #include <vector>
 
@@ -12,6 +13,14 @@
 #include "thaw/spec/model.h"
 
 namespace thaw::check {
+
+// How much of one sample each party takes on.
+struct Portion {
+  static constexpr size_t kAll = SIZE_MAX;
+
+  BySide<size_t> trials = {kAll, kAll};  // The first so many.
+  bool reference = true;
+};
 
 // Has a crew run the cases of one row, and the judges enter what happened in a ledger.
 class Examiner {
@@ -37,14 +46,15 @@ class Examiner {
   void Bench(Side side) { strikes_[side] = kMostStrikes; }
   bool has_died(Side side) const { return strikes_[side] > 0 || !fatal_divergences_[side].empty(); }
 
-  // Whether a smaller sample has taken anything so long that this one could pass for a hang.
+  // Whether anything would be slow on the sample, by how long it has taken on others.
   bool IsTooSlow(const Sample& sample) const;
 
-  // Whether the side under test can take the sample. A slow legacy or reference is just left out.
-  bool CanAfford(const Sample& sample) const;
+  // What each party can afford of a costly sample, whose tensors need not be filled. Nothing if
+  // the side under test must go without.
+  std::optional<Portion> Apportion(const Sample& sketch, Priority priority);
 
-  // Whether there will be a reference or a result of legacy to hold native to.
-  bool HasStandard(const Sample& sample) const;
+  // Plans the trials of a prepared sample, and examines as many of them as the portion allows.
+  void ExaminePlanned(const Sample& sample, Portion portion = {});
 
  private:
   // A side that keeps killing its worker is wrong already, and each death takes time. A legacy
@@ -54,17 +64,28 @@ class Examiner {
 
   bool IsAlive(Side side) const;
   bool ShouldRun(Side side, const Sample& sample) const;
-  bool CanConsult(const Sample& sample) const;
-  bool CanAffordLegacy(const Sample& sample) const;
+  // All, but for a party that has been too slow for as large a sample.
+  Portion UsualPortion(const Sample& sample) const;
+  // Whether there will be a reference or a result of legacy to hold each of native's results to.
+  bool HasStandard(const Sample& sample, const Portion& portion) const;
+  // The seconds that the party's calls get beyond the timeout, for the work that they have to do.
+  double Grace(Party party, const Sample& sample) const;
 
+  std::vector<Observation> Examine(const Sample& sample, const std::vector<Trial>& trials,
+                                   const Portion& portion);
+  void Judge(const Sample& sample, const std::vector<Observation>& observations,
+             bool legacy_is_live, bool with_reference);
   void Observe(Side side, const Sample& sample, std::span<const Trial> trials,
                std::vector<Observation>& observations);
   std::vector<Observation> ObserveSides(const Sample& sample, const std::vector<Trial>& trials,
-                                        bool legacy_once);
+                                        const Portion& portion);
   void JudgeFaults(const Sample& sample, const std::vector<Observation>& observations);
+  void Strike(Side side, const Fault& fault);
+  HookReply RunHook(Party party, const Sample& sample);
   Consultation ConsultReference(const Sample& sample);
+  ConditionReply Ask(std::optional<Side> side, size_t condition, const Sample& sample,
+                     const std::vector<TensorBase>& results);
   Neighbour Visit(const Sample& sample, bool with_reference, bool with_legacy);
-  void NoteTime(Party party, const Sample& sample, double seconds);
 
   Crew& crew_;
   Ledger& ledger_;

@@ -4,6 +4,7 @@
 #define THAW_CHECK_JUDGE_JUDGE_H_
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -15,6 +16,9 @@ namespace thaw::check {
 
 // Whether a divergence without a reference of its own applies to any element of the sample.
 bool Excuses(const spec::Divergence& divergence, const Sample& sample);
+
+// The divergence, if any, under which a side's results for the sample need not be right as a whole.
+std::optional<int> FindWaiverOfResults(const Sample& sample, Side side, const Ledger& ledger);
 
 // An observation that ended in a fault, among all of the sample's. Returns the divergence that
 // excuses it, if one does.
@@ -32,6 +36,21 @@ void JudgeValues(Truth& truth, const std::vector<Observation>& observations,
 // One output, as draws from a distribution.
 void JudgeDraws(const Sample& sample, size_t output, const std::vector<Observation>& observations,
                 const Consultation& reference, Ledger& ledger);
+
+// Runs a side once more on the sample that is in hand.
+using Rerun = std::function<Outcome(Side, const Trial&)>;
+
+// The outputs whose contract is `any`, which must still be written and must not depend on poison.
+void JudgeAny(const Sample& sample, const std::vector<Observation>& observations,
+              const Rerun& rerun, Ledger& ledger);
+
+// Makes a call under `ensures`, by its place there, on the results of a side or else on a decoy.
+using AskCondition = std::function<ConditionReply(std::optional<Side>, size_t condition,
+                                                  const Sample&, const std::vector<TensorBase>&)>;
+
+// Holds the observations with no fault to `ensures`. Throws if a call there fails on every one.
+void JudgeEnsures(const Sample& sample, const std::vector<Observation>& observations,
+                  const AskCondition& ask, Ledger& ledger);
 
 }  // namespace thaw::check
 

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <utility>
 
+#include "thaw/check/cases/decided.h"
 #include "thaw/check/cases/scalars.h"
 #include "thaw/check/judge/describe.h"
 #include "thaw/check/judge/judge.h"
@@ -114,8 +115,10 @@ class EnsuresJudge {
 
   // A condition is not tried once one before it is broken, and so may count on those. Without a
   // `side`, the results are a decoy.
-  Review ReviewResults(const Sample& sample, std::optional<Side> side, const Results& results) const {
+  Review ReviewResults(const Sample& given, std::optional<Side> side, const Results& results) const {
     using enum Assurance::Extent;
+    const Sample sample =
+        op_.decided.empty() ? given : WithDecided(given, DecidedBy(given, results));
     Review review;
     for (size_t i = 0; i < op_.ensures.size() && !review.is_broken(); ++i) {
       if (const std::optional<spec::Expr>& condition = op_.ensures[i].condition) {
@@ -160,9 +163,8 @@ class EnsuresJudge {
     }
     const bool is_waived = FindWaiverOfResults(sample_, observation.side, ledger_).has_value();
     for (size_t output = 0; output < sample_.outputs.size(); ++output) {
-      const Output& out = sample_.outputs[output];
-      if (out.ignored || Product(out.sizes) == 0 ||
-          !ledger_.NeedsProbe(output, sample_.size(), observation.trials)) {
+      if (sample_.outputs[output].ignored || observation.outcome.outputs[output].numel() == 0 ||
+          !ledger_.NeedsProbe(output, sample_, observation.trials)) {
         continue;
       }
       if (!is_waived && !review.is_broken() && assurance.TakeAttempt(output) &&

@@ -21,6 +21,10 @@ bool HoldsAnywhere(const Sample& sample, const Output& output, const spec::Expr&
   return false;
 }
 
+bool AppliesTo(const spec::Divergence& divergence, const Sample& sample) {
+  return !divergence.when || HoldsAnywhere(sample, sample.outputs[0], *divergence.when);
+}
+
 bool Refuses(const Observation& observation) {
   return observation.outcome.fault && observation.outcome.fault->symptom == Symptom::kError;
 }
@@ -71,8 +75,18 @@ std::optional<int> FindExcuse(Side side, Symptom symptom, const Sample& sample, 
 }  // namespace
 
 bool Excuses(const spec::Divergence& divergence, const Sample& sample) {
-  return !divergence.reference &&
-         (!divergence.when || HoldsAnywhere(sample, sample.outputs[0], *divergence.when));
+  return !divergence.reference && AppliesTo(divergence, sample);
+}
+
+// One with a reference of its own holds the side to that, unless `any` leaves nothing to hold.
+std::optional<int> FindWaiverOfResults(const Sample& sample, Side side, const Ledger& ledger) {
+  const bool is_held = std::ranges::count(ledger.row().contracts(side), spec::Contract::Kind::kAny,
+                                          &spec::Contract::kind) == 0;
+  for (const int i : ledger.divergences(side)) {
+    const spec::Divergence& divergence = sample.op->divergences[i];
+    if ((is_held || !divergence.reference) && AppliesTo(divergence, sample)) return i;
+  }
+  return std::nullopt;
 }
 
 std::optional<int> JudgeFault(const Sample& sample, const Observation& observation,

@@ -57,9 +57,10 @@ class ValueJudge {
   }
 
   void Judge(const VisitNeighbour& visit) {
+    lineup_.Choose();
     JudgeTwins(lineup_);
     Prober prober(lineup_);
-    lineup_.ForEachRun([&](const Run& run) {
+    lineup_.ForEachChosenRun([&](const Run& run) {
       open_.reset();
       for (Score& score : scores_) {
         // With no legacy there is nothing to be no worse than.
@@ -155,8 +156,10 @@ class ValueJudge {
     const Entrant& entrant = *score.entrant;
     const Element got = lineup_.Got(entrant);
     const std::optional<double> par = lineup_.Par(entrant, is_long_);
-    const double allowed =
-        par ? Rivalry::kSlack * std::max(*par, 1.0) : lineup_.Leeway(entrant).value_or(0);
+    // Whether a slow legacy has been lucky here cannot be found out, so it is taken to have been.
+    const bool is_strict = par && !IsLegacySlow();
+    const double allowed = std::max(par ? Rivalry::kSlack * std::max(*par, 1.0) : 0,
+                                    is_strict ? 0 : lineup_.Leeway(entrant).value_or(0));
     // Legacy makes the same mistake here, or has made one elsewhere and was spared this case.
     const Entrant* legacy = lineup_.Opponent(entrant);
     const bool shared = std::isinf(error) && !par &&
@@ -167,9 +170,16 @@ class ValueJudge {
                     .at = lineup_.at(),
                     .got = got,
                     .error = error,
-                    .terms = par ? 1 : lineup_.formulas().terms()});
+                    .terms = is_strict ? 1 : lineup_.formulas().terms()});
     }
     return par.has_value();
+  }
+
+  bool IsLegacySlow() {
+    if (!is_legacy_slow_) {
+      is_legacy_slow_ = ledger_.pace().IsSlow(Party::kLegacy, Load::Of(lineup_.sample()));
+    }
+    return *is_legacy_slow_;
   }
 
   void JudgeRivalry(const VisitNeighbour& visit) {
@@ -327,6 +337,7 @@ class ValueJudge {
   std::vector<Score> scores_;            // By entrant.
   std::vector<Reported> disagreements_;  // By pairing.
   Rivalry rivalry_;
+  std::optional<bool> is_legacy_slow_;
   double distance_ = 0;
   int64_t undecided_ = 0;
   std::bitset<Run::kLongest> open_;  // Where in the run in hand no oracle can say.
@@ -344,6 +355,10 @@ void JudgeValues(Truth& truth, const std::vector<Observation>& observations,
 void JudgeOutputs(const Sample& sample, const std::vector<Observation>& observations,
                   const Consultation& reference, const VisitNeighbour& visit, Ledger& ledger) {
   for (size_t output = 0; output < sample.outputs.size(); ++output) {
+    const auto is_free = [&](const spec::Implementation& side) {
+      return ledger.row().allows_any(side.role, output);
+    };
+    if (std::ranges::all_of(ledger.row().sides, is_free)) continue;
     if (IsDrawn(ledger.op(), ledger.row(), output)) {
       JudgeDraws(sample, output, observations, reference, ledger);
     } else {

@@ -14,6 +14,9 @@ using spec::Contract;
 
 namespace {
 
+constexpr std::string_view kIfBothRefuse =
+    "; if those arguments are valid, the bindings may be at fault";
+
 std::set<Isa> IsasOf(const Trials& trials) {
   std::set<Isa> isas;
   for (const Trial* trial : trials) isas.insert(trial->settings.isa);
@@ -25,6 +28,7 @@ std::set<Isa> IsasOf(const Trials& trials) {
 Ledger::Ledger(const spec::Op& op, const spec::Row& row)
     : op_(&op),
       row_(&row),
+      assurance_(op),
       report_{.name = {op.full_name, row.backend, row.dtype}},
       comparisons_(op.outputs()),
       records_(row.native_contracts.size()) {
@@ -43,7 +47,7 @@ std::unique_ptr<Ledger> Ledger::Blank() const {
   for (size_t i = 0; i < records_.size(); ++i) blank->records_[i].legacy = records_[i].legacy;
   blank->unbounded_.legacy = unbounded_.legacy;
   blank->refusal_messages_ = refusal_messages_;
-  blank->affordable_ = affordable_;
+  blank->pace_ = pace_;
   return blank;
 }
 
@@ -72,6 +76,17 @@ void Ledger::CountUndecided(int64_t count) {
   report_.undecided += count;
 }
 
+void Ledger::CountSubset(int64_t chosen, int64_t all) {
+  const std::scoped_lock lock(mutex_);
+  in_subsets_ += chosen;
+  report_.unsampled += all - chosen;
+}
+
+bool Ledger::HasJudgedInPart() const {
+  const std::scoped_lock lock(mutex_);
+  return report_.unsampled > 0 || assurance_.is_in_part();
+}
+
 void Ledger::CountSwept(int64_t count) {
   const std::scoped_lock lock(mutex_);
   report_.swept += count;
@@ -90,17 +105,6 @@ bool Ledger::NeedsProbe(size_t output, const Sample& sample, const Trials& trial
 void Ledger::NoteProbe(const ProbeResult& probe, const Trials& trials) {
   const std::scoped_lock lock(mutex_);
   comparisons_.Add(probe, IsasOf(trials));
-}
-
-void Ledger::NoteSlow(Party party, int64_t size) {
-  const std::scoped_lock lock(mutex_);
-  int64_t& most = affordable_[static_cast<size_t>(party)];
-  most = std::min(most, size - 1);
-}
-
-bool Ledger::CanAfford(Party party, int64_t size) const {
-  const std::scoped_lock lock(mutex_);
-  return size <= affordable_[static_cast<size_t>(party)];
 }
 
 void Ledger::NoteDistance(double distance) {
@@ -235,6 +239,7 @@ std::vector<Lead> Ledger::Leads() const {
 
 // Empty if the row may pass.
 std::string Ledger::WhyUnchecked() const {
+  if (std::string why = assurance_.WhyNot(); !why.empty()) return why;
   if (comparisons_.Suffice()) return "";
   if (report_.cases == 0) {
     return "no arguments were found that meet the shapes, the domain and the requirements";
@@ -242,12 +247,14 @@ std::string Ledger::WhyUnchecked() const {
   const bool needs_legacy =
       std::ranges::count(row_->native_contracts, Contract::Kind::kNoWorseThanLegacy,
                          &Contract::kind) > 0;
-  if ((!op_->has_reference() || needs_legacy) &&
+  if (((!op_->has_reference() && op_->ensures.empty()) || needs_legacy) &&
       !(row_->has(Side::kLegacy) && row_->has(Side::kNative))) {
     return "there is one side, and nothing to hold it to";
   }
   if (is_replay_) return "";
-  if (refusals_ == report_.cases) return "both sides refused every case: " + refusal_messages_[0];
+  if (refusals_ == report_.cases) {
+    return Concat({"both sides refused every case: ", refusal_messages_[0], kIfBothRefuse});
+  }
   const std::string why = comparisons_.WhyNot();
   return why.empty() ? Concat({tested(), " gave no value to compare in any case"}) : why;
 }
@@ -282,6 +289,31 @@ void Ledger::AddWorst(const Record& record, std::optional<WorstError>& worst) co
   }
 }
 
+void Ledger::AddRemarks(RowReport& report) const {
+  const auto add = [&](std::string remark) {
+    if (!remark.empty()) report.remarks.push_back(std::move(remark));
+  };
+  const bool has_both = row_->has(Side::kLegacy) && row_->has(Side::kNative);
+  add(WhyBothFail(report.findings));
+  std::ranges::for_each(pace_->Remarks(), add);
+  if (refusals_ > 0 && refusals_ < report.cases) {
+    add(Concat({"both sides refused ", refusals_, " of the ", report.cases,
+                " cases: ", refusal_messages_[0], kIfBothRefuse}));
+  }
+  if (report.undecided > 0) {
+    add(Concat({"the reference could not judge ", report.undecided,
+                " of the results, which were compared ",
+                has_both ? "between the sides" : "with nothing"}));
+  }
+  if (report.unsampled > 0) {
+    add(Concat({"in the largest cases a subset was judged, ", in_subsets_, " of ",
+                in_subsets_ + report.unsampled, " elements: edges, seams, random ones, and those ",
+                has_both ? "where the sides differ most" : "that stand out"}));
+  }
+  std::ranges::for_each(assurance_.Remarks(), add);
+  add(comparisons_.Shortfall());
+}
+
 RowReport Ledger::Finish(std::vector<Finding> findings) const {
   RowReport report = report_;
   report.findings = std::move(findings);
@@ -298,27 +330,7 @@ RowReport Ledger::Finish(std::vector<Finding> findings) const {
   if (report.name.backend == Backend::kCpu && report.sides.native.present) {
     report.isas.assign(comparisons_.isas().begin(), comparisons_.isas().end());
   }
-  constexpr std::string_view kParties[] = {"legacy", "native", "the reference", "`cases`"};
-  for (size_t party = 0; party < affordable_.size(); ++party) {
-    if (affordable_[party] == INT64_MAX) continue;
-    report.remarks.push_back(
-        Concat({kParties[party], " is slow, so it was spared the cases of more than ",
-                affordable_[party] + 1, " elements"}));
-  }
-  if (refusals_ > 0 && refusals_ < report.cases) {
-    report.remarks.push_back(Concat({"both sides refused ", refusals_, " of the ", report.cases,
-                                     " cases: ", refusal_messages_[0]}));
-  }
-  if (report.undecided > 0) {
-    report.remarks.push_back(
-        Concat({"the reference could not judge ", report.undecided,
-                " of the results, which were compared ",
-                report.sides.legacy.present && report.sides.native.present ? "between the sides"
-                                                                           : "with nothing"}));
-  }
-  if (std::string shortfall = comparisons_.Shortfall(); !shortfall.empty()) {
-    report.remarks.push_back(std::move(shortfall));
-  }
+  AddRemarks(report);
   Decide(report);
   return report;
 }

@@ -1,9 +1,9 @@
 #ifndef THAW_CHECK_JUDGE_LEDGER_H_
 #define THAW_CHECK_JUDGE_LEDGER_H_
 
-#include <array>
 #include <functional>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <set>
@@ -11,8 +11,10 @@
 #include <utility>
 #include <vector>
 
+#include "thaw/check/judge/assurance.h"
 #include "thaw/check/judge/comparisons.h"
 #include "thaw/check/judge/observation.h"
+#include "thaw/check/judge/pace.h"
 #include "thaw/check/judge/wrongness.h"
 #include "thaw/check/oracle/sample.h"
 #include "thaw/check/report/result.h"
@@ -37,13 +39,6 @@ struct Lead {
   std::set<InputClass> inputs = {};  // Of wrong values.
   bool needs_row = false;            // The case fails only beside the others of its row.
 };
-
-// Whatever runs the user's code.
-enum class Party : uint8_t { kLegacy, kNative, kReference, kCases };
-
-constexpr Party PartyOf(Side side) {
-  return side == Side::kLegacy ? Party::kLegacy : Party::kNative;
-}
 
 // Gathers what the judges find in one row. Threads may share it; of equal findings it keeps that of
 // the earliest sample.
@@ -79,6 +74,10 @@ class Ledger {
   // Whether both sides have refused a case, and native in those words.
   bool HasRefusal(const std::string& message) const;
   void CountUndecided(int64_t count);
+  // Of a large result, only `chosen` of `all` elements were judged.
+  void CountSubset(int64_t chosen, int64_t all);
+  // Whether that has happened, or a condition has been tried at only some indices.
+  bool HasJudgedInPart() const;
   void CountSwept(int64_t count);
   void Remark(const std::string& text);
   // Whether a probe of the sample, in those trials, could add anything.
@@ -88,9 +87,8 @@ class Ledger {
   // A share of the tolerance; between the sides if there is no `side`.
   void NoteTolerance(std::optional<Side> side, double share);
 
-  // The party gets no more samples of that size or above.
-  void NoteSlow(Party party, int64_t size);
-  bool CanAfford(Party party, int64_t size) const;
+  Pace& pace() const { return *pace_; }
+  Assurance& assurance() { return assurance_; }
 
   // The finite error to beat on all the instruction sets of `trials`; negative if one has none yet.
   double Worst(Side side, size_t output, const Trials& trials) const;
@@ -130,6 +128,7 @@ class Ledger {
   Lead Describe(const Charge& charge, const Sample& sample, const Trials& trials,
                 const Details& details) const;
   void AddWorst(const Record& record, std::optional<WorstError>& worst) const;
+  void AddRemarks(RowReport& report) const;
   std::string WhyUnchecked() const;
   void Decide(RowReport& report) const;
 
@@ -137,13 +136,16 @@ class Ledger {
   const spec::Row* row_;
   BySide<std::vector<int>> divergences_;
 
+  std::shared_ptr<Pace> pace_ = std::make_shared<Pace>();
+  Assurance assurance_;
+
   mutable std::mutex mutex_;
   RowReport report_;
   Comparisons comparisons_;
   bool is_replay_ = false;
   int64_t refusals_ = 0;
   std::vector<std::string> refusal_messages_;  // The first few.
-  std::array<int64_t, 4> affordable_ = {INT64_MAX, INT64_MAX, INT64_MAX, INT64_MAX};  // By party.
+  int64_t in_subsets_ = 0;
   std::set<int> waived_;
   std::map<Charge, Docket> dockets_;
   // By output. An infinite error is kept apart, so that it neither hides nor excuses a finite one.
@@ -156,6 +158,9 @@ class Ledger {
 // Makes one finding of those that one fault explains. The leads must be in the order of
 // Ledger::Leads(). What a finding takes in, its message names.
 std::vector<Finding> Fold(std::vector<Lead> leads);
+
+// If the two sides fail in one way, a remark that the declaration may be at fault; otherwise empty.
+std::string WhyBothFail(const std::vector<Finding>& findings);
 
 }  // namespace thaw::check
 

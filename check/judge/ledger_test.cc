@@ -67,11 +67,10 @@ TEST_F(LedgerTest, HoldsARivalsWorstErrorToLegacysFiniteOne) {
 TEST_F(LedgerTest, ABlankOneKnowsLegacysWorstAndWhoIsSlowButNoFinding) {
   NoteError(kLegacy, 2);
   Report(kNative);
-  ledger_.NoteSlow(Party::kLegacy, 100);
+  ledger_.pace().Note(Party::kLegacy, {.work = 100}, 1, 1);
   const std::unique_ptr<Ledger> blank = ledger_.Blank();
   EXPECT_EQ(blank->Worst(kLegacy, 0, trials_), 2);
-  EXPECT_TRUE(blank->CanAfford(Party::kLegacy, 99));
-  EXPECT_FALSE(blank->CanAfford(Party::kLegacy, 100));
+  EXPECT_TRUE(blank->pace().IsSlow(Party::kLegacy, {.work = 100}));
   EXPECT_TRUE(blank->Leads().empty());
 }
 

@@ -7,6 +7,7 @@
 #include "thaw/check/cases/scalars.h"
 #include "thaw/check/judge/describe.h"
 #include "thaw/check/judge/rivalry.h"
+#include "thaw/check/judge/subset.h"
 
 namespace thaw::check {
 
@@ -22,7 +23,9 @@ Lineup::Lineup(Truth& truth, const std::vector<Observation>& observations, Ledge
     if (ledger.row().binding(side)) terms_[side].emplace(side, formulas_, ledger);
   }
   for (const Observation& observation : observations) {
-    if (observation.outcome.fault) continue;
+    if (observation.outcome.fault || ledger.row().allows_any(observation.side, formulas_.output())) {
+      continue;
+    }
     entrants_.push_back({&observation,
                          &terms(observation.side),
                          {formulas_, observation.outcome.outputs[formulas_.output()]}});
@@ -47,14 +50,26 @@ void Lineup::Match(const std::vector<Observation>& observations) {
   }
 }
 
+void Lineup::Choose() {
+  const size_t output = formulas_.output();
+  const std::optional<int64_t> count = AffordableResults(sample(), output, ledger_);
+  if (!count) return;
+  std::vector<TensorBase> results;
+  results.reserve(entrants_.size());
+  for (const Entrant& each : entrants_) results.push_back(each.observation->outcome.outputs[output]);
+  chosen_ = ChooseSubset(sample(), output, results, *count);
+  ledger_.CountSubset(std::count(chosen_.begin(), chosen_.end(), true), std::ssize(chosen_));
+}
+
 const Entrant* Lineup::Opponent(const Entrant& native) const {
   const auto pairing = std::ranges::find(pairings_, &native, &Pairing::native);
   return pairing == pairings_.end() ? nullptr : pairing->legacy;
 }
 
-void Lineup::MoveTo(const Run& run, int64_t place) {
-  at_ = run.start;
-  (formulas_.frame().flat ? at_.group : at_.member) += place;
+Position Lineup::PlaceIn(const Run& run, int64_t place) const {
+  Position at = run.start;
+  (formulas_.frame().flat ? at.group : at.member) += place;
+  return at;
 }
 
 InputClass Lineup::ClassOfInputs() const {

@@ -12,7 +12,7 @@
 
 namespace thaw::check {
 
-// The output of an observation with no fault.
+// The output of an observation with no fault, unless its contract is `any`.
 struct Entrant {
   Side side() const { return observation->side; }
   const Trials& trials() const { return observation->trials; }
@@ -59,9 +59,26 @@ class Lineup {
     }
   }
 
+  // Chooses the elements to judge, if the output is too large for all to be.
+  void Choose();
+  bool IsChosen(Position at) const {
+    return chosen_.empty() || chosen_[formulas_.frame().output(at)];
+  }
+
+  template <typename F>
+  void ForEachChosenRun(F visit) {
+    ForEachRun([&](const Run& run) {
+      if (chosen_.empty()) return visit(run);
+      for (int64_t first = 0, end = 0; first < run.count; first = ++end) {
+        while (end < run.count && IsChosen(PlaceIn(run, end))) ++end;
+        if (end > first) visit(Run{PlaceIn(run, first), end - first});
+      }
+    });
+  }
+
   Position at() const { return at_; }
   void MoveTo(Position at) { at_ = at; }
-  void MoveTo(const Run& run, int64_t place);
+  void MoveTo(const Run& run, int64_t place) { at_ = PlaceIn(run, place); }
 
   // The rest is about the element in hand.
 
@@ -100,6 +117,7 @@ class Lineup {
 
  private:
   void Match(const std::vector<Observation>& observations);
+  Position PlaceIn(const Run& run, int64_t place) const;
 
   Formulas& formulas_;
   Oracle* oracle_;
@@ -108,6 +126,7 @@ class Lineup {
   BySide<std::optional<Terms>> terms_;
   std::vector<Entrant> entrants_;
   std::vector<Pairing> pairings_;
+  std::vector<bool> chosen_;  // By offset; empty for all.
   Position at_;
 };
 

@@ -29,6 +29,12 @@ bool IsPoison(Element element, const Trial& trial) {
   return std::count(bytes, bytes + size, PoisonByte(trial.settings.poison)) == size;
 }
 
+Element Decoy(Element got) {
+  const internal::DtypeInfo& format = got.info();
+  const bool is_high = got.value() - format.lowest > format.max - got.value();
+  return Element::Of(got.dtype(), is_high ? format.lowest : format.max);
+}
+
 bool IsSameValue(Element a, Element b) {
   return a == b || (std::isnan(a.value()) && std::isnan(b.value()));
 }

@@ -31,6 +31,9 @@ const Trial* FindTwin(const Observation& a, const Observation& b);
 // Whether the element has the bytes that `trial` poisons it with.
 bool IsPoison(Element element, const Trial& trial);
 
+// The value of its dtype that is furthest from `got`.
+Element Decoy(Element got);
+
 // Bit for bit, except that all NaNs are alike.
 bool IsSameValue(Element a, Element b);
 

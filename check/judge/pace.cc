@@ -43,7 +43,7 @@ constexpr double kLongestHelp = 30;
 // Each rung has at least this many times the work of the one below.
 constexpr double kRungRatio = 4;
 
-int OctaveOf(const Load& load) { return std::ilogb(std::max(load.work, 1.0)); }
+int OctaveOf(double measure) { return std::ilogb(std::max(measure, 1.0)); }
 
 }  // namespace
 
@@ -51,35 +51,51 @@ Load Load::Of(const Sample& sample) { return {WorkOf(sample), ElementsOf(sample)
 
 bool Load::is_nested() const { return work > kNesting * elements; }
 
+void Pace::Curve::Add(double measure, double seconds) {
+  const double predicted = Predict(measure, /*may_bend=*/false);
+  if (std::max(seconds, predicted) > kLeastTelling) {
+    misfit_ += std::pow(std::log((seconds + kLeastTelling) / (predicted + kLeastTelling)), 2);
+  }
+  is_telling_ |= seconds > kLeastTelling;
+  Octave& octave = octaves_[OctaveOf(measure)];
+  octave.measure += std::max(measure, 1.0);
+  octave.seconds += seconds;
+  ++octave.count;
+}
+
+// A kernel may be as bad as quadratic, and the two octaves below show how nearly it is.
+double Pace::Curve::Predict(double measure, bool may_bend) const {
+  const auto above = octaves_.upper_bound(OctaveOf(measure));
+  if (above == octaves_.begin()) return 0;
+  const auto mean = [](const Octave& octave) {
+    return std::pair(octave.measure / octave.count, octave.seconds / octave.count);
+  };
+  const auto nearest = std::prev(above);
+  const auto [known, seconds] = mean(nearest->second);
+  double power = 1;
+  if (may_bend && measure > known && nearest != octaves_.begin()) {
+    const auto [less, fewer_seconds] = mean(std::prev(nearest)->second);
+    if (fewer_seconds > kLeastTelling) {
+      power = std::clamp(std::log(seconds / fewer_seconds) / std::log(known / less), 1.0, 2.0);
+    }
+  }
+  return seconds * std::pow(std::max(measure, 1.0) / known, power);
+}
+
 void Pace::Note(Party party, const Load& load, double quickest, double all) {
   const std::scoped_lock lock(mutex_);
   Account& account = accounts_[static_cast<size_t>(party)];
-  Octave& octave = account.octaves[OctaveOf(load)];
-  octave.work += std::max(load.work, 1.0);
-  octave.seconds += quickest;
-  ++octave.count;
+  account.by_work.Add(load.work, quickest);
+  account.by_elements.Add(load.elements, quickest);
   if (load.work > account.largest.work) account.largest = load;
   if (account.paying != nullptr) *account.paying += all;
 }
 
-// Time grows in step with the work. But if that is only the number of elements, the kernel may be
-// quadratic in it, and the two octaves below show how nearly.
+// Work that counts nested loops has no more growth left in it.
 double Pace::Predict(const Account& account, const Load& load) {
-  const auto above = account.octaves.upper_bound(OctaveOf(load));
-  if (above == account.octaves.begin()) return 0;
-  const auto mean = [](const Octave& octave) {
-    return std::pair(octave.work / octave.count, octave.seconds / octave.count);
-  };
-  const auto nearest = std::prev(above);
-  const auto [work, seconds] = mean(nearest->second);
-  double power = 1;
-  if (!load.is_nested() && load.work > work && nearest != account.octaves.begin()) {
-    const auto [less_work, fewer_seconds] = mean(std::prev(nearest)->second);
-    if (fewer_seconds > kLeastTelling) {
-      power = std::clamp(std::log(seconds / fewer_seconds) / std::log(work / less_work), 1.0, 2.0);
-    }
-  }
-  return seconds * std::pow(std::max(load.work, 1.0) / work, power);
+  return account.by_elements.misfit() < account.by_work.misfit()
+             ? account.by_elements.Predict(load.elements, /*may_bend=*/true)
+             : account.by_work.Predict(load.work, /*may_bend=*/!load.is_nested());
 }
 
 double Pace::Predict(Party party, const Load& load) const {
@@ -93,10 +109,7 @@ bool Pace::IsCostly(const Load& load) const {
   if (load.elements > kCostlyElements || (load.is_nested() && load.work > kCostlyWork)) return true;
   const std::scoped_lock lock(mutex_);
   return std::ranges::any_of(accounts_, [&](const Account& account) {
-    // A first call that loads a library or starts threads must not slow the whole row.
-    const bool is_known = !account.octaves.empty() &&
-                          std::prev(account.octaves.end())->second.seconds > kLeastTelling;
-    return is_known && Predict(account, load) >= kSlowCall;
+    return account.by_work.is_telling() && Predict(account, load) >= kSlowCall;
   });
 }
 
@@ -128,6 +141,7 @@ int64_t Pace::Grant(Party party, Need need, const Load& load, Priority priority,
     return 0;
   }
   ++account.granted;
+  if (load.work > account.largest.work) account.largest = load;
   account.thinned += calls < wanted ? 1 : 0;
   if (need == Need::kTested) handled_ += load.elements;
   return calls;
@@ -147,7 +161,7 @@ std::vector<std::string> Pace::Remarks() const {
   for (size_t party = 0; party < accounts_.size(); ++party) {
     const Account& account = accounts_[party];
     if (account.granted == account.asked && account.thinned == 0) continue;
-    std::string remark = Concat({kParties[party], " is slow, so it got ", account.granted,
+    std::string remark = Concat({kParties[party], handled_ > kMostElementsHandled ? " is slow on such large tensors" : " is slow", ", so it got ", account.granted,
                                  " of the ", account.asked, " costly sets of arguments"});
     if (account.thinned > 0) remark += Concat({", ", account.thinned, " in fewer ways than usual"});
     remark += account.refused > account.largest.work
@@ -175,7 +189,7 @@ std::vector<Appointment> Arrange(std::vector<Appointment> costly) {
   std::map<int64_t, double> turns;
   for (const Appointment& each : costly) {
     const bool is_spare = each.priority == Priority::kSpare;
-    turns[each.index] = is_spare ? queued[OctaveOf(each.load)] += each.load.work : each.load.work;
+    turns[each.index] = is_spare ? queued[OctaveOf(each.load.work)] += each.load.work : each.load.work;
   }
   std::ranges::sort(costly, {}, [&](const Appointment& each) {
     return std::tuple(each.priority == Priority::kSpare, turns[each.index], each.index);

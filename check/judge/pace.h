@@ -72,15 +72,34 @@ class Pace {
   std::vector<std::string> Remarks() const;
 
  private:
-  // The calls whose work has one power of two.
-  struct Octave {
-    double work = 0;
-    double seconds = 0;
-    double count = 0;
+  // How long calls take, against one measure of their samples.
+  class Curve {
+   public:
+    void Add(double measure, double seconds);
+    // With `may_bend`, time may grow faster than the measure does.
+    double Predict(double measure, bool may_bend) const;
+    // Whether any call has been long enough to predict others by.
+    bool is_telling() const { return is_telling_; }
+    // How badly it has predicted those calls.
+    double misfit() const { return misfit_; }
+
+   private:
+    // The sums over the calls whose measure has one power of two.
+    struct Octave {
+      double measure = 0;
+      double seconds = 0;
+      double count = 0;
+    };
+
+    std::map<int, Octave> octaves_;
+    bool is_telling_ = false;
+    double misfit_ = 0;
   };
 
   struct Account {
-    std::map<int, Octave> octaves;
+    // Without a formula the work is a guess, which the elements may beat, as in a histogram.
+    Curve by_work;
+    Curve by_elements;
     Load largest;          // That it has run.
     double refused = 0;    // The most work of a sample that it was spared.
     int64_t asked = 0;     // Costly samples,

@@ -10,13 +10,6 @@ constexpr int kPlacesInARun = 3;
 // A NaN or an infinity counts only in a row that has nothing else, and is slow to trace.
 constexpr int64_t kLargestForSpecials = 1 << 10;
 
-// The value of its dtype that is furthest from `got`.
-Element Decoy(Element got) {
-  const internal::DtypeInfo& format = got.info();
-  const bool is_high = got.value() - format.lowest > format.max - got.value();
-  return Element::Of(got.dtype(), is_high ? format.lowest : format.max);
-}
-
 }  // namespace
 
 Prober::Prober(Lineup& lineup) : lineup_(lineup) {

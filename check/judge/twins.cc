@@ -10,6 +10,7 @@ std::optional<Symptom> Instability(Lineup& lineup, const Entrant& a, const Entra
   const Element y = lineup.Got(b);
   if (IsSameValue(x, y)) return std::nullopt;
   if (IsPoison(x, trial) && IsPoison(y, twin)) return Symptom::kUnwritten;
+  if (!lineup.IsChosen(lineup.at())) return std::nullopt;  // Others differ more.
   bool is_open = lineup.oracle() == nullptr;
   for (const Element got : {x, y}) {
     if (is_open || a.terms->is_rival()) break;

@@ -120,7 +120,7 @@ Verification Verify(const spec::Op& op, const spec::Row& row, const Workload& wo
   ledger.CountCases({trial});
   Examiner(crew, ledger).Judge(sample, observations, !witness.outputs.legacy.empty());
 
-  Verification verification;
+  Verification verification = {.is_in_part = ledger.HasJudgedInPart()};
   for (const Lead& lead : ledger.Leads()) {
     // Which side's worst error is the larger takes a whole check to say.
     if (lead.needs_row) continue;
@@ -132,7 +132,7 @@ Verification Verify(const spec::Op& op, const spec::Row& row, const Workload& wo
   }
   const Outcome& tested = observations.back().outcome;
   if (verification.failure || tested.fault) return verification;
-  const bool has_standard = observations.size() > 1 || op.has_reference();
+  const bool has_standard = observations.size() > 1 || op.has_reference() || !op.ensures.empty();
   verification.none_finite = has_standard && std::ranges::none_of(tested.outputs, HasFinite);
   verification.unchanged =
       has_standard && !workload.draws && IsUnchanged(sample, workload.form, tested.outputs);

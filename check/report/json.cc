@@ -118,6 +118,7 @@ static void Transfer(JsonField json, RowReport& row) {
   json.IfAny("saved_cases", row.saved_cases);
   json.IfAny("note", row.note);
   json.IfAny("remarks", row.remarks);
+  json.IfAny("unsampled", row.unsampled);
   json.IfAny("swept", row.swept);
   json.Required("waivers", row.waivers);
   json.Required("findings", row.findings);

@@ -24,6 +24,7 @@ bool IsSkipped(const Report& report, const RowReport& row) {
 std::string Failure(const RowReport& row) {
   std::string text = row.note.empty() ? "" : row.note + "\n";
   for (const Finding& finding : row.findings) text += Explain(row, finding);
+  for (const std::string& remark : row.remarks) text += remark + "\n";
   const bool stale = row.verdict == Verdict::kMatch || row.verdict == Verdict::kWaived;
   return fmt::format(R"(<failure type="{}" message="{}">{}</failure>)",
                      stale ? to_string(Symptom::kStaleDivergence) : to_string(row.verdict),

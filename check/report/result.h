@@ -39,12 +39,13 @@ enum class Symptom : uint8_t {
   kSeeding,
   kStaleDivergence,
   kStaleRecord,
+  kEnsures,
 };
 
 inline constexpr std::string_view kSymptomNames[] = {
     "value",        "disagreement", "unwritten",     "unstable",         "error",       "crash",
     "hang",         "shape",        "input_changed", "out_of_bounds",    "environment", "support",
-    "distribution", "dependence",   "seeding",       "stale_divergence", "stale_record"};
+    "distribution", "dependence",   "seeding",       "stale_divergence", "stale_record", "ensures"};
 
 constexpr std::string_view to_string(Symptom symptom) {
   return kSymptomNames[static_cast<int>(symptom)];
@@ -189,6 +190,7 @@ struct RowReport {
   int64_t cases = 0;
   std::array<int64_t, kForms> cases_by_form = {};
   int64_t undecided = 0;  // Elements that no precision could judge.
+  int64_t unsampled = 0;  // Elements of large results that were left out of the judged subset.
   int64_t swept = 0;      // Inputs of an exhaustive sweep.
   double seconds = 0;
 

@@ -68,6 +68,7 @@ struct Verification {
   std::optional<Failure> failure = std::nullopt;  // Native is wrong, or the sides disagree.
   std::string legacy_wrong = {};
   std::string unverified = {};  // Why, if native's results were held to nothing.
+  bool is_in_part = false;      // A costly reference or condition saw only some of them.
   // The results pass, but so would those of a kernel that did no work.
   bool none_finite = false;
   bool unchanged = false;  // What the op mutates is as it was.

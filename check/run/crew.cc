@@ -12,16 +12,20 @@
 #include "thaw/core/cores.h"
 
 namespace thaw::check {
+namespace {
+
+constexpr double kTimeoutsOfHook = 6;  // It is written to be plain, not quick.
+
+}  // namespace
 
 Runner& Crew::runner(const std::string& side) {
   return runners_.try_emplace(side, plugin_, side).first->second;
 }
 
-HookReply Crew::RunHook(const HookRequest& request) {
-  constexpr double kTimeouts = 6;  // A reference is written to be plain, not quick.
+HookReply Crew::RunHook(const HookRequest& request, double grace) {
   const char* hook = request.is_reference ? "`reference`" : "`cases`";
   hooks_.Send(request);
-  std::optional<HookReply> reply = hooks_.Receive<HookReply>(kTimeouts * timeout_);
+  std::optional<HookReply> reply = hooks_.Receive<HookReply>(kTimeoutsOfHook * timeout_ + grace);
   const Fault& death = hooks_.death();
   THAW_CHECK(reply, request.op, death.is_ours ? ": the worker for its " : ": its ", hook, " ",
              death.message);
@@ -29,7 +33,21 @@ HookReply Crew::RunHook(const HookRequest& request) {
   return std::move(*reply);
 }
 
+ConditionReply Crew::RunCondition(const std::string& giver, const ConditionRequest& request,
+                                  double grace) {
+  Channel& channel = conditions_.try_emplace(giver, plugin_, Cores::kShared).first->second;
+  channel.Send(request);
+  std::optional<ConditionReply> reply =
+      channel.Receive<ConditionReply>(kTimeoutsOfHook * timeout_ + grace);
+  if (reply) return std::move(*reply);
+  THAW_CHECK(!channel.death().is_ours, request.op, ": the worker for its `ensures` ",
+             channel.death().message);
+  ++deaths_of_conditions_;
+  return {.failure = channel.death()};
+}
+
 void Crew::DismissRunners() {
+  conditions_.clear();
   for (auto& [side, runner] : runners_) runner.Dismiss();
 }
 
@@ -39,7 +57,7 @@ void Crew::DismissAll() {
 }
 
 int Crew::deaths() const {
-  int deaths = 0;
+  int deaths = deaths_of_conditions_;
   for (const auto& [side, runner] : runners_) deaths += runner.deaths();
   return deaths;
 }

@@ -19,8 +19,13 @@ class Crew {
 
   Runner& runner(const std::string& side);
 
-  // Throws if the hook fails in any way.
-  HookReply RunHook(const HookRequest& request);
+  // Throws if the hook fails in any way. It has `grace` more seconds than usual before it hangs.
+  HookReply RunHook(const HookRequest& request, double grace = 0);
+
+  // Each `giver` of results has a worker for these, so that its garbage cannot spoil the answer
+  // for another. Throws only if thaw or the machine fails.
+  ConditionReply RunCondition(const std::string& giver, const ConditionRequest& request,
+                              double grace);
 
   void DismissRunners();
   void DismissAll();
@@ -29,7 +34,7 @@ class Crew {
   double timeout() const { return timeout_; }
   void set_timeout(double timeout) { timeout_ = timeout; }
 
-  // How many of the runners' workers have died.
+  // How many workers have died of a side's calls or results.
   int deaths() const;
 
  private:
@@ -37,6 +42,8 @@ class Crew {
   double timeout_;
   std::map<std::string, Runner> runners_;
   Channel hooks_;
+  std::map<std::string, Channel> conditions_;
+  int deaths_of_conditions_ = 0;
 };
 
 // Runs `work` on each of up to `most` new threads, with a crew for each. `next` gives out 0, 1, 2

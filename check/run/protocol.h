@@ -54,6 +54,15 @@ struct HookReply {
   THAW_FIELDS(arguments, results, error, seconds, raised)
 };
 
+// A call under `ensures`. See Hooks::ensures for its inputs and symbols.
+struct ConditionRequest {
+  std::string op;
+  int condition = 0;
+  Call call = {};
+  std::vector<int64_t> symbols = {};
+  THAW_FIELDS(op, condition, call, symbols)
+};
+
 // Asks why a side cannot run here. The answer is a string, empty if it can.
 struct Inquiry {
   std::string op;
@@ -70,6 +79,12 @@ struct Fault {
   bool is_ours = false;  // It is thaw or the machine that failed, and the kernel is not to blame.
   THAW_FIELDS(symptom, message, fatal, is_ours)
   friend bool operator==(const Fault&, const Fault&) = default;
+};
+
+struct ConditionReply {
+  bool holds = false;
+  std::optional<Fault> failure = std::nullopt;  // If the call gave no answer.
+  THAW_FIELDS(holds, failure)
 };
 
 // How the message of a Symptom::kError starts, if it has the words of the error.

@@ -28,13 +28,13 @@ std::string Runner::WhyNotRun(const std::string& op, Backend backend, Dtype dtyp
 }
 
 std::vector<Reply> Runner::Run(const std::string& op, Backend backend, const Call& call,
-                               const std::vector<Passing>& passings, double timeout) {
+                               const std::vector<Passing>& passings, double timeout, double grace) {
   const std::unique_lock turn = AwaitTurn(backend, call);
   channel_.Send(KernelRequest{op, side_, backend, call, passings});
   std::vector<Reply> replies;
   int distinct = 0;
   for (const Passing& passing : passings) {
-    std::optional<Reply> got = channel_.Receive<Reply>(timeout * Allowance(backend, call, passing));
+    std::optional<Reply> got = channel_.Receive<Reply>(timeout * Allowance(backend, call, passing) + grace);
     const Reply& reply =
         replies.emplace_back(got ? std::move(*got) : Reply{distinct, Outcome{channel_.death()}});
     if (!reply.outcome) continue;

@@ -21,9 +21,10 @@ class Runner {
   const std::string& changed_on_load() const { return channel_.changed_on_load(); }
 
   // A reply for each passing, up to the first fatal fault. Throws if that is not the kernel's. A
-  // small call that takes more than `timeout` seconds hangs, and larger ones get longer.
+  // small call that takes more than `timeout` seconds hangs, and larger ones get longer. Each
+  // gets `grace` seconds besides.
   std::vector<Reply> Run(const std::string& op, Backend backend, const Call& call,
-                         const std::vector<Passing>& passings, double timeout);
+                         const std::vector<Passing>& passings, double timeout, double grace = 0);
 
   // Ends the worker, so that the next call has no past.
   void Dismiss() { channel_.Dismiss(); }

@@ -13,7 +13,7 @@
 
 namespace thaw::check {
 
-using Request = std::variant<Inquiry, KernelRequest, HookRequest, TimingRequest, CopyRequest,
+using Request = std::variant<Inquiry, KernelRequest, HookRequest, ConditionRequest, TimingRequest, CopyRequest,
                              SurveyRequest, GpuRequest>;
 
 // Walks a message. `Derived` moves the bytes, in one direction or the other.

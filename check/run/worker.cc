@@ -129,13 +129,18 @@ TensorBase Zeros(IntArrayRef sizes, Dtype dtype) {
   return TensorBase::empty(sizes, dtype).copy_(cases::Outline(sizes, dtype));
 }
 
+std::vector<Value> ArgumentsForHook(const Call& call) {
+  std::vector<Value> arguments;
+  for (const cases::Input& input : call.inputs) {
+    arguments.push_back(input.blank ? Zeros(input.tensor()->sizes(), input.tensor()->dtype())
+                                    : input.value);
+  }
+  return arguments;
+}
+
 void Answer(const Bundle& bundle, const HookRequest& request) {
   const Call& call = request.call;
-  HookReply reply;
-  for (const cases::Input& input : call.inputs) {
-    reply.arguments.push_back(input.blank ? Zeros(input.tensor()->sizes(), input.tensor()->dtype())
-                                          : input.value);
-  }
+  HookReply reply = {.arguments = ArgumentsForHook(call)};
   for (const cases::Output& output : call.outputs) {
     if (!request.is_reference || output.argument >= 0) continue;
     reply.results.push_back(Zeros(output.sizes, output.dtype));
@@ -155,6 +160,22 @@ void Answer(const Bundle& bundle, const HookRequest& request) {
     reply.error = DescribeFailure(error);
   }
   reply.seconds = ProcessorSeconds() - start;
+  Send(std::move(reply));
+}
+
+void Answer(const Bundle& bundle, const ConditionRequest& request) {
+  std::vector<Value> arguments = ArgumentsForHook(request.call);
+  const auto hooks = std::ranges::find(bundle.hooks, request.op, &Hooks::op);
+  THAW_CHECK(hooks != bundle.hooks.end() && hooks->ensures != nullptr,
+             "the calls under `ensures` were not built into this program");
+  ConditionReply reply = {.holds = true};
+  try {
+    FloatMode::Standard().Set();
+    hooks->ensures({arguments, {}, request.symbols, request.call.dtype,
+                    Generator(request.call.seed), request.condition, &reply.holds});
+  } catch (const std::exception& error) {
+    reply = {.failure = Fault{Symptom::kError, "fails (" + DescribeFailure(error) + ")"}};
+  }
   Send(std::move(reply));
 }
 

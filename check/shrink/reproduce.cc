@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "thaw/check/cases/case_file.h"
+#include "thaw/check/judge/subset.h"
 #include "thaw/check/shrink/shrink.h"
 
 namespace thaw::check {
@@ -16,6 +17,9 @@ constexpr int kMostHangs = 8;
 constexpr double kTimeoutDivisor = 20;
 constexpr double kLeastTimeout = 0.5;
 
+// The terms of nested loops that all attempts may have: four products of 1,024 by 1,024 matrices.
+constexpr double kMostWorkTried = 0x1p32;
+
 // A saved case shows a result of up to this many elements.
 constexpr int64_t kMostKept = 256;
 
@@ -25,7 +29,8 @@ bool Hangs(const Lead& lead) { return lead.charge.symptom == Symptom::kHang; }
 bool Explains(const Charge& cause, const Charge& charge) {
   return (cause.symptom == Symptom::kUnwritten || cause.symptom == Symptom::kUnstable) &&
          (charge.symptom == Symptom::kDisagreement ||
-          (charge.symptom == Symptom::kValue && charge.side == cause.side));
+          ((charge.symptom == Symptom::kValue || charge.symptom == Symptom::kEnsures) &&
+           charge.side == cause.side));
 }
 
 cases::NamedResults ResultsOf(const Lead& lead, const std::vector<Observation>& observations) {
@@ -53,6 +58,7 @@ class Reproducer {
   Finding Run(const Lead& original, const Sampler& sampler) && {
     charge_ = original.charge;
     Lead lead = original;
+    Watch(lead, ledger_);
     const bool cpu = ledger_.row().backend == Backend::kCpu;
     // A saved case has no patterns, and stays as its author made it.
     const bool shrinks = !lead.trial.patterns.empty() && !lead.sample.stretched;
@@ -87,14 +93,17 @@ class Reproducer {
   Retrial WithDeaths(int deaths) {
     return {[this](const Sample& sample, const Trial& trial) { return Fails(sample, trial); },
             [this](Sample& sample) { return Examiner(crew_, *ledger_.Blank()).Prepare(sample); },
-            [this, last = crew_.deaths() + deaths] { return hung_ || crew_.deaths() >= last; }};
+            [this, last = crew_.deaths() + deaths] {
+ return hung_ || crew_.deaths() >= last || work_ > kMostWorkTried; }};
   }
 
   std::optional<Lead> Fails(const Sample& sample, const Trial& trial) {
     const std::unique_ptr<Ledger> ledger = ledger_.Blank();
     Examiner examiner(crew_, *ledger);
     const std::optional<Side> side = charge_.side;
-    if (side && examiner_.has_died(Other(*side))) examiner.Bench(Other(*side));
+    const Load load = Load::Of(sample);
+    if (load.is_nested()) work_ += load.work;
+    if (side && !IsWorthRunning(Other(*side), load)) examiner.Bench(Other(*side));
     const std::vector<Trial> trials = WithTwin(sample, trial);
     const std::vector<Observation> observations = examiner.Examine(sample, trials);
     const std::vector<Lead> leads = ledger->Leads();
@@ -109,7 +118,21 @@ class Reproducer {
     if (same == leads.end()) return std::nullopt;
     charge_ = same->charge;
     observed_ = ResultsOf(*same, observations);
-    return *same;
+    Lead lead = *same;
+    Watch(lead, ledger_);
+    return lead;
+  }
+
+  // For the side that is not blamed. Only its results can show that a call under `ensures` works.
+  bool IsWorthRunning(Side other, const Load& load) const {
+    if (charge_.symptom == Symptom::kEnsures) return true;
+    const bool is_rival =
+        std::ranges::count(ledger_.row().native_contracts, spec::Contract::Kind::kNoWorseThanLegacy,
+                           &spec::Contract::kind) > 0;
+    const bool has_no_say =
+        charge_.symptom == Symptom::kValue && !is_rival && ledger_.op().has_reference();
+    return !examiner_.has_died(other) &&
+           !(has_no_say && ledger_.pace().IsSlow(PartyOf(other), load));
   }
 
   const Ledger& ledger_;
@@ -117,6 +140,7 @@ class Reproducer {
   Crew& crew_;
   Charge charge_;                 // Of the last case that failed,
   cases::NamedResults observed_;  // and its results.
+  double work_ = 0;
   bool blamed_ = false;           // Whether the last attempt failed on the same side, in any way.
   bool hung_ = false;             // Whether an attempt hung where the lead did not.
 };

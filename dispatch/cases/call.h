@@ -71,6 +71,13 @@ struct Carried {
   double high;
 };
 
+// An element of a result that is judged even if most are not, since it has been seen to be wrong.
+struct Watched {
+  std::string output;
+  Dims index;
+  Dims sizes = {};  // Of the output that it was wrong in, if that may have been larger.
+};
+
 struct Call {
   // The number of elements in the largest tensor.
   int64_t size() const;
@@ -83,6 +90,7 @@ struct Call {
   // Beyond 2^32 elements: the first block of each long tensor stands in it kStretchRepeats times.
   bool stretched = false;
   std::vector<Carried> carried = {};  // For Settings::run_up.
+  std::optional<Watched> watched = {};
 };
 
 inline constexpr int64_t kStretchRepeats = 2046;

@@ -74,6 +74,9 @@ Json CaseJson(const SavedCase& saved) {
   json["generator"] = GeneratorJson(saved);
   if (saved.stretched) json["repeats"] = kStretchRepeats;
   if (saved.row_seed) json["row_seed"] = AsText(*saved.row_seed);
+  if (saved.watched) {
+    json["watch"] = {{"output", saved.watched->output}, {"index", ListOf(saved.watched->index)}};
+  }
   json["arguments"] = Json::object();
   auto layout = saved.passing.layouts.begin();
   for (size_t i = 0; i < saved.inputs.size(); ++i) {

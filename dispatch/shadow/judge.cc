@@ -68,6 +68,8 @@ const Bound& Judge::BoundOf(Side side) const {
 }
 
 Assessment Judge::Compare(const TensorBase& legacy, const TensorBase& native) const {
+  const auto allows_any = [&](Side side) { return BoundOf(side).kind == Bound::Kind::kAny; };
+  if (std::ranges::any_of(kBothSides, allows_any)) return {Assessment::Kind::kNothingCompared};
   const Leeway leeway(BoundOf(Side::kLegacy), BoundOf(Side::kNative));
   TermEvaluator scalars(op_, inputs_, output_);
   const Sieve sieve = leeway.MakeSieve(scalars);

@@ -307,6 +307,9 @@ class RowBench {
     if (!verification.legacy_wrong.empty() && result_.legacy_wrong.empty()) {
       result_.legacy_wrong = Clause(job, {Side::kLegacy, verification.legacy_wrong});
     }
+    if (verification.is_in_part) {
+      Remark("large results were verified at a subset of their elements, as in a check");
+    }
     if (std::optional<Failure> failure = verification.failure) {
       if (!failure->side) failure->message = "native " + failure->message;
       Blame(job, *failure);

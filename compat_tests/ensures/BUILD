@@ -1,0 +1,13 @@
+load("//tools:python.bzl", "thaw_py_test")
+
+thaw_py_test(
+    name = "ensures_test",
+    size = "medium",
+    srcs = ["ensures_test.py"],
+    # The command compiles the kernels, as it does a user's.
+    data = [
+        "kernels.h",
+        "ops.yaml",
+        "//cli:thaw",
+    ],
+)
