@@ -18,9 +18,9 @@ constexpr int kRepeats = 40;
 constexpr int kRepeatsIfSlow = 8;
 
 // The elements of one output in which a side's results have gone with the poison so far.
-class Dependence {
+class PoisonTrail {
  public:
-  Dependence(const Trial& trial, TensorBase first, TensorBase second)
+  PoisonTrail(const Trial& trial, TensorBase first, TensorBase second)
       : trials_{trial, trial.Twin()}, results_{std::move(first), std::move(second)} {
     for (int64_t i = 0; i < std::min(results_[0].numel(), results_[1].numel()); ++i) {
       if (IsSameValue(At(0, i), At(1, i))) continue;
@@ -61,44 +61,44 @@ class Dependence {
 };
 
 // The order has no period, so that a kernel which takes its answers in turn does not match it.
-bool Persists(Dependence& dependence, Side side, size_t output, int repeats, const Rerun& rerun) {
+bool Persists(PoisonTrail& trail, Side side, size_t output, int repeats, const Rerun& rerun) {
   Random order(0);
-  for (int i = 0; i < repeats && dependence.element(); ++i) {
+  for (int i = 0; i < repeats && trail.element(); ++i) {
     const int which = order.OneIn(2) ? 0 : 1;
-    const Outcome outcome = rerun(side, dependence.trial(which));
+    const Outcome outcome = rerun(side, trail.trial(which));
     if (outcome.fault) return false;
-    dependence.Repeat(which, outcome.outputs[output]);
+    trail.Repeat(which, outcome.outputs[output]);
   }
-  return dependence.element().has_value();
+  return trail.element().has_value();
 }
 
 void JudgeTwinsOfAny(const Sample& sample, size_t output, const Observation& a,
                      const Observation& b, const Trial& trial, const Rerun& rerun, Ledger& ledger) {
   const TensorBase& result = a.outcome.outputs[output];
-  Dependence dependence(trial, result, b.outcome.outputs[output]);
+  PoisonTrail trail(trial, result, b.outcome.outputs[output]);
   const auto charge = [&] {
-    return Charge{dependence.is_unwritten() ? Symptom::kUnwritten : Symptom::kUnstable, a.side};
+    return Charge{trail.is_unwritten() ? Symptom::kUnwritten : Symptom::kUnstable, a.side};
   };
-  if (!dependence.element()) return;
+  if (!trail.element()) return;
   // Once the side is known to have the fault, its other cases are only being counted.
   const int repeats = ledger.HasCharged(charge())                            ? 0
                       : ledger.pace().IsSlow(PartyOf(a.side), Load::Of(sample)) ? kRepeatsIfSlow
                                                                              : kRepeats;
-  if (!Persists(dependence, a.side, output, repeats, rerun)) return;
+  if (!Persists(trail, a.side, output, repeats, rerun)) return;
   if (const std::optional<int> excuse = FindWaiverOfResults(sample, a.side, ledger)) {
     return ledger.Waive(*excuse);
   }
-  const int64_t element = dependence.element().value_or(0);
+  const int64_t element = trail.element().value_or(0);
   ledger.Report(charge(), sample, {&trial}, [&](Finding& finding) {
-    finding.message = dependence.is_unwritten()
+    finding.message = trail.is_unwritten()
                           ? "leaves an element unwritten"
                           : "gives a result that depends on its output's old contents, or on the "
                             "memory around a tensor";
     finding.site.output = sample.outputs[output].name;
     finding.site.index = Unravel(element, result.sizes(), sample);
     finding.site.inputs = ExhibitInputs(sample);
-    finding.site.results = {{std::string(to_string(a.side)), dependence.At(0, element)},
-                            {"again", dependence.At(1, element)}};
+    finding.site.results = {{std::string(to_string(a.side)), trail.At(0, element)},
+                            {"again", trail.At(1, element)}};
   });
 }
 
