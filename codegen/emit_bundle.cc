@@ -56,6 +56,7 @@ class HookWriter {
   std::string Cases() {
     if (op_.cases.empty()) return "";
     op_.results.clear();
+    op_.decided.clear();
     for (Argument& argument : op_.arguments) {
       const bool is_number = argument.type == Type::kBool || argument.type == Type::kInt ||
                              argument.type == Type::kFloat;
@@ -118,6 +119,9 @@ if (call.condition == ${index} && call.dtype == ${dtype}) {
     }
     for (size_t i = 0; i < op_.symbols.size(); ++i) {
       values.push_back(Concat({"call.symbols[", i, "]"}));
+    }
+    for (size_t i = 0; i < op_.decided.size(); ++i) {
+      values.push_back(Concat({"call.results[", op_.FirstResultOf(i), "].size(0)"}));
     }
     return Join(values, ",\n");
   }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <functional>
+#include <utility>
 
 namespace thaw::spec {
 
@@ -14,6 +16,15 @@ std::vector<internal::ShapeEntry> EntriesOf(const Shape& shape) {
   std::vector<internal::ShapeEntry> entries(shape.size());
   std::ranges::transform(shape, entries.begin(), &Extent::entry);
   return entries;
+}
+
+std::optional<int> DimensionOf(const Shape& shape, std::string_view name) {
+  const auto found = std::ranges::find_if(shape, [&](const Extent& extent) {
+    return extent.kind == Extent::Kind::kSymbol && extent.source.text == name;
+  });
+  if (found == shape.end()) return std::nullopt;
+  const bool from_end = std::any_of(shape.begin(), found, std::mem_fn(&Extent::is_variadic));
+  return static_cast<int>(found - (from_end ? shape.end() : shape.begin()));
 }
 
 Dtype Result::DtypeIn(Dtype row) const {
@@ -81,13 +92,7 @@ Dtype Op::DtypeOf(std::string_view tensor, Dtype row) const {
 
 bool Op::HasAxis(std::string_view tensor) const {
   const std::optional<Shape>& shape = ShapeOf(tensor);
-  if (!axis || !shape) return false;
-  const Shape& first = *std::ranges::find_if(arguments, [](const Argument& argument) {
-                          return argument.shape.has_value();
-                        })->shape;
-  return shape->size() == first.size() && !shape->back().is_variadic() &&
-         std::ranges::any_of(*shape, &Extent::is_variadic) ==
-             std::ranges::any_of(first, &Extent::is_variadic);
+  return shape && !shape->empty() && shape->back().on_axis;
 }
 
 int Op::DecidedSizeOf(std::string_view tensor) const {
@@ -97,32 +102,11 @@ int Op::DecidedSizeOf(std::string_view tensor) const {
   return found == decided.end() ? -1 : static_cast<int>(found - decided.begin());
 }
 
-Scope Op::scope() const {
-  Scope scope;
-  const auto add = [&](Operation leaf, ValueType type, Reads reads, const std::string& text,
-                       int index, bool optional = false) {
-    scope.names.push_back(
-        {{.operation = leaf, .type = type, .reads = std::move(reads), .text = text, .index = index},
-         optional});
+size_t Op::FirstResultOf(size_t size) const {
+  const auto has_it = [&](const Result& result) {
+    return std::cmp_equal(DecidedSizeOf(result.name), size);
   };
-  for (int i = 0; i < std::ssize(arguments); ++i) {
-    const Argument& argument = arguments[i];
-    const Reads reads = {.arguments = {argument.name}, .element = argument.type == Type::kTensor};
-    if (argument.type == Type::kTensor) {
-      add(Operation::kElement, ValueType::kReal, reads, argument.name, i);
-    } else if (argument.type == Type::kInts) {
-      add(Operation::kList, ValueType::kInteger, reads, argument.name, i);
-    } else if (argument.type != Type::kGenerator) {
-      const ValueType type = argument.type == Type::kBool  ? ValueType::kTruth
-                             : argument.type == Type::kInt ? ValueType::kInteger
-                                                           : ValueType::kReal;
-      add(Operation::kScalar, type, reads, argument.name, i, argument.optional);
-    }
-  }
-  for (int i = 0; i < std::ssize(symbols); ++i) {
-    add(Operation::kSymbol, ValueType::kInteger, {.size = true}, symbols[i], i);
-  }
-  return scope;
+  return std::ranges::find_if(results, has_it) - results.begin();
 }
 
 std::vector<const Op*> Declarations::ops() const {

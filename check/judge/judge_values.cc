@@ -355,6 +355,7 @@ void JudgeValues(Truth& truth, const std::vector<Observation>& observations,
 void JudgeOutputs(const Sample& sample, const std::vector<Observation>& observations,
                   const Consultation& reference, const VisitNeighbour& visit, Ledger& ledger) {
   for (size_t output = 0; output < sample.outputs.size(); ++output) {
+    if (sample.outputs[output].ignored) continue;
     const auto is_free = [&](const spec::Implementation& side) {
       return ledger.row().allows_any(side.role, output);
     };

@@ -29,7 +29,7 @@ struct Purse {
   double in_all;
   double longest_call;
 };
-constexpr Purse kPurses[] = {{1.5, 2}, {3, 15}, {4, 15}};  // By Need.
+constexpr Purse kPurses[] = {{1.5, 2}, {3, 10}, {4, 10}};  // By Need.
 // The rungs may overdraw the purse, but the spares always have this share of it.
 constexpr double kKeptForSpares = 0.4;
 // The shares of what is left that the trials of one sample may take.
