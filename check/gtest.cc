@@ -86,9 +86,10 @@ void Expect(const RowReport& row, internal::Form form) {
   if (row.stopped) ADD_FAILURE() << row.note;
   if (::testing::Test::HasFailure()) return;
   if (row.verdict == Verdict::kUnchecked) {
-    static const bool any_checkable = std::ranges::any_of(
-        Select(LinkedSubject(), {}),
-        [](const RowKey& key) { return key.row->has(Side::kNative) || key.op->has_reference() || !key.op->ensures.empty(); });
+    static const bool any_checkable =
+        std::ranges::any_of(Select(LinkedSubject(), {}), [](const RowKey& key) {
+          return key.row->has(Side::kNative) || key.op->has_reference() || !key.op->ensures.empty();
+        });
     ASSERT_TRUE(!row.sides.native.present && any_checkable) << "unchecked: " << row.note;
     GTEST_SKIP() << "unchecked: " << row.note;
   }

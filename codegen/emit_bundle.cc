@@ -78,8 +78,9 @@ class HookWriter {
         std::vector<CppParameter> parameters = AdapterParameters(op_);
         parameters.push_back({"bool&", std::string(kHolds)});
         const std::string name = Concat({"ensures_", i, "_", dtype});
-        adapters.push_back("static " + EmitAdapter({file_, op_, AsCondition(binding, declared), name,
-                                                    "ensures", Backend::kCpu, dtype, parameters}));
+        adapters.push_back("static " +
+                           EmitAdapter({file_, op_, AsCondition(binding, declared), name, "ensures",
+                                        Backend::kCpu, dtype, parameters}));
         calls.push_back(Fill(R"(
 if (call.condition == ${index} && call.dtype == ${dtype}) {
   ${name}(
@@ -175,7 +176,8 @@ std::string EmitHooks(const FileDecl& file, const std::vector<OpInContext>& ops)
   for (const OpInContext& context : ops) {
     if (&context.file != &file || !HasHooks(context.op)) continue;
     hooks.push_back(InOpNamespace(
-        context, Paragraphs({HookWriter(context).Reference(), HookWriter(context).Cases(), HookWriter(context).Ensures()})));
+        context, Paragraphs({HookWriter(context).Reference(), HookWriter(context).Cases(),
+                             HookWriter(context).Ensures()})));
   }
   if (hooks.empty()) return "";
   return "#include <thaw/dispatch/boxed.h>\n#include <thaw/check/bundle.h>\n" +
@@ -193,7 +195,7 @@ std::string EmitBundle(const std::string& name_space, const std::vector<OpInCont
     hooks.push_back(Concat({"bundle->hooks.push_back({", Quote(op.full_name), ", ",
                             op.reference_call ? inside + "::Reference" : "nullptr", ", ",
                             op.cases.empty() ? "nullptr" : inside + "::Cases", ", ",
- op.calls_condition() ? inside + "::Ensures" : "nullptr", "});"}));
+                            op.calls_condition() ? inside + "::Ensures" : "nullptr", "});"}));
   }
   if (!declarations.empty()) {
     declarations.insert(declarations.begin(),

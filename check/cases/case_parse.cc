@@ -146,7 +146,8 @@ void ReadSettings(const Node& node, Passing& passing) {
   cases::Settings& settings = passing.settings;
   using enum cases::StreamKind;
   const Fields fields(node, "the settings",
-                      {"isa", "threads", "stream", "guard", "poison", "alias", "run_up", "reuses", "reuses_reversed", "pieces"});
+                      {"isa", "threads", "stream", "guard", "poison", "alias", "run_up", "reuses",
+                       "reuses_reversed", "pieces"});
   ReadName(fields, "isa", {Isa::kBaseline, Isa::kAvx2, Isa::kAvx512}, settings.isa);
   ReadName(fields, "stream", {kDefault, kOwn, kHeld}, settings.stream);
   ReadName(fields, "guard", {cases::Guard::kStart, cases::Guard::kEnd}, settings.guard);
@@ -157,8 +158,10 @@ void ReadSettings(const Node& node, Passing& passing) {
   if (const Node* threads = fields.Find("threads")) {
     settings.threads = static_cast<int>(threads->AsInteger(1, 4096));
   }
-  for (const auto& [key, count] : {std::pair("run_up", &settings.run_up), {"reuses", &settings.reuses}}) {
-    if (const Node* calls = fields.Find(key)) *count = static_cast<int>(calls->AsInteger(0, kMostEarlierCalls));
+  for (const auto& [key, count] :
+       {std::pair("run_up", &settings.run_up), {"reuses", &settings.reuses}}) {
+    if (const Node* calls = fields.Find(key))
+      *count = static_cast<int>(calls->AsInteger(0, kMostEarlierCalls));
   }
   if (const Node* flag = fields.Find("reuses_reversed")) settings.reuses_reversed = flag->AsBool();
   for (const Node& length : fields.List("pieces")) {
@@ -205,8 +208,7 @@ SavedCase ReadCase(const Node& root) {
   });
   fields.Try([&] { saved.dtype = spec::ReadDtype(fields.Require("dtype")); });
   ReadName(fields, "form", internal::kAllForms, saved.passing.form);
-  if (const Node* settings = fields.Find("settings"))
-    ReadSettings(*settings, saved.passing);
+  if (const Node* settings = fields.Find("settings")) ReadSettings(*settings, saved.passing);
   if (const Node* generator = fields.Find("generator")) ReadGenerator(*generator, saved);
   if (const Node* repeats = fields.Find("repeats")) {
     saved.stretched = repeats->AsInteger(Stretch::kRepeats, Stretch::kRepeats) > 1;

@@ -20,7 +20,7 @@ enum class Obstacle : uint8_t {
   kUndecided,  // The reference could not say, and there was no result from the other side.
   kUnopposed,  // Legacy set no standard for native to be no worse than.
   kWaived,
-  kLoose,  // The contract allows anything.
+  kLoose,      // The contract allows anything.
   kUnguarded,  // So does `any`, and no condition under `ensures` objects.
   kUnsettled,  // A condition was not decided.
 };

@@ -11,9 +11,9 @@
 namespace thaw::check {
 
 HookReply Examiner::RunHook(Party party, const Sample& sample) {
-  HookReply reply =
-      crew_.RunHook({sample.op->full_name, party == Party::kReference, sample, sample.SymbolSizes()},
-                    Grace(party, sample));
+  HookReply reply = crew_.RunHook(
+      {sample.op->full_name, party == Party::kReference, sample, sample.SymbolSizes()},
+      Grace(party, sample));
   ledger_.pace().Note(party, Load::Of(sample), reply.seconds, reply.seconds);
   return reply;
 }
@@ -31,15 +31,17 @@ ConditionReply Examiner::Ask(std::optional<Side> side, size_t condition, const S
                               sample.SymbolSizes()};
   for (size_t i = 0; i < results.size(); ++i) {
     const int argument = sample.outputs[i].argument;
-    Input& after = request.call.inputs.emplace_back(argument < 0 ? Input() : sample.inputs[argument]);
+    Input& after =
+        request.call.inputs.emplace_back(argument < 0 ? Input() : sample.inputs[argument]);
     if (argument < 0 || after.tensor() != nullptr) after.value = results[i];
     after.blank = false;
   }
   for (const spec::DecidedSize& size : sample.op->decided) {
     request.symbols.push_back(sample.symbols.at(size.name));
   }
-  const ConditionReply reply = crew_.RunCondition(side ? ledger_.row().side(*side)->name : "",
-                                                  request, Grace(PartyOf(ledger_.tested()), sample));
+  const ConditionReply reply =
+      crew_.RunCondition(side ? ledger_.row().side(*side)->name : "", request,
+                         Grace(PartyOf(ledger_.tested()), sample));
   if (side && reply.failure && reply.failure->fatal) Strike(*side, *reply.failure);
   return reply;
 }
@@ -103,7 +105,8 @@ void Examiner::Observe(Side side, const Sample& sample, std::span<const Trial> t
     Observation& observation = observations.at(first + reply.distinct);
     observation.trials.push_back(&trials[i]);
     // A call that fails may have done none of the work.
-    const double least = observation.outcome.fault ? ledger_.pace().Predict(PartyOf(side), load) : 0;
+    const double least =
+        observation.outcome.fault ? ledger_.pace().Predict(PartyOf(side), load) : 0;
     quickest = std::min(quickest, std::max(reply.seconds, least));
     all += reply.seconds * trials[i].settings.calls;
   }

@@ -86,11 +86,10 @@ std::optional<Portion> Examiner::Apportion(const Sample& sketch, Priority priori
   if (tested == Side::kLegacy || !IsAlive(Side::kLegacy)) return portion;
 
   // Of a formula's nested loops only a subset is judged, and legacy is what covers the rest.
-  const bool is_covered =
-      op.has_reference() && portion.reference &&
-      !HasContract(ledger_.row(), spec::Contract::Kind::kNoWorseThanLegacy) &&
-      (op.reference_call || !load.is_nested() ||
-       pace.Predict(Party::kLegacy, load) > kLongestForComparison);
+  const bool is_covered = op.has_reference() && portion.reference &&
+                          !HasContract(ledger_.row(), spec::Contract::Kind::kNoWorseThanLegacy) &&
+                          (op.reference_call || !load.is_nested() ||
+                           pace.Predict(Party::kLegacy, load) > kLongestForComparison);
   const size_t of_legacy = share(Side::kLegacy, is_covered ? Need::kHelpful : Need::kNeeded, count);
   if (of_legacy < count) portion.trials.legacy = of_legacy;
   return portion;

@@ -1,5 +1,5 @@
-// Under `contract: any` a kernel may give another answer in each call, so a difference between twins
-// proves nothing by itself. It must follow the poison through many more calls.
+// Under `contract: any` a kernel may give another answer in each call, so a difference between
+// twins proves nothing by itself. It must follow the poison through many more calls.
 
 #include <algorithm>
 #include <cstring>
@@ -39,8 +39,8 @@ class PoisonTrail {
   // Takes in another result of one of the two trials.
   void Repeat(int which, const TensorBase& again) {
     const TensorBase& known = results_[which];
-    if (again.numel() == known.numel() &&
-        std::memcmp(again.data_ptr(), known.data_ptr(), known.numel() * known.element_size()) == 0) {
+    if (again.numel() == known.numel() && std::memcmp(again.data_ptr(), known.data_ptr(),
+                                                      known.numel() * known.element_size()) == 0) {
       return;
     }
     differs_.reset();  // The kernel varies by itself.
@@ -81,9 +81,9 @@ void JudgeTwinsOfAny(const Sample& sample, size_t output, const Observation& a,
   };
   if (!trail.element()) return;
   // Once the side is known to have the fault, its other cases are only being counted.
-  const int repeats = ledger.HasCharged(charge())                            ? 0
+  const int repeats = ledger.HasCharged(charge())                               ? 0
                       : ledger.pace().IsSlow(PartyOf(a.side), Load::Of(sample)) ? kRepeatsIfSlow
-                                                                             : kRepeats;
+                                                                                : kRepeats;
   if (!Persists(trail, a.side, output, repeats, rerun)) return;
   if (const std::optional<int> excuse = FindWaiverOfResults(sample, a.side, ledger)) {
     return ledger.Waive(*excuse);

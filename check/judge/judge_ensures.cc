@@ -28,7 +28,9 @@ constexpr double kForDecoy = 1e6;
 // What became of the conditions on the results of one call.
 struct Review {
   bool is_broken() const { return broken.has_value(); }
-  bool is_decided() const { return std::ranges::count(extents, Assurance::Extent::kUndecided) == 0; }
+  bool is_decided() const {
+    return std::ranges::count(extents, Assurance::Extent::kUndecided) == 0;
+  }
 
   std::vector<Assurance::Extent> extents = {};  // Of those before the one that is broken.
   std::optional<size_t> broken = std::nullopt;
@@ -56,7 +58,8 @@ std::vector<Results> CallsOf(const Sample& sample, const Observation& observatio
 std::vector<Results> DecoysOf(const Results& results, size_t output) {
   std::vector<Results> decoys;
   const int64_t count = internal::PartsOf(results[output]).numel();
-  for (const auto& [first, end] : {std::pair<int64_t, int64_t>(0, count), {0, 1}, {count - 1, count}}) {
+  for (const auto& [first, end] :
+       {std::pair<int64_t, int64_t>(0, count), {0, 1}, {count - 1, count}}) {
     TensorBase& wrong = decoys.emplace_back(results)[output];
     wrong = wrong.clone();
     const TensorBase parts = internal::PartsOf(wrong);
@@ -81,9 +84,8 @@ class EnsuresJudge {
       reviews.emplace_back(&observation,
                            same != reviews.end() ? same->second : ReviewCalls(observation));
     }
-    const bool any_taken = std::ranges::any_of(reviews, [](const auto& each) {
-      return !each.second.is_broken();
-    });
+    const bool any_taken =
+        std::ranges::any_of(reviews, [](const auto& each) { return !each.second.is_broken(); });
     for (const auto& [observation, review] : reviews) {
       const Side side = observation->side;
       if (side == ledger_.tested()) Vouch(*observation, review);
@@ -110,19 +112,22 @@ class EnsuresJudge {
   double Affordable(const spec::Expr& condition) const {
     const Load load = Load::Of(sample_);
     const Load own = {WorkOfCondition(sample_, condition).terms, load.elements};
-    return own.is_nested() ? std::max(kLeastForCondition, kForEachElement * load.elements) : INFINITY;
+    return own.is_nested() ? std::max(kLeastForCondition, kForEachElement * load.elements)
+                           : INFINITY;
   }
 
   // A condition is not tried once one before it is broken, and so may count on those. Without a
   // `side`, the results are a decoy.
-  Review ReviewResults(const Sample& given, std::optional<Side> side, const Results& results) const {
+  Review ReviewResults(const Sample& given, std::optional<Side> side,
+                       const Results& results) const {
     using enum Assurance::Extent;
     const Sample sample =
         op_.decided.empty() ? given : WithDecided(given, DecidedBy(given, results));
     Review review;
     for (size_t i = 0; i < op_.ensures.size() && !review.is_broken(); ++i) {
       if (const std::optional<spec::Expr>& condition = op_.ensures[i].condition) {
-        review.witness = Decide(sample, *condition, results, side ? Affordable(*condition) : kForDecoy);
+        review.witness =
+            Decide(sample, *condition, results, side ? Affordable(*condition) : kForDecoy);
       } else {
         const ConditionReply reply = ask_(side, i, sample, results);
         review.witness = {reply.holds ? Decision::Answer::kHolds : Decision::Answer::kFails};
@@ -171,13 +176,14 @@ class EnsuresJudge {
           ObjectsToDecoy(CallsOf(sample_, observation)[0], output)) {
         assurance.NoteGuard(output);
       }
-      const Obstacle obstacle = is_waived                    ? Obstacle::kWaived
+      const Obstacle obstacle = is_waived                   ? Obstacle::kWaived
                                 : !assurance.Guards(output) ? Obstacle::kUnguarded
                                 : !review.is_decided()      ? Obstacle::kUnsettled
                                                             : Obstacle::kNone;
       // An output that has a contract has been probed for that, and keeps what stood in its way.
       if (obstacle == Obstacle::kNone || ledger_.row().allows_any(observation.side, output)) {
-        ledger_.NoteProbe({output, sample_.size(), /*is_finite=*/true, obstacle}, observation.trials);
+        ledger_.NoteProbe({output, sample_.size(), /*is_finite=*/true, obstacle},
+                          observation.trials);
       }
     }
   }
@@ -200,15 +206,17 @@ class EnsuresJudge {
     const spec::Postcondition& condition = op_.ensures[review.broken.value()];
     const Decision& witness = review.witness;
     std::vector<std::string> where;
-    if (!witness.implied.empty()) where.push_back("... = " + to_string(IntArrayRef(witness.implied)));
+    if (!witness.implied.empty())
+      where.push_back("... = " + to_string(IntArrayRef(witness.implied)));
     for (const auto& [name, value] : witness.indices) where.push_back(Concat({name, " = ", value}));
     finding.message = "breaks " + Quoted(condition);
     if (!where.empty()) finding.message += " at " + internal::Join(where);
     if (!condition.message.empty()) finding.message += ": " + condition.message;
     if (!witness.misuse.empty()) finding.message += "; " + witness.misuse;
     if (review.failure) {
-      finding.message += Concat({"; that call ", review.failure->message,
-                                 " on this result, though it takes another for the same arguments"});
+      finding.message +=
+          Concat({"; that call ", review.failure->message,
+                  " on this result, though it takes another for the same arguments"});
     }
     Exhibit(witness, finding.site);
   }

@@ -23,7 +23,8 @@ Lineup::Lineup(Truth& truth, const std::vector<Observation>& observations, Ledge
     if (ledger.row().binding(side)) terms_[side].emplace(side, formulas_, ledger);
   }
   for (const Observation& observation : observations) {
-    if (observation.outcome.fault || ledger.row().allows_any(observation.side, formulas_.output())) {
+    if (observation.outcome.fault ||
+        ledger.row().allows_any(observation.side, formulas_.output())) {
       continue;
     }
     entrants_.push_back({&observation,
@@ -56,7 +57,8 @@ void Lineup::Choose() {
   if (!count) return;
   std::vector<TensorBase> results;
   results.reserve(entrants_.size());
-  for (const Entrant& each : entrants_) results.push_back(each.observation->outcome.outputs[output]);
+  for (const Entrant& each : entrants_)
+    results.push_back(each.observation->outcome.outputs[output]);
   chosen_ = ChooseSubset(sample(), output, results, *count);
   ledger_.CountSubset(std::count(chosen_.begin(), chosen_.end(), true), std::ssize(chosen_));
 }

@@ -161,8 +161,10 @@ std::vector<std::string> Pace::Remarks() const {
   for (size_t party = 0; party < accounts_.size(); ++party) {
     const Account& account = accounts_[party];
     if (account.granted == account.asked && account.thinned == 0) continue;
-    std::string remark = Concat({kParties[party], handled_ > kMostElementsHandled ? " is slow on such large tensors" : " is slow", ", so it got ", account.granted,
-                                 " of the ", account.asked, " costly sets of arguments"});
+    std::string remark = Concat(
+        {kParties[party],
+         handled_ > kMostElementsHandled ? " is slow on such large tensors" : " is slow",
+         ", so it got ", account.granted, " of the ", account.asked, " costly sets of arguments"});
     if (account.thinned > 0) remark += Concat({", ", account.thinned, " in fewer ways than usual"});
     remark += account.refused > account.largest.work
                   ? Concat({", and none larger than one of ", account.largest.size, " elements"})
@@ -189,7 +191,8 @@ std::vector<Appointment> Arrange(std::vector<Appointment> costly) {
   std::map<int64_t, double> turns;
   for (const Appointment& each : costly) {
     const bool is_spare = each.priority == Priority::kSpare;
-    turns[each.index] = is_spare ? queued[OctaveOf(each.load.work)] += each.load.work : each.load.work;
+    turns[each.index] =
+        is_spare ? queued[OctaveOf(each.load.work)] += each.load.work : each.load.work;
   }
   std::ranges::sort(costly, {}, [&](const Appointment& each) {
     return std::tuple(each.priority == Priority::kSpare, turns[each.index], each.index);

@@ -77,7 +77,8 @@ class Chooser {
       : sizes_(sizes), count_(count), random_(random), chosen_(Product(sizes)) {
     constexpr int64_t kFewestBands = 16;
     const int64_t rank = std::ranges::count_if(sizes, [](int64_t size) { return size > 1; });
-    const int64_t most = std::max(count / (kGrounds + 1) / std::max<int64_t>(rank, 1), kFewestBands);
+    const int64_t most =
+        std::max(count / (kGrounds + 1) / std::max<int64_t>(rank, 1), kFewestBands);
     for (const int64_t size : sizes) widths_.push_back((size + most - 1) / most);
   }
 

@@ -23,7 +23,8 @@ std::optional<int64_t> AffordableResults(const Sample& sample, size_t output, co
 // band come the elements at which the results are furthest apart, both outright and for their size,
 // the largest element, the smallest, and one at random. So a lone wrong element is chosen wherever
 // it is, unless every result has it and it looks ordinary. The rest are the corners, the element
-// that the sample has `watched`, places on the edges and the seams of likely tiles, and random runs.
+// that the sample has `watched`, places on the edges and the seams of likely tiles, and random
+// runs.
 std::vector<bool> ChooseSubset(const Sample& sample, size_t output,
                                const std::vector<TensorBase>& results, int64_t count);
 

@@ -57,10 +57,11 @@ Outcome JoinCalls(const std::vector<std::vector<TensorBase>>& calls) {
 }
 
 bool Fits(const Sample& sample, const std::vector<TensorBase>& outputs) {
-  return std::ranges::equal(
-      outputs, WithDecided(sample, DecidedBy(sample, outputs)).outputs, [](const TensorBase& tensor, const Output& output) {
-        return tensor.dtype() == output.dtype && tensor.sizes() == output.sizes;
-      });
+  return std::ranges::equal(outputs, WithDecided(sample, DecidedBy(sample, outputs)).outputs,
+                            [](const TensorBase& tensor, const Output& output) {
+                              return tensor.dtype() == output.dtype &&
+                                     tensor.sizes() == output.sizes;
+                            });
 }
 
 bool HasFinite(const TensorBase& tensor) {

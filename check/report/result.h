@@ -43,8 +43,8 @@ enum class Symptom : uint8_t {
 };
 
 inline constexpr std::string_view kSymptomNames[] = {
-    "value",        "disagreement", "unwritten",     "unstable",         "error",       "crash",
-    "hang",         "shape",        "input_changed", "out_of_bounds",    "environment", "support",
+    "value",        "disagreement", "unwritten",     "unstable",         "error",        "crash",
+    "hang",         "shape",        "input_changed", "out_of_bounds",    "environment",  "support",
     "distribution", "dependence",   "seeding",       "stale_divergence", "stale_record", "ensures"};
 
 constexpr std::string_view to_string(Symptom symptom) {

@@ -118,8 +118,9 @@ struct Reply {
   THAW_FIELDS(distinct, outcome, seconds)
 };
 
-// The length of piece `index` under Passing::pieces, when `left` is still to come; nothing after the
-// last. The list starts again for as long as is needed, and its last turn may end in empty pieces.
+// The length of piece `index` under Passing::pieces, when `left` is still to come; nothing after
+// the last. The list starts again for as long as is needed, and its last turn may end in empty
+// pieces.
 inline std::optional<int64_t> PieceLength(std::span<const int64_t> lengths, int64_t index,
                                           int64_t left) {
   const int64_t count = std::ssize(lengths);

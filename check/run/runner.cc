@@ -36,7 +36,8 @@ std::vector<Reply> Runner::Run(const std::string& op, Backend backend, const Cal
   std::vector<Reply> replies;
   int distinct = 0;
   for (const Passing& passing : passings) {
-    std::optional<Reply> got = channel_.Receive<Reply>(timeout * Allowance(backend, call, passing) + grace);
+    std::optional<Reply> got =
+        channel_.Receive<Reply>(timeout * Allowance(backend, call, passing) + grace);
     const Reply& reply =
         replies.emplace_back(got ? std::move(*got) : Reply{distinct, Outcome{channel_.death()}});
     if (!reply.outcome) continue;

@@ -13,8 +13,8 @@
 
 namespace thaw::check {
 
-using Request = std::variant<Inquiry, KernelRequest, HookRequest, ConditionRequest, TimingRequest, CopyRequest,
-                             SurveyRequest, GpuRequest>;
+using Request = std::variant<Inquiry, KernelRequest, HookRequest, ConditionRequest, TimingRequest,
+                             CopyRequest, SurveyRequest, GpuRequest>;
 
 // Walks a message. `Derived` moves the bytes, in one direction or the other.
 template <typename Derived>
@@ -76,7 +76,8 @@ class Coder {
             call.carried);
   }
   void Code(cases::Output& output) {
-    (*this)(output.name, output.dtype, output.sizes, output.argument, output.decided, output.ignored);
+    (*this)(output.name, output.dtype, output.sizes, output.argument, output.decided,
+            output.ignored);
   }
   void Code(cases::Input& input) {
     (*this)(input.blank, input.members);

@@ -171,8 +171,13 @@ void Answer(const Bundle& bundle, const ConditionRequest& request) {
   ConditionReply reply = {.holds = true};
   try {
     FloatMode::Standard().Set();
-    hooks->ensures({arguments, {}, request.symbols, request.call.dtype,
-                    Generator(request.call.seed), request.condition, &reply.holds});
+    hooks->ensures({arguments,
+                    {},
+                    request.symbols,
+                    request.call.dtype,
+                    Generator(request.call.seed),
+                    request.condition,
+                    &reply.holds});
   } catch (const std::exception& error) {
     reply = {.failure = Fault{Symptom::kError, "fails (" + DescribeFailure(error) + ")"}};
   }

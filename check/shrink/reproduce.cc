@@ -94,7 +94,8 @@ class Reproducer {
     return {[this](const Sample& sample, const Trial& trial) { return Fails(sample, trial); },
             [this](Sample& sample) { return Examiner(crew_, *ledger_.Blank()).Prepare(sample); },
             [this, last = crew_.deaths() + deaths] {
- return hung_ || crew_.deaths() >= last || work_ > kMostWorkTried; }};
+              return hung_ || crew_.deaths() >= last || work_ > kMostWorkTried;
+            }};
   }
 
   std::optional<Lead> Fails(const Sample& sample, const Trial& trial) {
@@ -141,8 +142,8 @@ class Reproducer {
   Charge charge_;                 // Of the last case that failed,
   cases::NamedResults observed_;  // and its results.
   double work_ = 0;
-  bool blamed_ = false;           // Whether the last attempt failed on the same side, in any way.
-  bool hung_ = false;             // Whether an attempt hung where the lead did not.
+  bool blamed_ = false;  // Whether the last attempt failed on the same side, in any way.
+  bool hung_ = false;    // Whether an attempt hung where the lead did not.
 };
 
 }  // namespace

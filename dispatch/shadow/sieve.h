@@ -81,7 +81,7 @@ struct WithinRange {
   template <typename T>
   THAW_INTERNAL_ANY_DEVICE bool operator()(T a, T /*unused*/) const {
     const auto x = static_cast<double>(a);
-    return (x >= low) & (x <= high) & (std::is_integral_v<T> || !whole || x == floor(x));
+    return (x >= low) & (x <= high) & (std::is_integral_v<T> || !whole || x == ::floor(x));
   }
 
   double low;
