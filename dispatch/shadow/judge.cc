@@ -101,6 +101,8 @@ const Bound& Judge::BoundOf(Side side) const {
 }
 
 Assessment Judge::Compare(const TensorBase& legacy, const TensorBase& native) const try {
+  const auto allows_any = [&](Side side) { return BoundOf(side).kind == Bound::Kind::kAny; };
+  if (std::ranges::any_of(kBothSides, allows_any)) return {Assessment::Kind::kNothingCompared};
   if (legacy.sizes() != native.sizes()) {  // Each has decided its own.
     if (IsPartlyExcused()) return {Assessment::Kind::kNothingCompared};
     return {Assessment::Kind::kMismatch,
