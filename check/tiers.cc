@@ -97,7 +97,7 @@ std::optional<Sample> Stretched(const Sampler& sampler, const spec::Op& op) {
   std::optional<Sample> sample = Model(sampler, kLength);
   // The user's hooks would see the tensors as they are kept, and not as a kernel does.
   if (!sample || (op.has_reference() && !AnswersEveryCase(op)) || !op.cases.empty() ||
-      !op.ensures.empty()) {
+      !op.ensures.empty() || HasIndices(op)) {
     return std::nullopt;
   }
   Random random(sample->seed);

@@ -67,6 +67,15 @@ std::vector<Quantity> ExhibitInputs(const Formulas& formulas, Position at) {
   const Sample& sample = formulas.sample();
   const Frame& frame = formulas.frame();
   std::vector<Quantity> shown;
+  if (formulas.indexed()) {
+    const std::vector<std::vector<int64_t>> inputs = formulas.InputsAt(at);
+    for (size_t i = 0; i < sample.inputs.size(); ++i) {
+      if (inputs[i].empty()) continue;
+      const auto offset = [&](int64_t k) { return inputs[i][k]; };
+      Show(sample, i, {std::ssize(inputs[i]), offset, inputs[i][0]}, shown);
+    }
+    return shown;
+  }
   for (size_t i = 0; i < sample.inputs.size(); ++i) {
     const TensorBase* tensor = sample.inputs[i].tensor();
     const Frame::Map& map = frame.inputs[i];

@@ -3,6 +3,7 @@
 
 #include "thaw/check/judge/describe.h"
 #include "thaw/check/judge/judge.h"
+#include "thaw/check/oracle/condition.h"
 #include "thaw/check/oracle/evaluator.h"
 #include "thaw/core/error.h"
 
@@ -10,6 +11,7 @@ namespace thaw::check {
 namespace {
 
 bool HoldsAnywhere(const Sample& sample, const Output& output, const spec::Expr& condition) {
+  if (condition.reads.indexed) return HoldsForSomeElement(sample, 0, condition);
   Program program(sample, output.dtype);
   const Program::Id id = program.Add(condition);
   const Frame frame = Frame::Align(program, output);

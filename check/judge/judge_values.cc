@@ -14,8 +14,6 @@ namespace {
 using contract::Judgement;
 using contract::Standing;
 
-// From this many members, a reduction that the screen has made is not made again without need.
-constexpr int64_t kLongReduction = 256;
 // Beyond this many elements, neighbours are not visited for what has been found already.
 constexpr int64_t kLargestToRecount = 4096;
 // A glance that is this narrow, as a share of the value, has all the digits that a report shows.
@@ -48,7 +46,7 @@ class ValueJudge {
         ledger_(lineup.ledger()),
         oracle_(lineup.oracle()),
         output_(lineup.formulas().output()),
-        is_long_(lineup.formulas().frame().members >= kLongReduction),
+        is_long_(lineup.formulas().is_long()),
         screen_(Screen::Make(lineup.formulas())),
         disagreements_(lineup.pairings().size()) {
     for (Entrant& entrant : lineup.entrants()) {
@@ -354,6 +352,7 @@ void JudgeValues(Truth& truth, const std::vector<Observation>& observations,
 
 void JudgeOutputs(const Sample& sample, const std::vector<Observation>& observations,
                   const Consultation& reference, const VisitNeighbour& visit, Ledger& ledger) {
+  SharedFormulas shared;
   for (size_t output = 0; output < sample.outputs.size(); ++output) {
     if (sample.outputs[output].ignored) continue;
     const auto is_free = [&](const spec::Implementation& side) {
@@ -363,7 +362,7 @@ void JudgeOutputs(const Sample& sample, const std::vector<Observation>& observat
     if (IsDrawn(ledger.op(), ledger.row(), output)) {
       JudgeDraws(sample, output, observations, reference, ledger);
     } else {
-      Truth truth(sample, output, ClausesOf(ledger, output), reference);
+      Truth truth(sample, output, ClausesOf(ledger, output), reference, &shared);
       JudgeValues(truth, observations, visit, ledger);
     }
   }

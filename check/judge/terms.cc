@@ -48,7 +48,7 @@ Criterion Terms::RuleAt(Position at, int tier) {
   }
   if (ulps_ < 0) return {};
   const auto evaluate = [&](Program::Id id) {
-    return tier == kGlance ? formulas_.Glance(id, at) : formulas_.evaluator().At(id, at, tier);
+    return tier == kGlance ? formulas_.Glance(id, at) : formulas_.At(id, at, tier);
   };
   Criterion rule = {.kind = Criterion::Kind::kUlp, .ulps = evaluate(ulps_)};
   if (scale_ >= 0) rule.scale = evaluate(scale_);
@@ -60,7 +60,7 @@ Judgement Terms::Refine(Element got, const std::function<Bounds(int)>& truth, Po
   // Errors are reported too, so a vague one is worth one more tier. A rival is judged by them.
   const Number vagueness = is_rival() ? Ledger::kResolution : 0x1p-4;
   Judgement judgement{};
-  for (int tier = first_tier; tier < formulas_.evaluator().tiers(); ++tier) {
+  for (int tier = first_tier; tier < formulas_.tiers(); ++tier) {
     const Bounds bounds = truth(tier);
     judgement = contract::Judge(got.value(), bounds, RuleAt(at, tier), got.info());
     const Bounds& error = judgement.error;
@@ -86,9 +86,9 @@ Judgement Terms::Judge(Element got, Element standard, Position at) {
 // A condition on elements that are reduced applies if it holds for any of them.
 bool Terms::Applies(const Exception& exception, Position at) {
   if (exception.when < 0) return true;
-  Evaluator& evaluator = formulas_.evaluator();
-  return formulas_.IsReduced(exception.when) ? evaluator.HoldsInGroup(exception.when, at.group)
-                                             : evaluator.Holds(exception.when, at);
+  return formulas_.IsReduced(exception.when)
+             ? formulas_.evaluator().HoldsInGroup(exception.when, at.group)
+             : formulas_.Holds(exception.when, at);
 }
 
 std::vector<int> Terms::Excuses(Element got, Position at) {

@@ -1,4 +1,4 @@
-// Deciding a condition of `ensures` on what a side gave.
+// Deciding conditions in index notation, above all those of `ensures` on what a side gave.
 
 #ifndef THAW_CHECK_ORACLE_CONDITION_H_
 #define THAW_CHECK_ORACLE_CONDITION_H_
@@ -47,6 +47,10 @@ struct Decision {
 // fault of the results.
 Decision Decide(const Sample& sample, const spec::Expr& condition,
                 const std::vector<TensorBase>& results, double affordable = INFINITY);
+
+// Whether a clause in index notation, such as a divergence's `when`, is known to hold for some
+// element of the output.
+bool HoldsForSomeElement(const Sample& sample, size_t output, const spec::Expr& clause);
 
 }  // namespace thaw::check
 

@@ -76,8 +76,8 @@ void Contractor<Value>::Strand::Append(Column<Value> values, int64_t count) {
   for (int64_t i = 0; i < count; ++i) {
     const T size = std::fabs(values[i].mid);
     to[i] = values[i].mid;
-    is_plain &= (values[i].radius == 0) & (size < Value::Limits::infinity()) &
-                ((size >= kLeastSafe) | (size == 0));
+    is_plain &= values[i].exact() && size < Value::Limits::infinity() &&
+                (size >= kLeastSafe || size == 0);
   }
   for (int64_t i = 0; i < count && fraction == kNever; ++i) {
     if (!Numbers<Value>::Whole(values[i])) fraction = first + i;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
 #include <vector>
 
@@ -24,25 +25,43 @@ struct Uses {
   bool repeats = false;
 };
 
-// `parts` are those of the names under `where`.
-Uses UsesOf(const Expr& expr, const std::vector<Uses>& parts) {
-  using enum spec::Operation;
-  if (expr.operation == kElement || expr.operation == kScalar) return {{expr.index}};
-  if (expr.operation == kPart) return parts[expr.index];
-  Uses uses;
-  if (expr.Is(spec::OperationClass::kMember) && expr.operation != kValueOr) return uses;
-  const bool chooses = expr.operation == kSelect;
-  for (size_t i = chooses ? 1 : 0; i < expr.operands.size(); ++i) {
-    uses.Add(UsesOf(expr.operands[i], parts), chooses);
+class UseCounter {
+ public:
+  explicit UseCounter(const spec::Op& op) : op_(op) {}
+
+  Uses Of(const Expr& expr) {
+    using enum spec::Operation;
+    const Expr& first = expr.operands.empty() ? expr : expr.operands[0];
+    if (expr.Is(spec::OperationClass::kAccess)) return Of(first);
+    if (expr.Is(spec::OperationClass::kRanged)) return Of(expr.operands.back());
+    if (expr.operation == kPart) return Named(op_.where[expr.index].expr);
+    if (expr.operation == kResult) return Named(op_.reference[expr.index]);
+    if (expr.operation == kElement || expr.operation == kScalar || expr.operation == kTensors) {
+      return {{expr.index}};
+    }
+    Uses uses;
+    if (expr.Is(spec::OperationClass::kMember) && expr.operation != kValueOr) return uses;
+    const bool chooses = expr.operation == kSelect;
+    for (size_t i = chooses ? 1 : 0; i < expr.operands.size(); ++i) {
+      uses.Add(Of(expr.operands[i]), chooses);
+    }
+    return uses;
   }
-  return uses;
-}
+
+ private:
+  // A formula that comes back to itself uses its arguments again.
+  Uses Named(const Expr& formula) {
+    const auto [known, is_new] = named_.try_emplace(&formula, Uses{.repeats = true});
+    if (is_new) known->second = Of(formula);
+    return known->second;
+  }
+
+  const spec::Op& op_;
+  std::map<const Expr*, Uses> named_;
+};
 
 bool UsesAnArgumentTwice(const spec::Op& op, const Expr& formula) {
-  std::vector<Uses> parts;
-  parts.reserve(op.where.size());
-  for (const spec::Part& part : op.where) parts.push_back(UsesOf(part.expr, parts));
-  return UsesOf(formula, parts).repeats;
+  return UseCounter(op).Of(formula).repeats;
 }
 
 }  // namespace
@@ -92,9 +111,9 @@ bool Breakdown::Trace(const Program::Instruction& node, Position at) {
 Number ExpressionOracle::Approximate(Position at) {
   // The last digits of a long reduction would take MPFR, and are not worth it.
   constexpr int64_t kLong = 1024;
-  const Number width = formulas_.frame().members > kLong ? 0x1p-50L : 0x1p-62L;
+  const Number width = (formulas_.indexed() ? formulas_.terms() : formulas_.frame().members) > kLong ? 0x1p-50L : 0x1p-62L;
   Bounds x = Bounds::Unknown();
-  for (int tier = 0; tier < formulas_.evaluator().tiers(); ++tier) {
+  for (int tier = 0; tier < formulas_.tiers(); ++tier) {
     x = At(at, tier);
     const bool wide = x.high - x.low > std::min(std::fabs(x.low), std::fabs(x.high)) * width;
     if (!wide && !x.is_unknown()) break;
@@ -103,6 +122,11 @@ Number ExpressionOracle::Approximate(Position at) {
 }
 
 Reliability ExpressionOracle::ReliabilityAt(Position at) {
+  if (Formulas::IsIndexed(id_)) {
+    if (!may_break_down_) may_break_down_ = UsesAnArgumentTwice(*formulas_.sample().op, formula_);
+    return *may_break_down_ && formulas_.BreaksDown(id_, at) ? Reliability::kBroken
+                                                             : Reliability::kSound;
+  }
   if (!breakdown_) breakdown_.emplace(*formulas_.sample().op, formula_, id_, formulas_.evaluator());
   return breakdown_->At(at) ? Reliability::kBroken : Reliability::kSound;
 }

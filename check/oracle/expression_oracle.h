@@ -43,7 +43,7 @@ class ExpressionOracle final : public Oracle {
   ExpressionOracle(Formulas& formulas, const spec::Expr& formula, const char* what)
       : formulas_(formulas), formula_(formula), id_(formulas.PerElement(formula, what)) {}
 
-  Bounds At(Position at, int tier) override { return formulas_.evaluator().At(id_, at, tier); }
+  Bounds At(Position at, int tier) override { return formulas_.At(id_, at, tier); }
   Bounds Glance(Position at) override { return formulas_.Glance(id_, at); }
   void Over(const Run& run, Ball<double>* to) override { formulas_.Over(id_, run, to); }
   void Over(const Run& run, Ball<long double>* to) override { formulas_.Over(id_, run, to); }
@@ -55,6 +55,7 @@ class ExpressionOracle final : public Oracle {
   const spec::Expr& formula_;
   Program::Id id_;
   std::optional<Breakdown> breakdown_;  // Made when it is first needed.
+  std::optional<bool> may_break_down_;  // Likewise, for index notation.
 };
 
 }  // namespace thaw::check

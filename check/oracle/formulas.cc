@@ -1,27 +1,53 @@
 #include "thaw/check/oracle/formulas.h"
 
 #include <algorithm>
+#include <cmath>
+
+#include "thaw/check/oracle/indexed_output.h"
 
 namespace thaw::check {
 
 Formulas::Formulas(const Sample& sample, size_t output,
-                   const std::vector<const spec::Expr*>& clauses)
+                   const std::vector<const spec::Expr*>& clauses, SharedFormulas* shared)
     : output_(output),
       program_(sample, sample.outputs[output].dtype),
       frame_(Compile(clauses)),
       evaluator_(program_, frame_),
-      batches_(evaluator_, evaluator_) {}
+      batches_(evaluator_, evaluator_) {
+  if (!with_indices_.empty()) CompileIndexed(shared);
+  if (!sample.op->reference.empty()) reference_ = ids_.at(&sample.op->reference[output]);
+}
+
+Formulas::~Formulas() = default;
+
+void Formulas::Add(const spec::Expr& expr) {
+  if (expr.reads.indexed) {
+    with_indices_.push_back(&expr);
+  } else {
+    ids_[&expr] = program_.Add(expr);
+  }
+}
+
+void Formulas::CompileIndexed(SharedFormulas* shared) {
+  SharedFormulas own;
+  SharedFormulas& evaluator = shared != nullptr ? *shared : own;
+  if (!evaluator) evaluator = std::make_shared<IndexedEvaluator>(program_.sample());
+  indexed_ = std::make_unique<IndexedOutput>(evaluator, output_, frame_, with_indices_);
+  for (size_t i = 0; i < with_indices_.size(); ++i) {
+    ids_[with_indices_[i]] = kFirstIndexed + indexed_->ids()[i];
+  }
+}
 
 Frame Formulas::Compile(const std::vector<const spec::Expr*>& clauses) {
   const spec::Op& op = *sample().op;
   if (!op.reference.empty()) {
-    ids_[&op.reference[output_]] = program_.Add(op.reference[output_]);
+    Add(op.reference[output_]);
   } else if (op.kind == spec::Kind::kElementwise) {
     for (int i = 0; i < std::ssize(op.arguments); ++i) {
       if (sample().inputs[i].tensor() != nullptr) program_.AddElement(i);
     }
   }
-  for (const spec::Expr* clause : clauses) ids_[clause] = program_.Add(*clause);
+  for (const spec::Expr* clause : clauses) Add(*clause);
   return Frame::Align(program_, sample().outputs[output_]);
 }
 
@@ -29,7 +55,17 @@ bool Formulas::places_inputs() const {
   return !sample().op->reference.empty() || sample().op->kind == spec::Kind::kElementwise;
 }
 
+std::vector<std::vector<int64_t>> Formulas::InputsAt(Position at) const {
+  return indexed_->Inputs(reference_ - kFirstIndexed, at);
+}
+
+bool Formulas::is_long() const {
+  constexpr int64_t kLongReduction = 256;
+  return indexed_ != nullptr || frame_.members >= kLongReduction;
+}
+
 int64_t Formulas::terms() const {
+  if (indexed()) return std::llround(indexed_->work().chain);
   if (!places_inputs()) return sample().size();
   return sample().op->reference.empty() ? 1 : std::max<int64_t>(frame_.members, 1);
 }
@@ -43,6 +79,36 @@ Program::Id Formulas::PerElement(const spec::Expr& expr, const char* what) const
   }
   return id;
 }
+
+int Formulas::tiers() const {
+  return indexed_ ? std::min(indexed_->tiers(), evaluator_.tiers()) : evaluator_.tiers();
+}
+
+Bounds Formulas::At(Program::Id id, Position at, int tier) {
+  return IsIndexed(id) ? indexed_->At(id - kFirstIndexed, at, tier) : evaluator_.At(id, at, tier);
+}
+
+bool Formulas::Holds(Program::Id id, Position at) {
+  if (!IsIndexed(id)) return evaluator_.Holds(id, at);
+  for (int tier = 0; tier < tiers(); ++tier) {
+    const Bounds x = At(id, at, tier);
+    if (x.low > 0 || x.high < 0) return true;
+    if (x.is_nan() || (x.low == 0 && x.high == 0)) break;
+  }
+  return false;
+}
+
+bool Formulas::BreaksDown(Program::Id id, Position at) {
+  return indexed_->BreaksDown(id - kFirstIndexed, at);
+}
+
+template <typename T>
+const Ball<T>* Formulas::EvaluateIndexed(Program::Id id, const Run& run) {
+  return indexed_->Over<T>(id - kFirstIndexed, run);
+}
+
+template const Ball<double>* Formulas::EvaluateIndexed(Program::Id, const Run&);
+template const Ball<long double>* Formulas::EvaluateIndexed(Program::Id, const Run&);
 
 Bounds Formulas::Glance(Program::Id id, Position at) {
   int64_t place = frame_.flat ? at.group - run_.start.group : at.member - run_.start.member;

@@ -2,6 +2,7 @@
 #define THAW_CHECK_ORACLE_FORMULAS_H_
 
 #include <map>
+#include <memory>
 #include <tuple>
 #include <vector>
 
@@ -9,18 +10,35 @@
 
 namespace thaw::check {
 
-// The expressions that speak of one output of one sample, lined up with it. They are one program,
-// so that they share their reductions and a Position means the same to each.
+class IndexedEvaluator;
+class IndexedOutput;
+
+// What the outputs of one sample have in common. It starts empty, and must not outlive the sample.
+using SharedFormulas = std::shared_ptr<IndexedEvaluator>;
+
+// The expressions that speak of one output of one sample, lined up with it. A Position means the
+// same to each. Those without indices are one program, and share their reductions; those in index
+// notation are another.
 class Formulas {
  public:
   // The op's reference, if that is an expression, and `clauses`. Throws if they do not line up.
-  Formulas(const Sample& sample, size_t output, const std::vector<const spec::Expr*>& clauses);
+  Formulas(const Sample& sample, size_t output, const std::vector<const spec::Expr*>& clauses,
+           SharedFormulas* shared = nullptr);
+  ~Formulas();
 
   const Sample& sample() const { return program_.sample(); }
   size_t output() const { return output_; }
   const internal::DtypeInfo& format() const { return program_.format(); }
   const Frame& frame() const { return frame_; }
-  Evaluator& evaluator() { return evaluator_; }
+  Evaluator& evaluator() { return evaluator_; }  // Of those without indices.
+
+  // Whether the reference is in index notation, so that the frame does not place its inputs.
+  bool indexed() const { return reference_ >= kFirstIndexed; }
+  // The offsets of the elements that such a reference reads there, for each argument.
+  std::vector<std::vector<int64_t>> InputsAt(Position at) const;
+
+  // Whether a value is far dearer to work out again than to keep from the last run.
+  bool is_long() const;
 
   // Whether the frame places every input element that a result depends on.
   bool places_inputs() const;
@@ -33,7 +51,19 @@ class Formulas {
   Program::Id PerElement(const spec::Expr& expr, const char* what) const;
 
   // Whether it varies between the input elements that make up one result.
-  bool IsReduced(Program::Id id) const { return !frame_.output.varies && evaluator_.varies(id); }
+  bool IsReduced(Program::Id id) const {
+    return id < kFirstIndexed && !frame_.output.varies && evaluator_.varies(id);
+  }
+
+  // As the Evaluator's.
+  int tiers() const;
+  Bounds At(Program::Id id, Position at, int tier);
+  bool Holds(Program::Id id, Position at);
+
+  // For an expression in index notation: whether it is a NaN that comes only from inf - inf,
+  // 0 * inf, 0 / 0 or inf / inf.
+  static bool IsIndexed(Program::Id id) { return id >= kFirstIndexed; }
+  bool BreaksDown(Program::Id id, Position at);
 
   // Whether the hardware's double has too few digits to judge the output by.
   bool needs_long_double() const { return format().digits > 32; }
@@ -55,10 +85,19 @@ class Formulas {
   }
 
  private:
+  // The ids of the IndexedProgram's nodes are raised by this.
+  static constexpr Program::Id kFirstIndexed = 1 << 30;
+
   Frame Compile(const std::vector<const spec::Expr*>& clauses);
+  void Add(const spec::Expr& expr);
+  void CompileIndexed(SharedFormulas* shared);
+
+  template <typename T>
+  const Ball<T>* EvaluateIndexed(Program::Id id, const Run& run);
 
   template <typename T>
   typename Batch<T>::Column Evaluate(Program::Id id, const Run& run) {
+    if (IsIndexed(id)) return {EvaluateIndexed<T>(id, run), -1};
     auto& batch = std::get<Batch<T>>(batches_);
     batch.Reduce(id, run.start.group);
     return batch.At(id, run);
@@ -67,9 +106,12 @@ class Formulas {
   size_t output_;
   Program program_;
   std::map<const spec::Expr*, Program::Id> ids_;
+  std::vector<const spec::Expr*> with_indices_;
   Frame frame_;
   Evaluator evaluator_;
   std::tuple<Batch<double>, Batch<long double>> batches_;
+  std::unique_ptr<IndexedOutput> indexed_;  // Null if no expression has indices.
+  Program::Id reference_ = -1;
   Run run_;
 };
 

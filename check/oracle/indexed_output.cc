@@ -8,18 +8,15 @@
 namespace thaw::check {
 
 IndexedOutput::IndexedOutput(std::shared_ptr<IndexedEvaluator> evaluator, size_t output,
-                             const std::vector<const spec::Expr*>& clauses)
-    : evaluator_(std::move(evaluator)), output_(evaluator_->program().output(output)) {
+                             const Frame& frame, const std::vector<const spec::Expr*>& formulas)
+    : evaluator_(std::move(evaluator)), output_(evaluator_->program().output(output)), frame_(frame) {
   IndexedProgram& program = evaluator_->program();
-  const spec::Op& op = *program.sample().op;
-  std::vector<Program::Id> roots;
-  if (!op.reference.empty()) {
-    roots.push_back(ids_[&op.reference[output]] = program.AddReference(output));
+  const std::vector<spec::Expr>& references = program.sample().op->reference;
+  for (const spec::Expr* formula : formulas) {
+    const bool is_reference = !references.empty() && formula == &references[output];
+    ids_.push_back(is_reference ? program.AddReference(output) : program.AddClause(*formula, output));
   }
-  for (const spec::Expr* clause : clauses) {
-    roots.push_back(ids_[clause] = program.AddClause(*clause, output));
-  }
-  work_ = EstimateOutput(program, output, roots);
+  work_ = EstimateOutput(program, output, ids_);
   evaluator_->Earn(work_);
 }
 
@@ -30,59 +27,66 @@ int IndexedOutput::tiers() const {
   return work_.chain > kLong ? kQuickTiers : kTierBits.size();
 }
 
-IndexedEvaluator::Where IndexedOutput::Place(int64_t first) const {
-  return [this, first](Lanes& lanes) {
+IndexedEvaluator::Where IndexedOutput::Place(Position start) const {
+  return [this, start](Lanes& lanes) {
     const std::vector<View>& views = output_.views;
     ByLane<const View*> owners;
-    for (int64_t i = 0; i < lanes.count(); ++i) {
-      owners[i] = output_.is_list ? &*(std::ranges::upper_bound(views, first + i, {}, &View::first) - 1)
+    ByLane<int64_t> offsets;
+    Position at = start;
+    for (int64_t i = 0; i < lanes.count(); ++i, ++(frame_.flat ? at.group : at.member)) {
+      offsets[i] = frame_.output(at);
+      owners[i] = output_.is_list ? &*(std::ranges::upper_bound(views, offsets[i], {}, &View::first) - 1)
                                   : views.data();
     }
-    lanes.Set(kPointVariable, [&](int64_t i) { return owners[i]->PointAt(first + i); });
+    lanes.Set(kPointVariable, [&](int64_t i) { return owners[i]->PointAt(offsets[i]); });
     int slot = 0;
     if (output_.is_list) lanes.Set(VariableOf(slot++), [&](int64_t i) { return owners[i] - views.data(); });
     for (size_t d = 0; d < views[0].sizes.size(); ++d) {
-      lanes.Set(VariableOf(slot++), [&](int64_t i) { return owners[i]->IndexAt(first + i, d); });
+      lanes.Set(VariableOf(slot++), [&](int64_t i) { return owners[i]->IndexAt(offsets[i], d); });
     }
   };
 }
 
 template <typename T>
-const Ball<T>* IndexedOutput::Over(Program::Id id, int64_t first, int64_t count) {
+const Ball<T>* IndexedOutput::Over(Program::Id id, const Run& run) {
   Kept<T>& kept = std::get<std::map<Program::Id, Kept<T>>>(kept_)[id];
-  if (first < kept.first || first + count > kept.first + std::ssize(kept.values)) {
-    std::vector<Ball<T>> values = std::exchange(kept.values, {});
-    values.resize(count);
-    evaluator_->Over(id, Place(first), count, values.data());
-    kept = {first, std::move(values)};
+  const int64_t place =
+      frame_.flat ? run.start.group - kept.start.group : run.start.member - kept.start.member;
+  const bool is_alongside = frame_.flat || run.start.group == kept.start.group;
+  if (is_alongside && place >= 0 && place + run.count <= std::ssize(kept.values)) {
+    return kept.values.data() + place;
   }
-  return kept.values.data() + (first - kept.first);
+  std::vector<Ball<T>> values = std::exchange(kept.values, {});
+  values.resize(run.count);
+  evaluator_->Over(id, Place(run.start), run.count, values.data());
+  kept = {run.start, std::move(values)};
+  return kept.values.data();
 }
 
-template const Ball<double>* IndexedOutput::Over(Program::Id, int64_t, int64_t);
-template const Ball<Number>* IndexedOutput::Over(Program::Id, int64_t, int64_t);
+template const Ball<double>* IndexedOutput::Over(Program::Id, const Run&);
+template const Ball<Number>* IndexedOutput::Over(Program::Id, const Run&);
 
-Bounds IndexedOutput::At(Program::Id id, int64_t offset, int tier) {
-  if (std::exchange(answered_, offset) != offset) answers_.clear();
+Bounds IndexedOutput::At(Program::Id id, Position at, int tier) {
+  if (std::exchange(answered_, at) != at) answers_.clear();
   if (const auto known = answers_.find({id, tier}); known != answers_.end()) return known->second;
-  const Bounds answer = evaluator_->At(id, Place(offset), tier);
+  const Bounds answer = evaluator_->At(id, Place(at), tier);
   return answers_[{id, tier}] = answer;
 }
 
-bool IndexedOutput::BreaksDown(Program::Id id, int64_t offset) {
+bool IndexedOutput::BreaksDown(Program::Id id, Position at) {
   for (int tier = 0; tier < tiers(); ++tier) {
-    const Bounds bounds = At(id, offset, tier);
+    const Bounds bounds = At(id, at, tier);
     if (bounds.is_unknown()) continue;
-    return bounds.is_nan() && !evaluator_->At(id, Place(offset), tier, /*is_strict=*/true).is_nan();
+    return bounds.is_nan() && !evaluator_->At(id, Place(at), tier, /*is_strict=*/true).is_nan();
   }
   return false;
 }
 
-std::vector<std::vector<int64_t>> IndexedOutput::Inputs(Program::Id id, int64_t offset) const {
+std::vector<std::vector<int64_t>> IndexedOutput::Inputs(Program::Id id, Position at) const {
   const IndexedProgram& program = evaluator_->program();
   std::vector<std::vector<int64_t>> inputs(program.sample().inputs.size());
   std::vector<std::vector<bool>> seen(inputs.size());
-  for (const Read& read : evaluator_->Trace(id, Place(offset))) {
+  for (const Read& read : evaluator_->Trace(id, Place(at))) {
     const Source& source = program.source(read.source);
     if (source.argument < 0) continue;
     seen[source.argument].resize(source.tensor.numel());

@@ -10,45 +10,48 @@
 
 namespace thaw::check {
 
-// What Formulas does for an output in index notation. An element is known by its offset.
+// Those of an output's Formulas that are in index notation.
 class IndexedOutput {
  public:
-  IndexedOutput(std::shared_ptr<IndexedEvaluator> evaluator, size_t output,
-                const std::vector<const spec::Expr*>& clauses);
+  // `formulas` are the output's reference, if that is one of them, and then its clauses. The frame
+  // must outlive this.
+  IndexedOutput(std::shared_ptr<IndexedEvaluator> evaluator, size_t output, const Frame& frame,
+                const std::vector<const spec::Expr*>& formulas);
 
-  // The reference's is among them, if that is an expression.
-  const std::map<const spec::Expr*, Program::Id>& ids() const { return ids_; }
+  // Of each of those in turn.
+  const std::vector<Program::Id>& ids() const { return ids_; }
   const Work& work() const { return work_; }
   int tiers() const;
 
   // Defined for double and long double. The values of the last such run are kept for each node.
   template <typename T>
-  const Ball<T>* Over(Program::Id id, int64_t first, int64_t count);
+  const Ball<T>* Over(Program::Id id, const Run& run);
 
-  Bounds At(Program::Id id, int64_t offset, int tier);
+  Bounds At(Program::Id id, Position at, int tier);
 
   // Whether the value is a NaN that comes only from inf - inf, 0 * inf, 0 / 0 or inf / inf.
-  bool BreaksDown(Program::Id id, int64_t offset);
+  bool BreaksDown(Program::Id id, Position at);
 
   // For each argument, the offsets of the elements that the node reads, in the order of first use.
-  std::vector<std::vector<int64_t>> Inputs(Program::Id id, int64_t offset) const;
+  std::vector<std::vector<int64_t>> Inputs(Program::Id id, Position at) const;
 
  private:
   template <typename T>
   struct Kept {
-    int64_t first = 0;
+    Position start = {};
     std::vector<Ball<T>> values = {};
   };
 
-  IndexedEvaluator::Where Place(int64_t first) const;
+  IndexedEvaluator::Where Place(Position start) const;
 
   std::shared_ptr<IndexedEvaluator> evaluator_;
   const Source& output_;
-  std::map<const spec::Expr*, Program::Id> ids_;
+  const Frame& frame_;
+  std::vector<Program::Id> ids_;
   Work work_;
   std::tuple<std::map<Program::Id, Kept<double>>, std::map<Program::Id, Kept<Number>>> kept_;
   // For the element that was last asked about, by node and tier. Each side asks the same.
-  int64_t answered_ = -1;
+  Position answered_ = {-1, -1};
   std::map<std::pair<Program::Id, int>, Bounds> answers_;
 };
 

@@ -52,11 +52,6 @@ Variables FirstSlots(size_t count) { return ((Variables{1} << count) - 1) << Var
 
 }  // namespace
 
-bool IsIndexed(const spec::Op& op, size_t output, const std::vector<const Expr*>& clauses) {
-  return (!op.reference.empty() && op.reference[output].reads.indexed) ||
-         std::ranges::any_of(clauses, [](const Expr* clause) { return clause->reads.indexed; });
-}
-
 IndexedProgram::IndexedProgram(const Sample& sample, const std::vector<TensorBase>* results)
     : Program(sample, sample.dtype),
       results_(results),
@@ -112,7 +107,7 @@ Program::Id IndexedProgram::AddClause(const Expr& expr, size_t output) {
 }
 
 Program::Id IndexedProgram::AddCondition(const Expr& expr) {
-  return AddWithin(Keyed(Point()), sample().outputs.empty() ? sample().dtype : sample().outputs[0].dtype, expr);
+  return AddWithin(Keyed(0), sample().outputs.empty() ? sample().dtype : sample().outputs[0].dtype, expr);
 }
 
 Program::Id IndexedProgram::AddWithin(Context context, Dtype dtype, const Expr& expr) {
@@ -279,10 +274,7 @@ Program::Id IndexedProgram::AddMember(const Expr& member) {
   const bool is_result = leaf.operation == Written::kResult;
   const int argument = is_result ? sample().outputs[leaf.index].argument : leaf.index;
   const Input* input = argument < 0 ? nullptr : &sample().inputs[argument];
-  if (member.operation == Written::kLength) {
-    return Constant(input->members ? std::ssize(*input->members)
-                                   : internal::LengthOf(input->value));
-  }
+  if (member.operation == Written::kLength) return Member(member);
   if (member.operation == Written::kHasValue) {
     return Constant(input != nullptr && std::holds_alternative<std::monostate>(input->value) ? 0 : 1);
   }

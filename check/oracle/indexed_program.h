@@ -208,9 +208,6 @@ class IndexedProgram final : public Program {
   std::map<Id, std::optional<Fraction>> fractions_;
 };
 
-// Whether the output's reference, or one of these clauses, is in index notation.
-bool IsIndexed(const spec::Op& op, size_t output, const std::vector<const spec::Expr*>& clauses);
-
 }  // namespace thaw::check
 
 #endif  // THAW_CHECK_ORACLE_INDEXED_PROGRAM_H_

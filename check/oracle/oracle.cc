@@ -16,6 +16,25 @@ Consultation Consult(const Sample& sample, const Invoke& invoke) {
 
 bool AnswersEveryCase(const spec::Op& op) { return !op.reference.empty(); }
 
+bool HasIndices(const spec::Op& op) {
+  bool found = false;
+  const auto look = [&](const std::optional<spec::Expr>& expr) { found |= expr && expr->reads.indexed; };
+  for (const spec::Expr& reference : op.reference) found |= reference.reads.indexed;
+  for (const spec::Divergence& divergence : op.divergences) {
+    look(divergence.when);
+    look(divergence.reference);
+  }
+  for (const spec::Row& row : op.rows) {
+    for (const Side side : internal::kBothSides) {
+      for (const spec::Contract& contract : row.contracts(side)) {
+        found |= contract.ulp.reads.indexed;
+        look(contract.scale);
+      }
+    }
+  }
+  return found;
+}
+
 const spec::Expr* DistributionOf(const spec::Op& op, size_t output) {
   const bool says = !op.reference.empty() && spec::IsDistribution(op.reference[output]);
   return says ? &op.reference[output] : nullptr;

@@ -24,7 +24,7 @@ class Oracle {
  public:
   virtual ~Oracle() = default;
 
-  // The bounds close in as `tier` rises, from 0 to Evaluator::tiers().
+  // The bounds close in as `tier` rises, from 0 to Formulas::tiers().
   virtual Bounds At(Position at, int tier) = 0;
 
   // Bounds that cost far less than those of tier 0; unknown if there are none.
@@ -56,8 +56,8 @@ struct Consultation {
 // All that is known of one output of one sample before any side has been looked at.
 struct Truth {
   Truth(const Sample& sample, size_t output, const std::vector<const spec::Expr*>& clauses,
-        const Consultation& reference)
-      : formulas(sample, output, clauses),
+        const Consultation& reference, SharedFormulas* shared = nullptr)
+      : formulas(sample, output, clauses, shared),
         oracle(reference.oracle ? reference.oracle(formulas) : nullptr) {}
 
   Formulas formulas;
@@ -79,6 +79,9 @@ Consultation Consult(const Sample& sample, const Invoke& invoke);
 
 // Whether the reference has a value for each element of any valid sample, however large.
 bool AnswersEveryCase(const spec::Op& op);
+
+// Whether a reference, a contract or a divergence is in index notation.
+bool HasIndices(const spec::Op& op);
 
 // What the output is drawn from; null if the reference does not say.
 const spec::Expr* DistributionOf(const spec::Op& op, size_t output);

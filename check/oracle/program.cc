@@ -50,6 +50,7 @@ Program::Id Program::IsFalse(Id x) { return Emit(kEqual, x, Constant(0)); }
 Program::Id Program::Add(const Expr& expr) {
   if (expr.Is(spec::OperationClass::kLeaf)) return Leaf(expr);
   if (expr.Is(spec::OperationClass::kMember)) return Member(expr);
+  if (expr.operation == Written::kSubscript) return Entry(expr);
   std::array<Id, 3> x = {-1, -1, -1};
   for (size_t i = 0; i < expr.operands.size(); ++i) x[i] = Add(expr.operands[i]);
   return Apply(expr.operation, x[0], x[1], x[2]);
@@ -84,6 +85,14 @@ Program::Id Program::Leaf(const Expr& leaf) {
   }
 }
 
+// Of a list. One that it lacks may stand behind a test of its length.
+Program::Id Program::Entry(const Expr& subscript) {
+  const Value& list = sample_->inputs[subscript.operands[0].index].value;
+  const Number place = EvaluateOnce(*this, Add(subscript.operands[1]));
+  const bool exists = place >= 0 && place < internal::LengthOf(list) && place == std::rint(place);
+  return Constant(exists ? internal::EntryOf(list, static_cast<int64_t>(place)) : kNaN);
+}
+
 Program::Id Program::Member(const Expr& member) {
   const Expr& object = member.operands[0];
   const Value& value = sample_->inputs[object.index].value;
@@ -91,8 +100,10 @@ Program::Id Program::Member(const Expr& member) {
   if (member.operation == Written::kHasValue) return Constant(present ? 1 : 0);
   if (member.operation == Written::kValueOr)
     return present ? Constant(internal::AsNumber(value)) : Add(member.operands[1]);
-  if (member.operation == Written::kLength)
-    return Constant(present ? std::get<Dims>(value).size() : 0);
+  if (member.operation == Written::kLength) {
+    const std::optional<cases::Members>& members = sample_->inputs[object.index].members;
+    return Constant(members ? std::ssize(*members) : internal::LengthOf(value));
+  }
 
   const auto output = std::ranges::find(sample_->outputs, object.index, &Output::argument);
   if (!present && output == sample_->outputs.end()) return Constant(0);

@@ -65,6 +65,7 @@ class Program {
   // What tells nodes apart. The bool is the sign of the value, for the sake of -0.
   using Key = std::tuple<Primitive, std::array<Id, 3>, int, internal::Number, bool, std::string>;
 
+  Id Entry(const spec::Expr& subscript);
   bool IsWhole(const Instruction& node) const;
 
   const Sample* sample_;

@@ -33,12 +33,28 @@ Work WorkOfAligned(const Sample& sample, const Output& output) {
 
 Work WorkOfOutput(const Sample& sample, size_t output,
                   const std::vector<const spec::Expr*>& clauses) {
-  if (!IsIndexed(*sample.op, output, clauses)) return WorkOfAligned(sample, sample.outputs[output]);
+  const spec::Op& op = *sample.op;
+  const spec::Expr* reference = op.reference.empty() ? nullptr : &op.reference[output];
+  const Work aligned = WorkOfAligned(sample, sample.outputs[output]);
+  const auto is_indexed = [](const spec::Expr* expr) { return expr->reads.indexed; };
+  const bool has_indices = reference != nullptr && is_indexed(reference);
+  if (!has_indices && std::ranges::none_of(clauses, is_indexed)) return aligned;
+
   IndexedProgram program(sample);
   std::vector<Program::Id> roots;
-  if (!sample.op->reference.empty()) roots.push_back(program.AddReference(output));
-  for (const spec::Expr* clause : clauses) roots.push_back(program.AddClause(*clause, output));
-  return EstimateOutput(program, output, roots);
+  if (has_indices) roots.push_back(program.AddReference(output));
+  bool also_aligns = !has_indices;
+  for (const spec::Expr* clause : clauses) {
+    if (is_indexed(clause)) roots.push_back(program.AddClause(*clause, output));
+    also_aligns |= !is_indexed(clause) && clause->reads.reduction;
+  }
+  Work work = EstimateOutput(program, output, roots);
+  if (also_aligns) {
+    work.each += aligned.each;
+    work.alone += aligned.alone;
+    work.terms = std::max(work.terms, aligned.terms);
+  }
+  return work;
 }
 
 Work WorkOfCondition(const Sample& sample, const spec::Expr& condition) {
