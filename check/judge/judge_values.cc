@@ -14,8 +14,6 @@ namespace {
 using contract::Judgement;
 using contract::Standing;
 
-// From this many members, a reduction that the screen has made is not made again without need.
-constexpr int64_t kLongReduction = 256;
 // Beyond this many elements, neighbours are not visited for what has been found already.
 constexpr int64_t kLargestToRecount = 4096;
 // A glance that is this narrow, as a share of the value, has all the digits that a report shows.
@@ -48,7 +46,7 @@ class ValueJudge {
         ledger_(lineup.ledger()),
         oracle_(lineup.oracle()),
         output_(lineup.formulas().output()),
-        is_long_(lineup.formulas().frame().members >= kLongReduction),
+        is_long_(lineup.formulas().is_long()),
         screen_(Screen::Make(lineup.formulas())),
         disagreements_(lineup.pairings().size()) {
     for (Entrant& entrant : lineup.entrants()) {
@@ -57,9 +55,10 @@ class ValueJudge {
   }
 
   void Judge(const VisitNeighbour& visit) {
+    lineup_.Choose();
     JudgeTwins(lineup_);
     Prober prober(lineup_);
-    lineup_.ForEachRun([&](const Run& run) {
+    lineup_.ForEachChosenRun([&](const Run& run) {
       open_.reset();
       for (Score& score : scores_) {
         // With no legacy there is nothing to be no worse than.
@@ -155,8 +154,10 @@ class ValueJudge {
     const Entrant& entrant = *score.entrant;
     const Element got = lineup_.Got(entrant);
     const std::optional<double> par = lineup_.Par(entrant, is_long_);
-    const double allowed =
-        par ? Rivalry::kSlack * std::max(*par, 1.0) : lineup_.Leeway(entrant).value_or(0);
+    // Whether a slow legacy has been lucky here cannot be found out, so it is taken to have been.
+    const bool is_strict = par && !IsLegacySlow();
+    const double allowed = std::max(par ? Rivalry::kSlack * std::max(*par, 1.0) : 0,
+                                    is_strict ? 0 : lineup_.Leeway(entrant).value_or(0));
     // Legacy makes the same mistake here, or has made one elsewhere and was spared this case.
     const Entrant* legacy = lineup_.Opponent(entrant);
     const bool shared = std::isinf(error) && !par &&
@@ -167,9 +168,16 @@ class ValueJudge {
                     .at = lineup_.at(),
                     .got = got,
                     .error = error,
-                    .terms = par ? 1 : lineup_.formulas().terms()});
+                    .terms = is_strict ? 1 : lineup_.formulas().terms()});
     }
     return par.has_value();
+  }
+
+  bool IsLegacySlow() {
+    if (!is_legacy_slow_) {
+      is_legacy_slow_ = ledger_.pace().IsSlow(Party::kLegacy, Load::Of(lineup_.sample()));
+    }
+    return *is_legacy_slow_;
   }
 
   void JudgeRivalry(const VisitNeighbour& visit) {
@@ -327,6 +335,7 @@ class ValueJudge {
   std::vector<Score> scores_;            // By entrant.
   std::vector<Reported> disagreements_;  // By pairing.
   Rivalry rivalry_;
+  std::optional<bool> is_legacy_slow_;
   double distance_ = 0;
   int64_t undecided_ = 0;
   std::bitset<Run::kLongest> open_;  // Where in the run in hand no oracle can say.
@@ -343,12 +352,17 @@ void JudgeValues(Truth& truth, const std::vector<Observation>& observations,
 
 void JudgeOutputs(const Sample& sample, const std::vector<Observation>& observations,
                   const Consultation& reference, const VisitNeighbour& visit, Ledger& ledger) {
+  SharedFormulas shared;
   for (size_t output = 0; output < sample.outputs.size(); ++output) {
     if (sample.outputs[output].ignored) continue;
+    const auto is_free = [&](const spec::Implementation& side) {
+      return ledger.row().allows_any(side.role, output);
+    };
+    if (std::ranges::all_of(ledger.row().sides, is_free)) continue;
     if (IsDrawn(ledger.op(), ledger.row(), output)) {
       JudgeDraws(sample, output, observations, reference, ledger);
     } else {
-      Truth truth(sample, output, ClausesOf(ledger, output), reference);
+      Truth truth(sample, output, ClausesOf(ledger, output), reference, &shared);
       JudgeValues(truth, observations, visit, ledger);
     }
   }
