@@ -19,7 +19,10 @@ thaw_cc_library(
 
 thaw_cc_library(
     name = "value",
-    hdrs = ["value.h"],
+    hdrs = [
+        "lists.h",
+        "value.h",
+    ],
     deps = ["//core"],
 )
 
@@ -27,6 +30,7 @@ thaw_cc_library(
     name = "shapes",
     srcs = ["shapes.cc"],
     hdrs = [
+        "order.h",
         "shapes.h",
         "structure.h",
     ],
@@ -59,7 +63,9 @@ thaw_cc_library(
             "shadow/*.h",
         ],
         exclude = [
+            "lists.h",
             "operation.h",
+            "order.h",
             "shadow/sieve.h",
             "shapes.h",
             "structure.h",

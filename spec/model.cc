@@ -21,6 +21,15 @@ Dtype Result::DtypeIn(Dtype row) const {
   return own != dtype_by_row.end() ? own->second : dtype.value_or(row);
 }
 
+std::vector<const Text*> CppSource::parts() const {
+  std::vector<const Text*> parts = {&call};
+  for (const Workspace& workspace : workspaces) parts.push_back(&workspace.size);
+  for (const std::optional<Text>* part : {&ok, &setup, &teardown}) {
+    if (*part) parts.push_back(&**part);
+  }
+  return parts;
+}
+
 const Implementation* Row::side(Side role) const {
   const auto found = std::ranges::find(sides, role, &Implementation::role);
   return found == sides.end() ? nullptr : &*found;
@@ -75,6 +84,13 @@ bool Op::HasAxis(std::string_view tensor) const {
   return shape->size() == first.size() && !shape->back().is_variadic() &&
          std::ranges::any_of(*shape, &Extent::is_variadic) ==
              std::ranges::any_of(first, &Extent::is_variadic);
+}
+
+int Op::DecidedSizeOf(std::string_view tensor) const {
+  const std::optional<Shape>& shape = ShapeOf(tensor);
+  if (!shape || shape->empty()) return -1;
+  const auto found = std::ranges::find(decided, shape->front().source.text, &DecidedSize::name);
+  return found == decided.end() ? -1 : static_cast<int>(found - decided.begin());
 }
 
 Scope Op::scope() const {

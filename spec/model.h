@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <variant>
 #include <vector>
@@ -14,6 +15,7 @@
 #include "thaw/core/device.h"
 #include "thaw/core/dtype.h"
 #include "thaw/core/side.h"
+#include "thaw/dispatch/order.h"
 #include "thaw/dispatch/shapes.h"
 #include "thaw/dispatch/structure.h"
 #include "thaw/spec/expr.h"
@@ -44,9 +46,10 @@ struct Extent {
   bool is_variadic() const { return entry().is_variadic(); }
 
   Kind kind = Kind::kSymbol;
-  int variable = 0;  // Its text's place in Op::shape_variables.
-  Text source;       // As it was written, but that `...D` is "D".
-  Expr expr;         // For kExpr.
+  int variable = 0;        // Its text's place in Op::shape_variables.
+  Text source;             // As it was written, but that `...D` is "D".
+  Expr expr;               // For kExpr.
+  bool by_member = false;  // `N[t]` in the shape of a Tensor[], whose `source` is "N".
   // For `flag ? K : M`, whose condition reads only scalar arguments: its two branches. The entry
   // that is chosen may set a symbol.
   std::vector<Extent> choices = {};
@@ -66,8 +69,18 @@ struct Argument {
   bool keyword_only = false;
   std::optional<std::string> default_value;  // As in the schema: None, True, 256, [0, 1].
   std::optional<Dtype> dtype;                // From `types`; otherwise the row's.
-  std::optional<Shape> shape;
+  std::optional<Shape> shape;                // Of each member, for a Tensor[], which has one.
   internal::Structure structure = {};
+
+  bool is_list = false;         // Tensor[]. The type is kTensor; see cases::Member.
+  std::string list_index = {};  // The `t` of `xs[t]`. Lists that share it are equally long.
+  int64_t fixed_length = 0;     // The 2 of `int[2]`; 0 if the length is free.
+  // The lengths to test, of any kind of list, if `domain` has "NAME.size".
+  std::optional<std::pair<int64_t, int64_t>> lengths = std::nullopt;
+  // The values of a `str` or a `ScalarType`. A case and an expression have the place of one in this
+  // list, as an integer, and Op::domain has the range of those that are tested.
+  std::vector<std::string> choices = {};
+  bool takes_only_choices = false;  // The front refuses any other, as for a Layout.
 };
 
 // A new tensor that the op returns. An unnamed one is called "out".
@@ -77,7 +90,19 @@ struct Result {
   std::string name;
   std::optional<Dtype> dtype;           // From `types`, for every row.
   std::map<Dtype, Dtype> dtype_by_row;  // From `types`, for some rows.
+  // From `types`: the ScalarType argument that decides the dtype, unless it is None.
+  std::optional<int> dtype_argument = std::nullopt;
+  // kBool, kInt or kFloat for a number, which is a 0-dim tensor everywhere but in the typed API.
+  Type type = Type::kTensor;
   std::optional<Shape> shape;
+};
+
+// A size that the kernel decides. It is the first entry of one or more results' shapes, where it is
+// an expression that gives the capacity.
+struct DecidedSize {
+  std::string name;
+  Expr capacity;
+  std::optional<Expr> reference = {};  // Its true value. It is indexed, and has no key.
 };
 
 struct Requirement {
@@ -119,13 +144,36 @@ struct Contract {
 struct LayoutNeeds {
   int64_t align = 0;  // Bytes that the data must be aligned to.
   int64_t pad = 0;    // The kernel may touch elements up to the next multiple of this many.
+  internal::Order order = internal::Order::kRow;
+  bool negative_step = false;
+};
+
+// Tensors that a kernel takes interleaved, as an array of C structs with a field for each.
+struct Packing {
+  struct Field {
+    std::string tensor;
+    int rank = 0;  // How many of the tensor's last dimensions lie within one struct.
+  };
+
+  std::string name;
+  std::vector<Field> fields;
+};
+
+// Scratch memory that a kernel is given.
+struct Workspace {
+  std::string name;
+  Text size;                 // In elements of `type`, or without one in bytes.
+  std::optional<Text> type;  // From `int[N]`.
 };
 
 // A kernel that is called by C++ statements.
 struct CppSource {
+  // Every piece of code below that is present, starting with the call.
+  std::vector<const Text*> parts() const;
+
   Text call;
   std::optional<Text> ok;
-  std::optional<Text> workspace;
+  std::vector<Workspace> workspaces;
   std::optional<Text> setup;
   std::optional<Text> teardown;
   std::vector<std::string> cflags;
@@ -138,8 +186,15 @@ struct Binding {
 
   std::variant<CppSource> source;
   std::map<std::string, LayoutNeeds> layout;  // By tensor.
+  std::vector<std::string> clobbers;          // Inputs that the kernel may destroy.
+  std::vector<Packing> packed;
+  // If the call is made once for each element, the tensors that are walked together.
+  std::vector<std::string> by_element;
   bool alias = false;
   bool takes_words = false;  // Whether the kernel is given the generator's random words, as `rng`.
+  // If `ctx` is kept for later calls: the shape symbols and scalar arguments that they must share.
+  std::optional<std::vector<std::string>> keep = {};
+  std::string chunks = {};  // The size along which a call may be cut into pieces, if any.
 };
 
 // An entry of `ensures`: a condition, or a call that returns a bool.
@@ -218,6 +273,9 @@ struct Op {
   // dimension were its last. It does to those whose shapes are as long as the first argument's.
   bool HasAxis(std::string_view tensor) const;
 
+  // The place in `decided` of the size that is the first of that tensor; negative if none is.
+  int DecidedSizeOf(std::string_view tensor) const;
+
   // The arguments and shape symbols, as expressions see them.
   Scope scope() const;
 
@@ -240,8 +298,14 @@ struct Op {
   std::vector<Row> rows;  // By backend, then dtype.
   std::map<Dtype, std::string> hints;
   std::vector<std::string> symbols;  // Those that the arguments' shapes set, in order of first use.
+  // Those that differ between the members of a list. In a call, each has its greatest value.
+  std::set<std::string> member_symbols = {};
   // The text of every extent of the shapes, each once: those symbols, and then the others.
   std::vector<std::string> shape_variables;
+  // In an expression these are symbols, numbered on from those above. The front cannot know them.
+  std::vector<DecidedSize> decided;
+  std::vector<std::string> scratch;     // Outputs whose contents mean nothing, before or after.
+  std::map<std::string, Expr> written;  // Outputs that mean something only if a condition holds.
   std::vector<Requirement> requirements;
   std::optional<int> axis;  // The place of the int argument that `axis` names.
 
