@@ -7,6 +7,7 @@
 
 #include "thaw/check/cases/bind.h"
 #include "thaw/check/cases/case_file.h"
+#include "thaw/check/cases/conform.h"
 #include "thaw/check/judge/examiner.h"
 #include "thaw/check/judge/ledger.h"
 
@@ -144,7 +145,7 @@ bool IsInDomain(const Sample& sample) {
     if (is_number && !within(internal::AsNumber(input.value))) return false;
     if (input.tensor() != nullptr && !AllNumbers(*input.tensor(), within)) return false;
   }
-  return SizesAreInDomain(sample);
+  return SizesAreInDomain(sample) && (!op.cases.empty() || Conforms(sample));
 }
 
 bool HasLegacyResults(const SavedCase& saved, const spec::Op& op) {

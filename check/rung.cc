@@ -3,6 +3,9 @@
 #include <iterator>
 #include <utility>
 
+#include "thaw/check/cases/bind.h"
+#include "thaw/check/cases/plans.h"
+#include "thaw/check/cases/work.h"
 #include "thaw/check/cases/workload.h"
 #include "thaw/check/judge/examiner.h"
 
@@ -13,7 +16,11 @@ Rung::Rung(const RowKey& key, Workload workload, Style style)
       first_(std::make_shared<Workload>(std::move(workload))),
       first_style_(style),
       workload_(first_),
-      style_(style) {}
+      style_(style),
+      work_(static_cast<double>(numel())) {
+  Sample sample(*key.op, first_->call);
+  if (HasTiles(*key.op) && Bind(sample, kMostTimed)) work_ = WorkOf(sample);
+}
 
 int64_t Rung::numel() const { return workload_->call.size(); }
 int64_t Rung::bytes() const { return workload_->bytes(); }
@@ -29,6 +36,11 @@ std::vector<Rung> Rung::Plan(const RowKey& key, const std::vector<int64_t>& size
   return rungs;
 }
 
+std::optional<Rung> Rung::Declared(const RowKey& key, size_t entry) {
+  std::optional<Workload> workload = DeclaredWorkload(*key.op, *key.row, entry);
+  return workload ? std::optional(Rung(key, std::move(*workload), {})) : std::nullopt;
+}
+
 bool Rung::Redraw(bool overflows) {
   using enum Style::Elements;
   constexpr Style::Elements kOthers[] = {kMixed, kUsual, kNegative, kExtreme};
@@ -41,7 +53,12 @@ bool Rung::Redraw(bool overflows) {
   while (styles_tried_ < std::size(kOthers)) {
     style_ = {kOthers[styles_tried_++], /*other_scalars=*/true, first_style_.odd};
     if (first_style_.other_scalars && style_.elements == first_style_.elements) continue;
-    std::vector<Workload> others = PlanWorkloads(*key_.op, *key_.row, {numel()}, style_);
+    std::vector<Workload> others;
+    if (!first_->declared) {
+      others = PlanWorkloads(*key_.op, *key_.row, {numel()}, style_);
+    } else if (auto other = DeclaredWorkload(*key_.op, *key_.row, *first_->declared, style_)) {
+      others.push_back(std::move(*other));
+    }
     if (others.empty() || others[0].call.size() != numel()) continue;
     workload_ = std::make_shared<Workload>(std::move(others[0]));
     return true;

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,12 +24,16 @@ class Rung {
   static std::vector<Rung> Plan(const RowKey& key, const std::vector<int64_t>& sizes,
                                 Style style = {});
 
+  // That of an entry of the op's `sizes`; nothing if the op takes no such arguments.
+  static std::optional<Rung> Declared(const RowKey& key, size_t entry);
+
   const RowKey& key() const { return key_; }
   const Workload& workload() const { return *workload_; }
 
   int64_t numel() const;       // Of the largest tensor.
   int64_t bytes() const;       // Read and written by one call, if it touches each element once.
   std::string shapes() const;  // "a[8, 8] x[8]".
+  double work() const { return work_; }  // Terms, in an op that has tiles; otherwise numel().
   bool is_judged_whole() const;
   bool is_usual() const { return style_.is_usual(); }
 
@@ -50,6 +55,7 @@ class Rung {
   Style first_style_;
   std::shared_ptr<const Workload> workload_;
   Style style_;
+  double work_;
   size_t styles_tried_ = 0;
   bool damped_ = false;
   bool settled_ = false;

@@ -69,6 +69,10 @@ class TraitCheck {
     const bool integral = internal::DtypeInfo::Of(dtype).is_integral();
     Require(!integral || !(alone_.is_conditioned() || trait_ == kUnit),
             internal::Concat({"floating-point elements, and not ", dtype}));
+    if (!is_complex(dtype)) return;
+    Require(!alone_.is_ordered(), internal::Concat({"real elements, and not ", dtype}));
+    Require(!argument_.structure.has(kSymmetric) || !argument_.structure.is_conjugate(),
+            "real elements, since a complex matrix is either symmetric or hermitian");
   }
 
   void CheckDomain() const {
@@ -95,7 +99,7 @@ class TraitCheck {
 void ReadStructure(const Fields& fields, Op& op) {
   std::vector<std::string> inputs;
   for (const Argument& argument : op.arguments) {
-    if (argument.type == Type::kTensor) inputs.push_back(argument.name);
+    if (argument.type == Type::kTensor && !argument.is_list) inputs.push_back(argument.name);
   }
   const std::vector<std::string> names(std::begin(internal::kTraitNames),
                                        std::end(internal::kTraitNames));

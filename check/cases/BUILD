@@ -19,6 +19,7 @@ thaw_cc_library(
     deps = [
         "//check/oracle",
         "//check/run:protocol",
+        "//check/structure",
     ],
 )
 

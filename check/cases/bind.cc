@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "thaw/check/cases/conform.h"
 #include "thaw/check/oracle/front_value.h"
 
 namespace thaw::check {
@@ -168,7 +169,9 @@ std::optional<Refusal> BindOrRefuse(Sample& sample, int64_t most) {
   return Binder(sample, most).Bind();
 }
 
-bool Bind(Sample& sample, int64_t most) { return !BindOrRefuse(sample, most); }
+bool Bind(Sample& sample, int64_t most) {
+  return !BindOrRefuse(sample, sample.declared ? kMostDeclared : most);
+}
 
 Dims ResolveShape(const spec::Shape& shape, const std::map<std::string, Dims>& variables,
                   const Sample& sample) {
@@ -206,13 +209,17 @@ std::optional<Refusal> OutsideDomain(const Sample& sample) {
       return Refusal{key + " would be outside its domain"};
     }
   }
-  return std::nullopt;
+  return OutsideComputedDomain(sample);
 }
 
 bool SizesAreInDomain(const Sample& sample) { return !OutsideDomain(sample); }
 
 bool IsReducedDims(const spec::Op& op, const Argument& argument) {
   return op.kind == Kind::kReduction && argument.name == "dim";
+}
+
+bool IsDimension(const spec::Op& op, const Argument& argument) {
+  return IsReducedDims(op, argument) || (op.axis && op.arguments[*op.axis].name == argument.name);
 }
 
 }  // namespace thaw::check

@@ -15,6 +15,9 @@ namespace thaw::check {
 // No tensor of a sample has more elements, whatever the declaration.
 inline constexpr int64_t kMostElements = int64_t{1} << 24;
 
+// Except in a sample whose shapes are an entry of `sizes`.
+inline constexpr int64_t kMostDeclared = int64_t{1} << 32;
+
 // A tensor with no shape has the dimensions that it stands for.
 using internal::kEllipsis;
 
@@ -44,12 +47,16 @@ bool IsLarger(IntArrayRef sizes, int64_t most);
 // symbol or a `numel`.
 std::optional<int64_t> SizeNamed(const Sample& sample, const std::string& key);
 
-// Nothing if the sizes of a bound sample are within the declared domain.
+// Nothing if the sizes of a bound sample are within the declared domain, its scalars are within
+// their computed ends, and its tensors can have their domains and structures.
 std::optional<Refusal> OutsideDomain(const Sample& sample);
 bool SizesAreInDomain(const Sample& sample);
 
 // Whether `argument` lists the dimensions that `op` reduces.
 bool IsReducedDims(const spec::Op& op, const spec::Argument& argument);
+
+// Whether it does, or is the op's `axis`.
+bool IsDimension(const spec::Op& op, const spec::Argument& argument);
 
 }  // namespace thaw::check
 

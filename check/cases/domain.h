@@ -18,6 +18,9 @@ std::vector<std::string> PlanSmallDomains(const Sampler& sampler, std::vector<Re
 // Both ends of each entry of `domain`, or else the nearest that can be reached.
 std::vector<std::string> PlanDomainEnds(const Sampler& sampler, std::vector<Recipe>& plan);
 
+// The same for the ends that depend on the sample, such as that of `index: [0, V - 1]`.
+std::vector<std::string> PlanComputedEnds(const Sampler& sampler, std::vector<Recipe>& plan);
+
 // Appends `recipe` with its own shape or, if the op refuses that, with one that suits what is
 // pinned.
 Sampler::Sketch AddPinned(const Sampler& sampler, Recipe recipe, std::vector<Recipe>& plan);

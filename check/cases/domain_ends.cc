@@ -3,6 +3,8 @@
 #include <utility>
 
 #include "thaw/check/cases/domain.h"
+#include "thaw/check/cases/plans.h"
+#include "thaw/core/parts.h"
 
 namespace thaw::check {
 namespace {
@@ -126,11 +128,11 @@ class EndPlanner {
     for (const auto& [key, range] : op_.domain) {
       if (!IsSize(key)) AddValueEnds(*op_.FindArgument(key));
     }
-    AddCorner();
+    if (!HasTiles(op_)) AddCorner();
     for (const bool is_high : {false, true}) {
       for (const auto& [key, range] : op_.domain) {
         const double size = is_high ? std::floor(range.high) : std::ceil(std::max(range.low, 0.0));
-        if (IsSize(key)) AddSizeEnd({key, is_high, size});
+        if (IsSize(key) && !IsComputed(key, is_high)) AddSizeEnd({key, is_high, size});
       }
     }
     return Describe();
@@ -148,6 +150,12 @@ class EndPlanner {
     return key.ends_with(".numel") || std::ranges::count(variables_, key) > 0;
   }
 
+  // Such an end is left to PlanComputedEnds.
+  bool IsComputed(const std::string& key, bool is_high) const {
+    const auto ends = op_.computed_ends.find(key);
+    return ends != op_.computed_ends.end() && (is_high ? ends->second.high : ends->second.low);
+  }
+
   void AddValueEnds(const spec::Argument& argument) {
     const auto index = static_cast<int>(&argument - op_.arguments.data());
     const std::optional<Values>& values = sampler_.values(index);
@@ -156,7 +164,8 @@ class EndPlanner {
     if (!values || argument.type == Type::kInts || (draws && argument.mutated)) return;
     for (const End& end :
          {End{argument.name, false, values->low()}, End{argument.name, true, values->high()}}) {
-      if (IsReducedDims(op_, argument)) {
+      if (IsComputed(end.key, end.is_high)) continue;
+      if (IsDimension(op_, argument)) {
         misses_.push_back({end, ""});  // The plan has every dimension of its shapes already.
       } else if (!draws || std::isfinite(end.value)) {
         const Sampler::Sketch sketch = AddPinned(sampler_,
@@ -166,8 +175,19 @@ class EndPlanner {
                                                   .at_end = true},
                                                  plan_);
         if (!sketch.sample) misses_.push_back({end, MainReasons(sketch.refusals)});
+        if (sketch.sample && !argument.structure.empty() && !LastHas(index, end.value)) {
+          misses_.push_back({end, "it has a structure"});
+        }
       }
     }
+  }
+
+  // Whether the tensor has such an element in the sample that was planned last.
+  bool LastHas(int argument, Number x) const {
+    const std::optional<Sample> sample = sampler_.Make(plan_.back(), std::ssize(plan_) - 1);
+    const TensorBase* tensor = sample ? sample->inputs[argument].tensor() : nullptr;
+    return tensor != nullptr &&
+           !AllNumbers(internal::PartsOf(*tensor), [x](Number y) { return y != x; });
   }
 
   // Every bounded symbol at its greatest at once, if a reference could go over all their values.

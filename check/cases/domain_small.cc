@@ -80,7 +80,9 @@ class SmallDomainPlanner {
         flags.push_back({i, 0, 2});
       const std::optional<Values>& values = sampler_.values(i);
       const bool scalar = argument.type == Type::kInt || argument.type == Type::kScalar;
-      if (!values || !scalar || IsReducedDims(op_, argument)) continue;
+      if (!values || !scalar || IsDimension(op_, argument) ||
+          op_.computed_ends.contains(argument.name))
+        continue;
       const std::optional<Number> count = values->Count();
       if (!count || *count > static_cast<Number>((draws ? kForDraws : kForDeclared).samples))
         continue;

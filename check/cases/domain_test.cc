@@ -139,7 +139,7 @@ TEST(DomainTest, SaysWhyThereIsNoCase) {
   EXPECT_EQ(why("kind: elementwise"), "");
   EXPECT_THAT(why("kind: elementwise, requires: x.numel < 0"),
               HasSubstr("the op requires x.numel < 0"));
-  EXPECT_THAT(why("kind: custom, shapes: {x: [5000, 5000]}"),
+  EXPECT_THAT(why("kind: custom, shapes: {x: [50000, 5000]}"),
               HasSubstr("the cap of 4194304 elements"));
   EXPECT_THAT(why("kind: custom, shapes: {x: [N], out: [-1 - N]}"),
               HasSubstr("-1 - N is no valid size"));

@@ -1,8 +1,11 @@
 #include "thaw/check/cases/narrow.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "thaw/check/cases/bind.h"
+#include "thaw/check/cases/conform.h"
+#include "thaw/check/cases/geometry.h"
 #include "thaw/check/oracle/front_value.h"
 
 namespace thaw::check {
@@ -19,6 +22,7 @@ void NarrowInput(Input& input, const std::string& name, int64_t start, int64_t l
   for (int64_t d = 0; d < std::ssize(sizes); ++d) {
     if (input.axes[d].name != name || sizes[d] < start + length) continue;
     view = view.narrow(d, start, length);
+    input.axes[d].size = length;
     narrowed = true;
   }
   if (!narrowed) return;
@@ -39,7 +43,16 @@ Sample NarrowFree(const Sample& sample, const std::string& axis, int64_t start, 
       input.value = length;
     }
   }
+  ConformScalars(part);
   return part;
+}
+
+// Where a dimension of a tensor argument, counted as its shape is written, is in the tensor.
+int64_t DimOf(const Sample& sample, size_t argument, int64_t written) {
+  Dims order(sample.inputs[argument].tensor()->dim());
+  std::iota(order.begin(), order.end(), 0);
+  MoveLastTo(AxisOf(sample, argument), order);
+  return std::ranges::find(order, written) - order.begin();
 }
 
 }  // namespace
@@ -68,11 +81,14 @@ Sample Narrowed(const Sample& sample, const std::string& axis, int64_t start, in
       from_end |= extent.is_variadic();
       if (extent.kind != Extent::Kind::kExpr) continue;
       const TensorBase tensor = *part.inputs[i].tensor();
-      const int64_t dim = from_end ? e - std::ssize(*shape) : e;
+      const int64_t dim = DimOf(part, i, from_end ? tensor.dim() + e - std::ssize(*shape) : e);
       const int64_t size = FrontSize(part, extent.expr);
       if (size < 0 || size >= tensor.size(dim)) continue;
       const int64_t end = std::clamp(FrontSize(front, extent.expr), size, tensor.size(dim));
       part.inputs[i].value = tensor.narrow(dim, end - size, size).clone();
+      for (Axis& computed : part.inputs[i].axes) {
+        if (computed.name == extent.source.text) computed.size = size;
+      }
     }
   }
   return part;

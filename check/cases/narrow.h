@@ -16,7 +16,8 @@ namespace thaw::check {
 std::map<std::string, int64_t> FreeAxes(const Sample& sample);
 
 // The part of `sample` in [start, start + length) of such an axis. It still has to be bound, which
-// fails if the op's shapes allow no such part.
+// fails if the op's shapes allow no such part, and then ConformTensors makes its values valid.
+// It can be narrowed again before that.
 Sample Narrowed(const Sample& sample, const std::string& axis, int64_t start, int64_t length);
 
 }  // namespace thaw::check

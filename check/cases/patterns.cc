@@ -100,7 +100,8 @@ class PatternWriter {
   void SmallIntegers() {
     constexpr int kMost = 3;
     Each([&](int64_t) {
-      return values_.Admit(random_.Sign() * static_cast<Number>(random_.Between(1, kMost)), random_);
+      return values_.Admit(random_.Sign() * static_cast<Number>(random_.Between(1, kMost)),
+                           random_);
     });
   }
 
@@ -113,7 +114,7 @@ class PatternWriter {
   // The bands between them stay ordinary, and show a fault wherever along the line it is.
   void Spikes(int64_t variant) {
     Ordinary();
-    const int64_t dim = tensor_.dim() == 0 ? 0 : variant / 2 % tensor_.dim();
+    const int64_t dim = tensor_.dim() == 0 ? 0 : tensor_.dim() - 1 - variant / 2 % tensor_.dim();
     const int64_t length = tensor_.dim() == 0 ? 1 : tensor_.size(dim);
     const int64_t step = tensor_.dim() == 0 ? 1 : tensor_.stride(dim);
     const bool at_last = variant % 2 == 1;
@@ -125,9 +126,9 @@ class PatternWriter {
     }
     for (int64_t line = 0; line < count_ / length; ++line) {
       if (!is_spiked(line)) continue;
-      const std::array<int64_t, 6> places = {length - 1,           length - 1,
-                                             0,                    Seam(length, random_),
-                                             Seam(length, random_), random_.Below(length)};
+      const std::array<int64_t, 6> places = {
+          length - 1,           length - 1, 0, Seam(length, random_), Seam(length, random_),
+          random_.Below(length)};
       const int64_t place = at_last ? length - 1 : random_.Pick(places);
       Put((line / step * length + place) * step + line % step,
           values_.Draw(Fill::kModerate, random_));

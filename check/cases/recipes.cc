@@ -228,7 +228,7 @@ class Planner {
     for (int i = 0; i < std::ssize(values_); ++i) {
       const std::optional<Values>& values = values_[i];
       const spec::Argument& argument = op_.arguments[i];
-      if (!values || argument.type == Type::kTensor || IsReducedDims(op_, argument) ||
+      if (!values || argument.type == Type::kTensor || IsDimension(op_, argument) ||
           std::ranges::count(op_.symbols, argument.name) > 0) {
         continue;
       }
@@ -385,23 +385,38 @@ std::vector<std::string> ShapeVariables(const spec::Op& op) {
   };
   for (const spec::Argument& argument : op.arguments) add(argument.shape);
   for (const spec::Result& result : op.results) add(result.shape);
+  // These stand only in computed sizes, such as `N + K - 1`.
+  for (const std::string& symbol : op.symbols) {
+    if (std::ranges::count(variables, symbol) == 0) variables.push_back(symbol);
+  }
   if (ellipsis) variables.insert(variables.begin(), kEllipsis);
   return variables;
 }
 
 int InnermostVariable(const spec::Op& op, const spec::Argument& argument) {
-  const bool named = argument.shape && !argument.shape->empty() &&
-                     argument.shape->back().kind != Extent::Kind::kEllipsis;
+  return argument.shape && !argument.shape->empty() ? VariableOf(op, argument.shape->back()) : 0;
+}
+
+int VariableOf(const spec::Op& op, const Extent& extent) {
+  std::vector<std::string> names = {extent.source.text};
+  if (extent.kind == Extent::Kind::kExpr) {
+    for (const spec::Expr* variable : spec::VariablesOf(extent.expr))
+      names.push_back(variable->text);
+  }
   const std::vector<std::string> variables = ShapeVariables(op);
-  const auto found =
-      std::ranges::find(variables, named ? argument.shape->back().source.text : kEllipsis);
-  return found == variables.end() ? 0 : static_cast<int>(found - variables.begin());
+  for (const std::string& name : names) {
+    const auto found = std::ranges::find(variables, name);
+    if (found != variables.end()) return static_cast<int>(found - variables.begin());
+  }
+  return 0;
 }
 
 // A custom op may, unless its reference shows otherwise.
 bool MayReduce(const spec::Op& op) {
   if (op.kind != Kind::kCustom) return op.kind == Kind::kReduction;
-  const auto reduces = [](const spec::Expr& expr) { return expr.reads.reduction; };
+  const auto reduces = [](const spec::Expr& expr) {
+    return expr.reads.reduction || expr.reads.result;
+  };
   return op.reference.empty() || std::ranges::any_of(op.reference, reduces) ||
          std::ranges::any_of(op.where, [&](const auto& part) { return reduces(part.expr); });
 }

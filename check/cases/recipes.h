@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "thaw/check/cases/patterns.h"
 #include "thaw/check/cases/values.h"
 #include "thaw/check/oracle/sample.h"
 #include "thaw/core/dims.h"
@@ -23,6 +24,15 @@ struct Outline {
   std::vector<Value> scalars;         // By argument; None for a tensor.
 };
 
+// The size of each of ShapeVariables. That of kEllipsis is the product of its dimensions.
+using Lengths = std::map<std::string, int64_t>;
+
+// An end of an entry of `domain`, which depends on the sample.
+struct ComputedEnd {
+  std::string key;
+  bool is_high;
+};
+
 // A wish for a sample, which the declaration's shapes, domain and requirements may bend.
 struct Recipe {
   static constexpr int64_t kCostly = 1000;  // Elements.
@@ -31,21 +41,25 @@ struct Recipe {
   static constexpr std::array kMiddleVariants = {5, 11, 17};
 
   // A costly sample is not wasted on a scalar that makes every result NaN.
-  bool is_plain() const { return focus >= 0 || !pinned.empty() || Product(shape) > kCostly; }
+  bool is_plain() const {
+    return focus >= 0 || !pinned.empty() || Product(shape) > kCostly || !lengths.empty() ||
+           (fill && IsPattern(*fill));
+  }
 
   // The inputs' common shape. With shape symbols, its dimensions are dealt out to them in turn,
   // ending at `variable`, and the other symbols are small.
-  Dims shape;
-  int variable = 0;          // An index into ShapeVariables.
-  std::optional<Fill> fill;  // Without one, each tensor picks its own.
-  int focus = -1;            // If it is an argument, the others get ordinary values.
+  Dims shape = {};
+  int variable = 0;                         // An index into ShapeVariables.
+  std::optional<Fill> fill = std::nullopt;  // Without one, each tensor picks its own.
+  int focus = -1;                           // If it is an argument, the others get ordinary values.
   std::optional<uint64_t> reduced = std::nullopt;  // Bit d is set to reduce dimension d.
   // Counts through the flags, a distribution's parameters, or the special values of a scalar that
   // is in focus. If negative, those are random.
   int variant = -1;
   int64_t draws = 0;     // For a random op.
-  int64_t place = -1;    // For Values::WriteChosen, or the first of kEveryValue.
+  int64_t place = -1;    // For WriteChosen, the first of kEveryValue, or a pattern's variant.
   bool related = false;  // Whether the other tensors take after the one in focus.
+  Lengths lengths = {};  // In place of `shape`, for every variable.
 
   // These are not wishes: a sample has them, or there is none. A tensor that is pinned has that
   // value throughout.
@@ -53,6 +67,8 @@ struct Recipe {
   std::optional<Outline> outline = std::nullopt;  // In place of `shape`.
   bool brief = false;                             // As Sample::brief.
   bool at_end = false;  // Of a domain, for which its tensors may have up to kMostElements.
+  std::optional<ComputedEnd> end = std::nullopt;
+  std::optional<size_t> declared = std::nullopt;  // Which entry of the op's `sizes` it has.
 };
 
 // What an op's shapes depend on: its symbols, and kEllipsis if it has any use.
@@ -60,6 +76,10 @@ std::vector<std::string> ShapeVariables(const spec::Op& op);
 
 // The variable that sets the length of a tensor's rows, as an index into ShapeVariables.
 int InnermostVariable(const spec::Op& op, const spec::Argument& argument);
+
+// Likewise for the rows along one entry of a shape. For a computed size it is the first that it
+// reads.
+int VariableOf(const spec::Op& op, const spec::Extent& extent);
 
 // Whether a result may depend on many elements, so that one special value hides the others.
 bool MayReduce(const spec::Op& op);

@@ -1,10 +1,14 @@
 #include "thaw/check/cases/sampler.h"
 
 #include <algorithm>
-#include <array>
+#include <cmath>
+#include <limits>
 #include <utility>
 
+#include "thaw/check/cases/conform.h"
 #include "thaw/check/cases/domain.h"
+#include "thaw/check/cases/fill.h"
+#include "thaw/check/cases/plans.h"
 #include "thaw/check/cases/scalars.h"
 #include "thaw/check/oracle/distribution.h"
 #include "thaw/core/text.h"
@@ -22,22 +26,24 @@ constexpr int kAttemptsAsPlanned = 2;  // Then its variant goes, for numbers tha
 constexpr int kAttemptsNearPlan = 8;   // and then its plain scalars and its reduced dimensions.
 constexpr int kAttempts = 256;
 
-// Unusual ways of passing, which short tensors show as well as long ones do.
+// The fitter searches in each of these attempts, for a recipe with a shape and one with lengths.
+constexpr int kAttemptsFitted = 6;
+constexpr int kAttemptsAtLengths = 48;
+
+// An unusual way of passing, which short tensors show as well as long ones do.
 constexpr int64_t kLongestBroadcast = 512;
-constexpr int64_t kTooLongToRepeat = 2048;
 
 // The odds against each of these.
 constexpr int kAbsent = 4;
 constexpr int kBroadcasting = 3;
-constexpr int kRepeated = 8;
 
 // For all the tensors of a sample. An element counts as four bytes at least, which keeps the sample
 // within what a saved case may hold.
-constexpr int64_t kMostMebibytes = 256;
+constexpr int64_t kMostBytes = 256 << 20;
 
-constexpr std::array kMixedFills = {Fill::kModerate,  Fill::kModerate, Fill::kPositive,
-                                    Fill::kSpecials,  Fill::kNearOne,  Fill::kSmall,
-                                    Fill::kAnyBinade, Fill::kScaled,   Fill::kRound};
+// The caps make way for an op's smallest sample if none of its tensors has more elements. That
+// covers the weights of a large language model's layer.
+constexpr int64_t kMostInSmallest = int64_t{1} << 26;
 
 // Four turns through DrawParameter's ways to spread a parameter.
 int AnyVariant(Random& random) { return static_cast<int>(random.Below(24)); }
@@ -101,8 +107,6 @@ std::vector<size_t> TensorsInOrder(const spec::Op& op) {
   return order;
 }
 
-int64_t CapOf(const Recipe& recipe) { return recipe.at_end ? kMostElements : kMostPlanned; }
-
 int64_t BytesOf(const Sample& sample) {
   int64_t bytes = 0;
   const auto add = [&](int64_t count, Dtype dtype) {
@@ -129,11 +133,33 @@ bool IsSettled(const Recipe& recipe, const spec::Expr& condition) {
 Sampler::Sampler(const spec::Op& op, const spec::Row& row, uint64_t seed)
     : op_(&op),
       dtype_(row.dtype),
-      random_(Random(seed).Fork(op.full_name).Fork(to_string(row.dtype))) {
+      random_(Random(seed).Fork(op.full_name).Fork(to_string(row.dtype))),
+      variables_(ShapeVariables(op)),
+      fitter_(op) {
   for (const Argument& argument : op.arguments) values_.push_back(ValuesOf(op, argument, dtype_));
+  if (op.kind == Kind::kCustom) MakeRoomForSmallest();
   recipes_ = PlanRecipes(op, row, values_);
   shortfalls_ = PlanSmallDomains(*this, recipes_);
-  for (std::string& each : PlanDomainEnds(*this, recipes_)) shortfalls_.push_back(std::move(each));
+  PlanPatterns(*this, recipes_);
+  PlanTiles(*this, recipes_);
+  for (const auto planner : {PlanComputedEnds, PlanDomainEnds}) {
+    for (std::string& each : planner(*this, recipes_)) shortfalls_.push_back(std::move(each));
+  }
+  PlanDeclaredSizes(*this, recipes_);
+}
+
+void Sampler::MakeRoomForSmallest() {
+  Recipe recipe;
+  for (const std::string& name : ShapeVariables(*op_)) recipe.lengths[name] = 1;
+  room_ = {kMostInSmallest, std::numeric_limits<int64_t>::max()};
+  const std::optional<Sample> smallest = MakeSketch(recipe, 0).sample;
+  room_ = smallest ? Caps{smallest->size(), 2 * BytesOf(*smallest)} : Caps();
+}
+
+Sampler::Caps Sampler::CapsOf(const Recipe& recipe) const {
+  if (recipe.declared) return {kMostDeclared, std::numeric_limits<int64_t>::max()};
+  return {std::max(recipe.at_end ? kMostElements : kMostPlanned, room_.elements),
+          std::max(kMostBytes, room_.bytes)};
 }
 
 std::optional<Sample> Sampler::Make(const Recipe& recipe, int64_t index) const {
@@ -147,12 +173,7 @@ std::optional<Sample> Sampler::Make(const Recipe& recipe, int64_t index) const {
     }
     return recipe.outline ? std::nullopt : sample;
   }
-  if (recipe.fill == Fill::kEveryValue || recipe.fill == Fill::kMultiples) {
-    FillAgainstScalars(recipe, *sample, random);
-  } else {
-    FillInputs(recipe, *sample, random);
-    if (recipe.related) RelateInputs(recipe.focus, *sample, random);
-  }
+  FillInputs(recipe, values_, *sample, random);
   return sample;
 }
 
@@ -163,8 +184,9 @@ Sampler::Sketch Sampler::MakeSketch(const Recipe& recipe, int64_t index) const {
 
 Sampler::Sketch Sampler::MakeSketch(const Recipe& recipe, int64_t index, Random& random) const {
   Sketch sketch;
-  for (int attempt = 0; attempt < (recipe.outline ? 1 : kAttempts); ++attempt) {
-    const Geometry geometry(*op_, recipe, attempt, random);
+  const int attempts = recipe.outline ? 1 : recipe.lengths.empty() ? kAttempts : kAttemptsAtLengths;
+  for (int attempt = 0; attempt < attempts; ++attempt) {
+    Geometry geometry(*op_, recipe, attempt, random);
     Sample sample(*op_, {.dtype = dtype_,
                          .inputs = std::vector<Input>(op_->arguments.size()),
                          .seed = random.Bits()});
@@ -172,6 +194,7 @@ Sampler::Sketch Sampler::MakeSketch(const Recipe& recipe, int64_t index, Random&
     sample.index = index;
     sample.draws = recipe.draws;
     sample.brief = recipe.brief;
+    sample.declared = recipe.declared.has_value();
     if (const std::optional<Refusal> refusal = Shape(recipe, attempt, geometry, sample, random)) {
       ++sketch.refusals[refusal->reason];
       if (refusal->unmet != nullptr && !recipe.pinned.empty() &&
@@ -190,23 +213,31 @@ Sampler::Sketch Sampler::MakeSketch(const Recipe& recipe, int64_t index, Random&
   return sketch;
 }
 
-std::optional<Refusal> Sampler::Shape(const Recipe& recipe, int attempt, const Geometry& geometry,
+std::optional<Refusal> Sampler::Shape(const Recipe& recipe, int attempt, Geometry& geometry,
                                       Sample& sample, Random& random) const {
   DrawScalars(recipe, attempt, sample, random);
   PinScalars(recipe, sample);
+  if (!recipe.outline) {
+    DrawBoundedScalars(recipe, /*anew=*/true, sample, random);
+    if (!recipe.lengths.empty() || attempt < kAttemptsFitted)
+      FitSizes(recipe, attempt, sample, random);
+    geometry.Follow(sample.symbols);
+  }
   if (std::optional<Refusal> refusal = ShapeInputs(recipe, geometry, sample, random)) {
     return refusal;
   }
+  DrawBoundedScalars(recipe, /*anew=*/false, sample, random);  // An end may be a tensor's size.
   if (!recipe.outline &&
       !SpellReducedDims(attempt < kAttemptsNearPlan ? recipe.reduced : std::nullopt, values_,
                         sample, random)) {
     return Refusal{"no dimension is in the domain of dim"};
   }
-  if (std::optional<Refusal> refusal = BindOrRefuse(sample, CapOf(recipe))) return refusal;
+  const Caps caps = CapsOf(recipe);
+  if (std::optional<Refusal> refusal = BindOrRefuse(sample, caps.elements)) return refusal;
   if (std::optional<Refusal> refusal = OutsideDomain(sample)) return refusal;
-  if (BytesOf(sample) > kMostMebibytes << 20) {
+  if (BytesOf(sample) > caps.bytes) {
     return Refusal{
-        internal::Concat({"the tensors would pass the cap of ", kMostMebibytes, " MiB"})};
+        internal::Concat({"the tensors would pass the cap of ", caps.bytes >> 20, " MiB"})};
   }
   // An outline may be long, and is sketched many times, so its parameters are left to Make.
   if (op_->kind != Kind::kRandom || recipe.outline) return std::nullopt;
@@ -272,6 +303,68 @@ void Sampler::PinScalars(const Recipe& recipe, Sample& sample) const {
   }
 }
 
+// Draws the scalars that have a computed end: all of them, or else those that are beyond one.
+void Sampler::DrawBoundedScalars(const Recipe& recipe, bool anew, Sample& sample,
+                                 Random& random) const {
+  for (int i = 0; i < std::ssize(sample.inputs) && !op_->computed_ends.empty(); ++i) {
+    const Argument& argument = op_->arguments[i];
+    Value& value = sample.inputs[i].value;
+    if (!IsNumber(value) || sample.symbols.contains(argument.name) || recipe.pinned.contains(i) ||
+        IsDimension(*op_, argument)) {
+      continue;
+    }
+    const std::optional<Values> values = ComputedValues(sample, i);
+    if (!values || values->empty()) continue;
+    if (recipe.end && recipe.end->key == argument.name) {
+      value = AsScalar(argument, recipe.end->is_high ? values->high() : values->low());
+    } else if (anew || !values->Contains(internal::AsNumber(value))) {
+      value = AsScalar(argument,
+                       values->Draw(random.OneIn(4) ? Fill::kSpecials : Fill::kUniform, random));
+    }
+  }
+}
+
+void Sampler::FitSizes(const Recipe& recipe, int attempt, Sample& sample, Random& random) const {
+  // Lengths are for a sample that is large, which one with an empty result is not.
+  Fitter::Wish wish = {.least_size = !recipe.lengths.empty() && attempt < kAttemptsFitted ? 1 : 0};
+  for (const auto& [argument, value] : recipe.pinned) {
+    wish.fixed.insert(op_->arguments[argument].name);
+  }
+  if (recipe.declared) {
+    for (const auto& [name, size] : op_->sizes[*recipe.declared]) wish.fixed.insert(name);
+  }
+  if (recipe.lengths.empty() && recipe.variable < std::ssize(variables_)) {
+    wish.chief = variables_[recipe.variable];
+  }
+  fitter_.Fit(sample, wish, random);
+  if (!recipe.end || !sample.symbols.contains(recipe.end->key)) return;
+  const std::string& name = recipe.end->key;
+  const spec::Range range = DomainIn(sample, name);
+  const double end = recipe.end->is_high ? std::floor(range.high) : std::ceil(range.low);
+  if (!(end <= SizeRange::kNoEnd)) return;
+  sample.symbols[name] = static_cast<int64_t>(std::max(end, 0.0));
+  if (const Argument* argument = op_->FindArgument(name)) {
+    sample.inputs[argument - op_->arguments.data()].value = sample.symbols[name];
+  }
+}
+
+// The first tensor that has the axis decides its value, unless the recipe has.
+bool Sampler::PlaceAxis(const Recipe& recipe, bool is_first, Dims& sizes, Sample& sample,
+                        Random& random) const {
+  const int axis = op_->axis.value();
+  const auto rank = std::ssize(sizes);
+  Value& value = sample.inputs[axis].value;
+  if (is_first && !recipe.outline && !recipe.pinned.contains(axis)) {
+    int64_t dim = random.Between(-rank, rank - 1);
+    if (!FitDim(dim, rank, values_[axis].value(), random)) return false;
+    value = dim;
+  }
+  const auto* dim = std::get_if<int64_t>(&value);
+  if (dim == nullptr || *dim < -rank || *dim >= rank) return false;
+  MoveLastTo(*dim, sizes);
+  return true;
+}
+
 std::optional<Refusal> Sampler::ShapeInputs(const Recipe& recipe, const Geometry& geometry,
                                             Sample& sample, Random& random) const {
   // One tensor keeps the common shape, and the first input with a product keeps its dimensions.
@@ -283,7 +376,7 @@ std::optional<Refusal> Sampler::ShapeInputs(const Recipe& recipe, const Geometry
     }
   }
   const Dims common = geometry.Common();
-  const int64_t most = CapOf(recipe);
+  const int64_t most = CapsOf(recipe).elements;
   if (IsLarger(common, most)) return Refusal::TooLarge(most);
   const bool varies = !recipe.outline && recipe.pinned.empty();
   const bool broadcasts = varies && op_->kind != Kind::kCustom && !unshaped.empty() &&
@@ -291,6 +384,7 @@ std::optional<Refusal> Sampler::ShapeInputs(const Recipe& recipe, const Geometry
                           random.OneIn(kBroadcasting);
   const size_t anchor = broadcasts ? random.Pick(unshaped) : 0;
   std::vector<std::string> seen;
+  bool first_with_axis = true;
 
   for (const size_t i : TensorsInOrder(*op_)) {
     const Argument& argument = op_->arguments[i];
@@ -304,72 +398,16 @@ std::optional<Refusal> Sampler::ShapeInputs(const Recipe& recipe, const Geometry
       if (!sizes) return Refusal{"the shape of " + argument.name + " has no valid size"};
       if (IsLarger(*sizes, most)) return Refusal::TooLarge(most);
       for (const spec::Extent& extent : *argument.shape) seen.push_back(extent.source.text);
+      if (op_->HasAxis(argument.name) &&
+          !PlaceAxis(recipe, std::exchange(first_with_axis, false), *sizes, sample, random)) {
+        return Refusal{"no dimension is in the domain of the axis"};
+      }
     } else if (broadcasts && i != anchor && !argument.mutated) {
       Collapse(*sizes, random);
     }
     sample.inputs[i].value = TensorBase::empty(*sizes, argument.dtype.value_or(dtype_));
   }
   return std::nullopt;
-}
-
-void Sampler::FillAgainstScalars(const Recipe& recipe, Sample& sample, Random& random) const {
-  std::vector<Number> factors;
-  for (const auto& [argument, value] : recipe.pinned) factors.push_back(value);
-  int64_t stride = 1;
-  for (size_t i = 0; i < sample.inputs.size(); ++i) {
-    const TensorBase* tensor = sample.inputs[i].tensor();
-    const std::optional<Values>& values = values_[i];
-    if (tensor == nullptr || !values) continue;
-    if (recipe.fill == Fill::kMultiples) {
-      values->WriteMultiples(*tensor, factors, random);
-    } else {
-      values->WriteInOrder(*tensor, recipe.place, stride);
-      stride *= values->Length(Fill::kSweep);
-    }
-  }
-}
-
-void Sampler::FillInputs(const Recipe& recipe, Sample& sample, Random& random) const {
-  const Random seams = random.Fork(sample.seed);  // Shared, so that dominant factors meet.
-  for (int i = 0; i < std::ssize(sample.inputs); ++i) {
-    Input& input = sample.inputs[i];
-    const std::optional<Values>& values = values_[i];
-    if (input.tensor() == nullptr || !values) continue;
-    const TensorBase& tensor = *input.tensor();
-    if (recipe.pinned.contains(i)) {
-      FillWith(tensor, recipe.pinned.at(i));
-      continue;
-    }
-    Fill fill = recipe.fill.value_or(random.Pick(kMixedFills));
-    const bool aside = recipe.focus >= 0 && recipe.focus != i &&
-                       op_->arguments[recipe.focus].type == Type::kTensor;
-    if (aside) fill = random.OneIn(2) ? Fill::kModerate : Fill::kPositive;
-
-    Dims distinct = tensor.sizes();
-    if (recipe.focus < 0 && tensor.numel() > 1 && tensor.numel() < kTooLongToRepeat &&
-        random.OneIn(kRepeated)) {
-      const int64_t d = random.Below(tensor.dim());
-      distinct[d] = 1;
-      input.repeated = uint64_t{1} << d;
-    }
-    const TensorBase source =
-        input.repeated == 0 ? tensor : TensorBase::empty(distinct, tensor.dtype());
-    if (recipe.place >= 0 && !aside) {
-      values->WriteChosen(fill, source, recipe.place, random);
-    } else {
-      values->Write(fill, source, random, seams);
-    }
-    if (input.repeated != 0) tensor.copy_(source);
-  }
-}
-
-void Sampler::RelateInputs(int model, Sample& sample, Random& random) const {
-  const TensorBase* peer = sample.inputs[model].tensor();
-  for (int i = 0; peer != nullptr && i < std::ssize(sample.inputs); ++i) {
-    const TensorBase* tensor = sample.inputs[i].tensor();
-    const std::optional<Values>& values = values_[i];
-    if (i != model && tensor != nullptr && values) values->Relate(*peer, *tensor, random);
-  }
 }
 
 // The elements of a random op have one set of parameters or, in every other sample, one of two.

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "thaw/check/cases/bind.h"
+#include "thaw/check/cases/fit.h"
 #include "thaw/check/cases/geometry.h"
 #include "thaw/check/cases/recipes.h"
 #include "thaw/check/cases/values.h"
@@ -32,7 +33,7 @@ class Sampler {
 
   const spec::Op& op() const { return *op_; }
 
-  // Small samples come first, and then those that complete the declared domain.
+  // Small samples come first, then those that complete the declared domain, and `sizes` last.
   int64_t size() const { return std::ssize(recipes_); }
 
   // Nothing if no arguments near the recipe meet the op's requirements.
@@ -40,6 +41,7 @@ class Sampler {
   std::optional<Sample> Make(const Recipe& recipe, int64_t index) const;
 
   // What Make starts from.
+  Sketch MakeSketch(int64_t index) const { return MakeSketch(recipes_[index], index); }
   Sketch MakeSketch(const Recipe& recipe, int64_t index) const;
 
   // A sentence for each part of a declared domain that the samples leave out, such as "N was tried
@@ -50,25 +52,38 @@ class Sampler {
   // if it gives a sample.
   std::string WhyNoCases() const;
 
-  // Nothing for a flag or a generator.
+  const Fitter& fitter() const { return fitter_; }
+
+  // Nothing for a flag or a generator. A computed end is left open: see ComputedValues.
   const std::optional<Values>& values(size_t argument) const { return values_[argument]; }
 
  private:
+  struct Caps {
+    int64_t elements = 0;  // Of one tensor.
+    int64_t bytes = 0;     // Of them all.
+  };
+
+  void MakeRoomForSmallest();
+  Caps CapsOf(const Recipe& recipe) const;
   Sketch MakeSketch(const Recipe& recipe, int64_t index, Random& random) const;
-  std::optional<Refusal> Shape(const Recipe& recipe, int attempt, const Geometry& geometry,
+  std::optional<Refusal> Shape(const Recipe& recipe, int attempt, Geometry& geometry,
                                Sample& sample, Random& random) const;
   void DrawScalars(const Recipe& recipe, int attempt, Sample& sample, Random& random) const;
   void PinScalars(const Recipe& recipe, Sample& sample) const;
+  void DrawBoundedScalars(const Recipe& recipe, bool anew, Sample& sample, Random& random) const;
+  void FitSizes(const Recipe& recipe, int attempt, Sample& sample, Random& random) const;
+  bool PlaceAxis(const Recipe& recipe, bool is_first, Dims& sizes, Sample& sample,
+                 Random& random) const;
   std::optional<Refusal> ShapeInputs(const Recipe& recipe, const Geometry& geometry, Sample& sample,
                                      Random& random) const;
-  void FillAgainstScalars(const Recipe& recipe, Sample& sample, Random& random) const;
-  void FillInputs(const Recipe& recipe, Sample& sample, Random& random) const;
-  void RelateInputs(int model, Sample& sample, Random& random) const;
   void FillParameters(const Recipe& recipe, Sample& sample, Random& random) const;
 
   const spec::Op* op_;
   Dtype dtype_;
   Random random_;
+  std::vector<std::string> variables_;
+  Fitter fitter_;
+  Caps room_;                                  // What the op's smallest sample needs.
   std::vector<std::optional<Values>> values_;  // For each argument.
   std::vector<Recipe> recipes_;
   std::vector<std::string> shortfalls_;

@@ -67,6 +67,16 @@ std::optional<Values> ValuesOf(const spec::Op& op, const spec::Argument& argumen
   if (const auto found = op.domain.find(argument.name); found != op.domain.end()) {
     domain = found->second;
   }
+  Values values = ValuesWithin(op, argument, row, domain);
+  if (values.empty()) {
+    spec::FailAt(op.schema.at,
+                 {"the domain of ", argument.name, " holds no ", values.dtype(), " value"});
+  }
+  return values;
+}
+
+Values ValuesWithin(const spec::Op& op, const spec::Argument& argument, Dtype row,
+                    std::optional<Range> domain) {
   const bool integer = IsInteger(argument);
   const bool random = op.kind == spec::Kind::kRandom;
   Dtype dtype = argument.dtype.value_or(row);
@@ -79,11 +89,7 @@ std::optional<Values> ValuesOf(const spec::Op& op, const spec::Argument& argumen
     if (argument.type == Type::kFloat && internal::IsIntegral(dtype)) dtype = dtype_of<float>;
     if (random || Values(dtype, domain).empty()) dtype = dtype_of<double>;
   }
-  Values values(dtype, domain, Landmarks(op));
-  if (values.empty()) {
-    spec::FailAt(op.schema.at, {"the domain of ", argument.name, " holds no ", dtype, " value"});
-  }
-  return values;
+  return {dtype, domain, Landmarks(op)};
 }
 
 std::optional<bool> OnlyValueOfFlag(const spec::Op& op, const spec::Argument& flag) {

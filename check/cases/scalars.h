@@ -18,6 +18,10 @@ namespace thaw::check {
 // row's precision where its domain allows, since a kernel may take it in that type.
 std::optional<Values> ValuesOf(const spec::Op& op, const spec::Argument& argument, Dtype row);
 
+// The same within any domain. They may be empty.
+Values ValuesWithin(const spec::Op& op, const spec::Argument& argument, Dtype row,
+                    std::optional<spec::Range> domain);
+
 // Nothing if the domain lets the flag be either.
 std::optional<bool> OnlyValueOfFlag(const spec::Op& op, const spec::Argument& flag);
 

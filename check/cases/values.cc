@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstring>
 #include <numbers>
+#include <tuple>
 
 #include "thaw/check/oracle/sample.h"
 #include "thaw/core/element.h"
@@ -40,18 +41,6 @@ constexpr int kMiddleBinades = 12;  // On either side of 1, where most real data
 // One element in so many is special. Both are coprime to kLanes, so each lane gets its turn.
 constexpr int64_t kLaneSpacing = 3;
 constexpr int64_t kSprinkleSpacing = 31;
-
-// A place where a loop over `count` elements might change its ways.
-int64_t Seam(int64_t count, Random& random) {
-  const int64_t block = int64_t{1}
-                        << random.Between(1, std::bit_width(static_cast<uint64_t>(count)));
-  constexpr std::array kThreadCounts = {2, 3, 4, 7, 8};
-  const int64_t parts = random.Pick(kThreadCounts);
-  const std::array seams = {
-      count, count / block * block, block,
-      (count + random.Below(2) * (parts - 1)) / parts * random.Between(1, parts)};
-  return std::clamp<int64_t>(random.Pick(seams) - random.Below(2), 0, count - 1);
-}
 
 constexpr int kHalves = 256;  // Up to 128, which covers a small table or a factorial.
 constexpr Number kLastExactPowerOfTen = 1e22L;  // In a double.
@@ -98,22 +87,41 @@ std::vector<Number> NotableValues(const internal::DtypeInfo& format) {
 
 }  // namespace
 
-Values::Values(Dtype dtype, const std::optional<spec::Range>& domain,
-               const std::vector<Number>& landmarks)
-    : dtype_(dtype), format_(&internal::DtypeInfo::Of(dtype)), unbounded_(!domain) {
-  const internal::DtypeInfo& format = *format_;
+int64_t Seam(int64_t count, Random& random) {
+  const int64_t block = int64_t{1}
+                        << random.Between(1, std::bit_width(static_cast<uint64_t>(count)));
+  constexpr std::array kThreadCounts = {2, 3, 4, 7, 8};
+  const int64_t parts = random.Pick(kThreadCounts);
+  const std::array seams = {
+      count, count / block * block, block,
+      (count + random.Below(2) * (parts - 1)) / parts * random.Between(1, parts)};
+  return std::clamp<int64_t>(random.Pick(seams) - random.Below(2), 0, count - 1);
+}
+
+int64_t Values::RunIn(int64_t count) { return count > kTooLongToSave ? kRepeats : 1; }
+
+std::pair<Number, Number> Values::EndsOf(Dtype dtype, const std::optional<spec::Range>& domain) {
+  const internal::DtypeInfo& format = internal::DtypeInfo::Of(dtype);
   // The least value of the dtype that is not below `x`.
   const auto up = [&](Number x) {
     const Number rounded = format.Round(std::isinf(x) ? x : std::max(x, format.lowest));
     return rounded < x ? format.Next(rounded) : rounded;
   };
-  low_ = domain ? up(domain->low) : -kInfinity;
-  high_ = domain ? -up(-domain->high) : kInfinity;
-  if (domain && domain->high > format.max && std::isfinite(domain->high)) high_ = format.max;
+  Number low = domain ? up(domain->low) : -kInfinity;
+  Number high = domain ? -up(-domain->high) : kInfinity;
+  if (domain && domain->high > format.max && std::isfinite(domain->high)) high = format.max;
   if (format.is_integral()) {
-    low_ = std::max(low_, format.lowest);
-    high_ = std::min(domain ? std::floor(Number{domain->high}) : kInfinity, format.max);
+    low = std::max(low, format.lowest);
+    high = std::min(domain ? std::floor(Number{domain->high}) : kInfinity, format.max);
   }
+  return {low, high};
+}
+
+Values::Values(Dtype dtype, const std::optional<spec::Range>& domain,
+               const std::vector<Number>& landmarks)
+    : dtype_(dtype), format_(&internal::DtypeInfo::Of(dtype)), unbounded_(!domain) {
+  const internal::DtypeInfo& format = *format_;
+  std::tie(low_, high_) = EndsOf(dtype, domain);
   if (empty()) return;
 
   const Number least = std::max({Number{0}, low_, -high_});
@@ -425,7 +433,7 @@ void Values::Write(Fill fill, const TensorBase& tensor, Random& random, const Ra
   };
   const bool listed = fill == Fill::kLanes || fill == Fill::kSweep || fill == Fill::kScaledRuns ||
                       fill == Fill::kSpecials;
-  const int64_t run = count > kTooLongToSave && !listed ? kRepeats : 1;
+  const int64_t run = listed ? 1 : RunIn(count);
   const int64_t distinct = listed ? count : std::min(count, kPool * run);
   for (int64_t i = 0; i < distinct; ++i) {
     if (i % run == 0) previous = value(i / run);

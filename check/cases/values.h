@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "thaw/check/run/random.h"
@@ -42,7 +43,27 @@ enum class Fill : uint8_t {
   kOneNan,
   kEveryValue,  // Every combination of the values of the tensors, which are short integers.
   kMultiples,   // Multiples of the pinned scalars and their neighbours, among values of kSweep.
+
+  // The patterns, which patterns.h writes. Some have variants.
+  kMasked,    // Runs of the domain's low end, such as -inf. The variant is a Mask.
+  kTies,      // A few values, again and again.
+  kZeroTies,  // Both zeros as each row's greatest value or, in an odd variant, its least.
+  kRising,    // Each row in order.
+  kFalling,
+  kCounting,  // The integers of the domain in turn.
+  kEnds,      // The finite ends of the domain and their neighbours, at random.
+  kOneEnd,    // The low one throughout or, in an odd variant, the high one.
+  kSmallIntegers,
+  kSparse,
+  // Lines that are zero but at one end or seam. They run along the dimension that is variant / 2
+  // from the last. In an odd variant, each has only its last element.
+  kSpikes,
+  kRepeats,  // Bytes that can be compressed,
+  kNoise,    // and integers that cannot.
 };
+
+// A place where a loop over `count` elements might change its ways.
+int64_t Seam(int64_t count, Random& random);
 
 // The values of one dtype within a declared domain.
 class Values {
@@ -58,8 +79,15 @@ class Values {
   Values(Dtype dtype, const std::optional<spec::Range>& domain,
          const std::vector<Number>& landmarks = {});
 
+  // What low() and high() would be.
+  static std::pair<Number, Number> EndsOf(Dtype dtype, const std::optional<spec::Range>& domain);
+
+  // How many neighbours are equal in a tensor of `count` elements: 1, unless it is very long.
+  static int64_t RunIn(int64_t count);
+
   // Whether no value of the dtype lies in the domain.
   bool empty() const { return low_ > high_; }
+  Dtype dtype() const { return dtype_; }
   Number low() const { return low_; }
   Number high() const { return high_; }
   const std::vector<Number>& specials() const { return specials_; }

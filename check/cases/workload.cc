@@ -6,10 +6,14 @@
 #include <cstdlib>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 
 #include "thaw/check/cases/bind.h"
+#include "thaw/check/cases/conform.h"
+#include "thaw/check/cases/fit.h"
+#include "thaw/check/cases/plans.h"
 #include "thaw/check/cases/recipes.h"
 #include "thaw/check/cases/scalars.h"
 #include "thaw/check/cases/trial.h"
@@ -26,9 +30,6 @@ using spec::Type;
 
 constexpr auto kMostAsReal = static_cast<double>(kMostTimed);
 constexpr int kWorkloadAttempts = 96;
-
-// The length of each shape symbol, and of each dimension that `...` stands for.
-using Lengths = std::map<std::string, int64_t>;
 
 // The largest n in [low, high] that `fits`, which holds up to some n; `low` if there is none.
 template <typename F>
@@ -82,6 +83,87 @@ void PlanVerification(const spec::Op& op, const spec::Row& row, Workload& worklo
   if (workload.draws) workload.excerpt = Excerpt::kWindows;
 }
 
+Supply DrawRuns(const spec::Op& op, const Argument& argument, Dtype dtype, const Values& values,
+                Style::Elements elements) {
+  using enum Style::Elements;
+  const bool is_index = IsIndex(op, &argument - op.arguments.data(), dtype);
+  Random random = Random(0).Fork(argument.name);
+  const TensorBase runs = TensorBase::empty({2, kPeriod}, dtype);
+  // An index goes all over its table, since a few rows would stay in the cache.
+  if (is_index) {
+    const TensorBase outliers = TensorBase::empty({2}, dtype);
+    WritePattern(Fill::kNoise, 0, values, runs, random);
+    SetNumber(outliers, 0, values.low());
+    SetNumber(outliers, 1, values.high());
+    return {runs, outliers};
+  }
+  if (elements == kExtreme) {
+    for (int64_t i = 0; i < runs.numel(); ++i) {
+      const Fill fill = random.OneIn(4) ? Fill::kSpecials : Fill::kAnyBinade;
+      SetNumber(runs, i, values.Draw(fill, random));
+    }
+    return {runs};
+  }
+  // Positive values keep most functions that have no domain off their paths for NaN.
+  const bool mixed = elements == kMixed || op.domain.contains(argument.name);
+  std::vector<internal::Number> sorted(2 * kPeriod);
+  for (internal::Number& value : sorted) {
+    value = values.Draw(mixed ? Fill::kModerate : Fill::kPositive, random);
+    if (elements == kNegative && value > 0 && values.Contains(-value)) value = -value;
+  }
+  std::ranges::sort(sorted);
+
+  // The shares of the values that each run leaves out, at the low end and at the high one. They are
+  // lopsided, so that the runs differ in their spread as well as in their mean and their extremes.
+  constexpr std::pair<double, double> kLeftOut[] = {{1.0 / 32, 9.0 / 32}, {1.0 / 8, 1.0 / 32}};
+  for (int64_t i = 0; i < runs.numel(); ++i) {
+    const auto [low, high] = kLeftOut[i / kPeriod];
+    const auto place =
+        static_cast<size_t>((low + (1 - low - high) * random.Unit()) * sorted.size());
+    SetNumber(runs, i, sorted[place]);
+  }
+  const TensorBase outliers = TensorBase::empty({2}, dtype);
+  SetNumber(outliers, 0, sorted.front());
+  SetNumber(outliers, 1, sorted.back());
+  return {runs, outliers};
+}
+
+// What the attempts at one row's workloads share, by argument.
+struct Stock {
+  Stock(const spec::Op& op, const spec::Row& row, Style style) {
+    for (const Argument& argument : op.arguments) {
+      values.push_back(ValuesOf(op, argument, row.dtype));
+      runs.push_back(argument.type == Type::kTensor
+                         ? DrawRuns(op, argument, argument.dtype.value_or(row.dtype),
+                                    *values.back(), style.elements)
+                         : Supply());
+    }
+  }
+
+  std::vector<std::optional<Values>> values;
+  std::vector<Supply> runs;
+};
+
+bool Subtracts(const spec::Expr& expr, const std::string& name) {
+  if (expr.operation == spec::Operation::kSubtract &&
+      std::ranges::count(spec::VariablesOf(expr.operands[1]), name, &spec::Expr::text) > 0) {
+    return true;
+  }
+  return std::ranges::any_of(expr.operands,
+                             [&](const spec::Expr& x) { return Subtracts(x, name); });
+}
+
+// Whether the symbol is a filter's length, as K in `N - K + 1`, or is bounded by another, as the k
+// of a top-k. If it were as long as the others, the call would be one that nobody makes.
+bool IsWindow(const spec::Op& op, const std::string& name) {
+  const auto ends = op.computed_ends.find(name);
+  if (ends != op.computed_ends.end() && ends->second.high) return true;
+  const auto shortens = [&](const spec::Extent& extent) { return Subtracts(extent.expr, name); };
+  return std::ranges::any_of(op.outputs(), [&](const std::string& output) {
+    return std::ranges::any_of(op.ShapeOf(output).value_or(spec::Shape()), shortens);
+  });
+}
+
 // One try at arguments of a given size. Later attempts stray from the plainest choice, in search of
 // one that the op's requirements accept. Tensors have strides of 0, and so take no memory.
 class Attempt {
@@ -109,6 +191,10 @@ class Attempt {
                   .value_or(is_early() ? usual != style_.other_scalars : random_.OneIn(2));
     } else if (IsReducedDims(op_, argument) && !argument.default_value) {
       value = AsScalar(argument, -1);
+    } else if (op_.axis == static_cast<int>(index)) {
+      const internal::Number usual =
+          std::strtod(argument.default_value.value_or("-1").c_str(), nullptr);
+      value = AsScalar(argument, std::clamp(usual, values->low(), values->high()));
     } else if (values) {
       argument.optional = is_early();  // Such an argument always gets its default.
       value = PlainScalar(argument, *values, random_);
@@ -117,12 +203,19 @@ class Attempt {
     }
   }
 
-  // Whether the op accepts the result.
-  bool Fit(int64_t target) {
-    if (!Shape(Grow(target), kMostAsReal)) return false;
-    return Bind(sample_, kMostTimed) && SizesAreInDomain(sample_) &&
-           !UsableForms(sample_).empty() &&
-           (op_.kind != spec::Kind::kRandom || HasValidDistributions(sample_));
+  // These return whether the op accepts the result.
+  bool Fit(int64_t target) { return Settle(Grow(target), {}); }
+
+  bool FitDeclared(size_t entry) {
+    std::set<std::string> fixed;
+    for (const auto& [name, size] : op_.sizes[entry]) {
+      fixed.insert(name);
+      const Argument* argument = op_.FindArgument(name);
+      if (argument != nullptr) {
+        sample_.inputs[argument - op_.arguments.data()].value = AsScalar(*argument, size);
+      }
+    }
+    return Settle(DeclaredLengths(op_, entry), std::move(fixed));
   }
 
   Workload Finish() const {
@@ -132,8 +225,9 @@ class Attempt {
         .form = std::ranges::count(forms, Form::kOut) > 0 ? Form::kOut : std::ranges::min(forms),
         .symbols = sample_.SymbolSizes(),
         .has_cases = op_.cases.contains(sample_.dtype)};
-    for (const Supply& runs : runs_) {
-      workload.values.push_back(runs.runs.defined() ? std::optional(runs) : std::nullopt);
+    for (size_t i = 0; i < runs_.size(); ++i) {
+      workload.values.push_back(runs_[i].runs.defined() ? std::optional(SupplyOf(i))
+                                                        : std::nullopt);
     }
     return workload;
   }
@@ -144,6 +238,52 @@ class Attempt {
   int rank() const { return 1 + number_ / 3 % 4; }
   Sizing sizing() const { return static_cast<Sizing>(number_ % 3); }
   bool is_early() const { return number_ < kWorkloadAttempts / 2; }
+
+  bool Settle(Lengths lengths, std::set<std::string> fixed) {
+    Shape(lengths, kMostAsReal);
+    ConformScalars(sample_);
+    Fitter(op_).Fit(sample_, {.fixed = std::move(fixed), .least_size = is_early() ? 1 : 0},
+                    random_);
+    for (const auto& [name, size] : sample_.symbols) {
+      if (lengths.contains(name)) lengths[name] = size;
+    }
+    if (!Shape(lengths, kMostAsReal) || !PlaceAxis()) return false;
+    ConformScalars(sample_);
+    return Bind(sample_, kMostTimed) && SizesAreInDomain(sample_) &&
+           !UsableForms(sample_).empty() &&
+           (op_.kind != spec::Kind::kRandom || HasValidDistributions(sample_));
+  }
+
+  bool PlaceAxis() {
+    for (size_t i = 0; op_.axis && i < runs_.size(); ++i) {
+      const TensorBase* tensor = sample_.inputs[i].tensor();
+      if (tensor == nullptr || !op_.HasAxis(op_.arguments[i].name)) continue;
+      const int64_t dim = AxisOf(sample_, i);
+      if (dim < -tensor->dim() || dim >= tensor->dim()) return false;
+      Dims sizes = tensor->sizes();
+      MoveLastTo(dim, sizes);
+      sample_.inputs[i].value = tensor->as_strided(sizes, tensor->strides());
+    }
+    return true;
+  }
+
+  // A tensor's values, once the sizes are known that its domain may depend on.
+  Supply SupplyOf(size_t index) const {
+    const Argument& argument = op_.arguments[index];
+    Supply supply = runs_[index];
+    std::optional<Values> values = ComputedValues(sample_, index);
+    if (values && !values->empty()) {
+      supply = DrawRuns(op_, argument, supply.runs.dtype(), *values, style_.elements);
+    }
+    if (argument.structure.empty()) return supply;
+    if (!values) values = ValuesOf(op_, argument, sample_.dtype);
+    supply.traits = argument.structure.bits;
+    supply.axis = AxisOf(sample_, index);
+    supply.ends = TensorBase::empty({2}, internal::PartDtype(supply.runs.dtype()));
+    SetNumber(supply.ends, 0, values.value().low());
+    SetNumber(supply.ends, 1, values.value().high());
+    return supply;
+  }
 
   // Later attempts leave some alone, since a requirement may allow little but the default.
   bool VariesScalar(const Argument& argument) {
@@ -186,14 +326,17 @@ class Attempt {
     const std::vector<std::string> variables = ShapeVariables(op_);
     Lengths lengths;
     const auto all_fit = [&](int64_t length) {
-      for (const std::string& name : variables) lengths[name] = Admit(name, length);
+      const auto root = static_cast<int64_t>(std::sqrt(static_cast<double>(length)));
+      for (const std::string& name : variables) {
+        lengths[name] = Admit(name, IsWindow(op_, name) ? root : length);
+      }
       return Shape(lengths, most);
     };
     all_fit(Largest(1, end, all_fit));
     for (auto& [name, length] : lengths) {
       int64_t wanted = static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(length)));
       if (sizing() == Sizing::kUneven) wanted = random_.Between((length + 1) / 2, length);
-      if (sizing() == Sizing::kLargest) {
+      if (sizing() == Sizing::kLargest && !IsWindow(op_, name)) {
         wanted = Largest(length, end, [&, key = name](int64_t longer) {
           lengths[key] = Admit(key, longer);
           return Shape(lengths, most);
@@ -244,40 +387,20 @@ class Attempt {
   std::vector<Supply> runs_;  // For each tensor argument.
 };
 
-Supply DrawRuns(const spec::Op& op, const Argument& argument, Dtype dtype, const Values& values,
-                Style::Elements elements) {
-  using enum Style::Elements;
-  Random random = Random(0).Fork(argument.name);
-  const TensorBase runs = TensorBase::empty({2, kPeriod}, dtype);
-  if (elements == kExtreme) {
-    for (int64_t i = 0; i < runs.numel(); ++i) {
-      const Fill fill = random.OneIn(4) ? Fill::kSpecials : Fill::kAnyBinade;
-      SetNumber(runs, i, values.Draw(fill, random));
-    }
-    return {runs};
+// The first attempt that `fits`, of all that there are.
+template <typename F>
+std::optional<Workload> FirstFitting(const spec::Op& op, const spec::Row& row, Style style,
+                                     const Stock& stock, const F& fits) {
+  for (int number = 0; number < kWorkloadAttempts; ++number) {
+    Attempt attempt(op, row.dtype, style, number);
+    for (size_t i = 0; i < op.arguments.size(); ++i)
+      attempt.Choose(i, stock.values[i], stock.runs[i]);
+    if (!fits(attempt)) continue;
+    Workload workload = attempt.Finish();
+    PlanVerification(op, row, workload);
+    return workload;
   }
-  // Positive values keep most functions that have no domain off their paths for NaN.
-  const bool mixed = elements == kMixed || op.domain.contains(argument.name);
-  std::vector<internal::Number> sorted(2 * kPeriod);
-  for (internal::Number& value : sorted) {
-    value = values.Draw(mixed ? Fill::kModerate : Fill::kPositive, random);
-    if (elements == kNegative && value > 0 && values.Contains(-value)) value = -value;
-  }
-  std::ranges::sort(sorted);
-
-  // The shares of the values that each run leaves out, at the low end and at the high one. They are
-  // lopsided, so that the runs differ in their spread as well as in their mean and their extremes.
-  constexpr std::pair<double, double> kLeftOut[] = {{1.0 / 32, 9.0 / 32}, {1.0 / 8, 1.0 / 32}};
-  for (int64_t i = 0; i < runs.numel(); ++i) {
-    const auto [low, high] = kLeftOut[i / kPeriod];
-    const auto place =
-        static_cast<size_t>((low + (1 - low - high) * random.Unit()) * sorted.size());
-    SetNumber(runs, i, sorted[place]);
-  }
-  const TensorBase outliers = TensorBase::empty({2}, dtype);
-  SetNumber(outliers, 0, sorted.front());
-  SetNumber(outliers, 1, sorted.back());
-  return {runs, outliers};
+  return std::nullopt;
 }
 
 }  // namespace
@@ -299,6 +422,7 @@ bool Damp(const spec::Op& op, const spec::Row& row, Workload& workload) {
   for (size_t i = 0; i < op.arguments.size(); ++i) {
     std::optional<Supply>& own = workload.values[i];
     if (!own || !own->outliers || internal::IsIntegral(own->runs.dtype())) continue;
+    if (op.computed_ends.contains(op.arguments[i].name)) continue;
     const Values values = ValuesOf(op, op.arguments[i], row.dtype).value();
     // Workloads share their values, so these are copies.
     const auto damped = [&](const TensorBase& tensor) {
@@ -312,37 +436,33 @@ bool Damp(const spec::Op& op, const spec::Row& row, Workload& workload) {
       }
       return copy;
     };
-    own = {damped(own->runs), damped(*own->outliers)};
+    own->runs = damped(own->runs);
+    own->outliers = damped(*own->outliers);
   }
   return changed;
 }
 
 std::vector<Workload> PlanWorkloads(const spec::Op& op, const spec::Row& row,
                                     const std::vector<int64_t>& sizes, Style style) {
-  std::vector<std::optional<Values>> values;
-  std::vector<Supply> runs;
-  for (const Argument& argument : op.arguments) {
-    values.push_back(ValuesOf(op, argument, row.dtype));
-    runs.push_back(argument.type == Type::kTensor
-                       ? DrawRuns(op, argument, argument.dtype.value_or(row.dtype), *values.back(),
-                                  style.elements)
-                       : Supply());
-  }
+  const Stock stock(op, row, style);
   std::vector<Workload> workloads;
   for (const int64_t size : sizes) {
-    for (int number = 0; number < kWorkloadAttempts; ++number) {
-      Attempt attempt(op, row.dtype, style, number);
-      for (size_t i = 0; i < runs.size(); ++i) attempt.Choose(i, values[i], runs[i]);
-      if (!attempt.Fit(size)) continue;
-      Workload workload = attempt.Finish();
-      PlanVerification(op, row, workload);
-      if (workloads.empty() || workload.call.size() > workloads.back().call.size()) {
-        workloads.push_back(std::move(workload));
-      }
-      break;
+    std::optional<Workload> workload =
+        FirstFitting(op, row, style, stock, [&](Attempt& attempt) { return attempt.Fit(size); });
+    if (workload && (workloads.empty() || workload->call.size() > workloads.back().call.size())) {
+      workloads.push_back(std::move(*workload));
     }
   }
   return workloads;
+}
+
+std::optional<Workload> DeclaredWorkload(const spec::Op& op, const spec::Row& row, size_t entry,
+                                         Style style) {
+  std::optional<Workload> workload =
+      FirstFitting(op, row, style, Stock(op, row, style),
+                   [&](Attempt& attempt) { return attempt.FitDeclared(entry); });
+  if (workload) workload->declared = entry;
+  return workload;
 }
 
 }  // namespace thaw::check

@@ -2,6 +2,7 @@
 #define THAW_CHECK_CASES_WORKLOAD_H_
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,10 @@ inline constexpr int64_t kMostTimed = int64_t{1} << 40;
 // each of `sizes` as its shapes, domain and requirements allow. They rise strictly in size.
 std::vector<Workload> PlanWorkloads(const spec::Op& op, const spec::Row& row,
                                     const std::vector<int64_t>& sizes, Style style = {});
+
+// Arguments with the sizes of that entry of the op's `sizes`; nothing if it takes none such.
+std::optional<Workload> DeclaredWorkload(const spec::Op& op, const spec::Row& row, size_t entry,
+                                         Style style = {});
 
 // "a[8, 8] x[8]".
 std::string DescribeShapes(const spec::Op& op, const Workload& workload);

@@ -35,6 +35,9 @@ Sample Moved(Sample sample, int neighbour) {
   for (size_t i = 0; i < sample.inputs.size(); ++i) {
     Input& input = sample.inputs[i];
     if (input.tensor() == nullptr || input.blank) continue;
+    const bool is_constrained =
+        !op.arguments[i].structure.empty() || op.computed_ends.contains(op.arguments[i].name);
+    if (is_constrained) continue;
     const internal::DtypeInfo& format = internal::DtypeInfo::Of(input.tensor()->dtype());
     if (format.is_integral() || (structured && IsWhole(*input.tensor()))) continue;
     const auto domain = structured ? op.domain.end() : op.domain.find(op.arguments[i].name);

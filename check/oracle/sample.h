@@ -38,10 +38,10 @@ struct Sample : Call {
 
   const spec::Op* op = nullptr;
   std::map<std::string, int64_t> symbols;
-  int64_t index = 0;       // In the row's plan.
-  int64_t draws = 0;       // How many a random op should give, in as many calls as that takes.
-  bool brief = false;      // It is there for its values alone, so plain calls are enough.
-  bool essential = false;  // An entry of `sizes`, or the large case that even a slow op must get.
+  int64_t index = 0;      // In the row's plan.
+  int64_t draws = 0;      // How many a random op should give, in as many calls as that takes.
+  bool brief = false;     // It is there for its values alone, so plain calls are enough.
+  bool declared = false;  // Its shapes are an entry of `sizes`.
 };
 
 // These four take a contiguous tensor on the CPU, and only values of its dtype.

@@ -54,6 +54,7 @@ thaw_cc_library(
         ":worker",
         "//check/build:process",
         "//check/oracle",
+        "//check/structure",
         "@thaw_cuda//:runtime",
     ],
 )

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "thaw/check/oracle/sample.h"
+#include "thaw/check/structure/impose.h"
 #include "thaw/dispatch/boxed.h"
 #include "thaw/dispatch/promotion.h"
 
@@ -33,6 +35,11 @@ void Tile(const TensorBase& tensor, const TensorBase& runs, size_t parity, Rando
   if (tensor.numel() == 0) return;
   Tile(tensor.view({tensor.numel()}), runs.select(0, static_cast<int64_t>(parity % 2)),
        random.Below(runs.size(1)));
+}
+
+void GiveStructure(const TensorBase& tensor, const Supply& supply, Random& random) {
+  const Mould mould = {{supply.traits}, NumberAt(supply.ends, 0), NumberAt(supply.ends, 1)};
+  AlongAxis(tensor, supply.axis, [&](const TensorBase& rows) { Impose(mould, rows, random); });
 }
 
 void Spoil(const TensorBase& tensor) {
@@ -111,6 +118,7 @@ std::vector<Value> TimedCalls::Draw(size_t set, int edition, bool with_outliers)
           .narrow(0, tensor.numel() - count - random.Below(count + 1), count)
           .copy_(*values->outliers);
     }
+    if (values->traits != 0) GiveStructure(tensor, *values, random);
   }
   if (hooks_ != nullptr) {
     hooks_->cases(
@@ -140,7 +148,11 @@ void TimedCalls::Reseed(int edition) const {
 
 void TimedCalls::Fill(size_t set, int edition) {
   Reseed(edition);
-  if (hooks_ != nullptr) return Load(sets_[set], Draw(set, edition, /*with_outliers=*/false));
+  const bool structured = std::ranges::any_of(
+      workload_.values,
+      [](const std::optional<Supply>& values) { return values && values->traits != 0; });
+  if (hooks_ != nullptr || structured)
+    return Load(sets_[set], Draw(set, edition, /*with_outliers=*/false));
   Random random = RandomFor(set, edition);
   for (size_t i = 0; i < runs_.size(); ++i) {
     if (!runs_[i].defined() || workload_.call.inputs[i].blank) continue;

@@ -26,7 +26,11 @@ struct Supply {
   // repeated through the tensor.
   TensorBase runs;
   std::optional<TensorBase> outliers = std::nullopt;  // Values below and above both runs.
-  THAW_FIELDS(runs, outliers)
+  // If the tensor has a structure: its traits, and which dimension is last as its shape is written.
+  uint32_t traits = 0;
+  int64_t axis = -1;
+  TensorBase ends = TensorBase::empty({0});  // Of its domain.
+  THAW_FIELDS(runs, outliers, traits, axis, ends)
 };
 
 // How much of a call the judges need. excerpt.h has the ways to cut it down.
@@ -46,6 +50,7 @@ struct Workload {
   bool draws = false;      // Every result is held to a distribution.
   bool reseeds = false;    // The sides can be compared only if they get the same seed.
   Excerpt excerpt = Excerpt::kWhole;
+  std::optional<size_t> declared = std::nullopt;  // Its entry of `sizes`, which no worker needs.
   THAW_FIELDS(call, form, values, symbols, has_cases, draws, reseeds, excerpt)
 
   // Read and written by one call, if it touches each element once.

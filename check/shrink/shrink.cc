@@ -3,10 +3,14 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <set>
 #include <utility>
 
 #include "thaw/check/cases/bind.h"
+#include "thaw/check/cases/conform.h"
 #include "thaw/check/cases/narrow.h"
+#include "thaw/check/cases/plans.h"
+#include "thaw/check/cases/work.h"
 
 namespace thaw::check {
 namespace {
@@ -16,6 +20,14 @@ using internal::Number;
 // The budget is counted in work and not in time, so that every run gives the same case.
 constexpr int kMostAttempts = 400;
 constexpr int64_t kMostElementsTried = 12 << 20;
+// A term of a nested loop costs less than an element. Beyond so many for each element, the count is
+// more likely that of a formula than of a kernel, as with a DFT.
+constexpr double kTermsToElement = 128;
+constexpr double kMostTermsOfElement = 1024;
+// From here, counted in elements, small parts of a sample are tried before large ones.
+constexpr int64_t kCostlyAttempt = 1 << 14;
+// However large a sample is, there are enough attempts to find that a tiny part of it will do.
+constexpr int kFewestAttempts = 6;
 // How many ranges of one tensor are tried with plain values, as they are halved and halved again.
 constexpr size_t kMostRanges = 40;
 
@@ -30,6 +42,13 @@ bool FalseOnError(const Attempt& attempt) {
   }
 }
 
+// What an attempt on the sample costs, in elements.
+int64_t AttemptCost(const Sample& sample) {
+  if (!HasTiles(*sample.op) && !IsIndexed(*sample.op)) return sample.size();
+  const double work = std::min(WorkOf(sample), kMostTermsOfElement * ElementsOf(sample));
+  return std::max(sample.size(), static_cast<int64_t>(work / kTermsToElement));
+}
+
 class Shrinker {
  public:
   Shrinker(Lead& lead, const Sampler& sampler, const Retrial& retrial)
@@ -42,14 +61,18 @@ class Shrinker {
       if (std::exchange(part(trial), plain) != plain) Try(lead_.sample, trial);
     };
     for (size_t slot = 0; slot < lead_.trial.patterns.size(); ++slot) {
-      reset([slot](Trial& trial) -> auto& { return trial.patterns[slot]; }, Pattern::kContiguous);
+      reset(
+          [slot](Trial & trial) -> auto& { return trial.patterns[slot]; }, Pattern::kContiguous);
     }
-    const auto setting = [&]<typename T>(T cases::Settings::* member) {
-      reset([member](Trial& trial) -> auto& { return trial.settings.*member; },
-            cases::Settings().*member);
+    const auto setting = [&]<typename T>(T cases::Settings::*member) {
+      reset(
+          [member](Trial & trial) -> auto& { return trial.settings.*member; },
+          cases::Settings().*member);
     };
-    reset([](Trial& trial) -> auto& { return trial.form; }, Trial::Plain(lead_.sample, {}).form);
-    reset([](Trial& trial) -> auto& { return trial.script; }, std::vector<uint32_t>());
+    reset(
+        [](Trial & trial) -> auto& { return trial.form; }, Trial::Plain(lead_.sample, {}).form);
+    reset(
+        [](Trial & trial) -> auto& { return trial.script; }, std::vector<uint32_t>());
     setting(&cases::Settings::alias);
     setting(&cases::Settings::threads);
     setting(&cases::Settings::isa);
@@ -62,7 +85,8 @@ class Shrinker {
   }
 
   void ShrinkSizes() {
-    for (const auto& [name, size] : FreeAxes(lead_.sample)) ShrinkAxis(name, size);
+    if (HasTiles(*lead_.sample.op)) ShrinkAllAxes();
+    for (const auto& [name, size] : FreeAxes(lead_.sample)) ShrinkAxis(name);
     if (lead_.sample.op->kind != spec::Kind::kElementwise) return;
     Sample flat = lead_.sample;
     bool changed = false;
@@ -86,14 +110,15 @@ class Shrinker {
 
  private:
   bool spent() const {
-    return attempts_ >= kMostAttempts || elements_ > kMostElementsTried || retrial_.is_spent();
+    return attempts_ >= kMostAttempts || retrial_.is_spent() ||
+           (elements_ > kMostElementsTried && attempts_ >= kFewestAttempts);
   }
 
   // Takes the case as the new lead if it fails in the same way.
   bool Try(const Sample& sample, Trial trial) {
     if (spent() || std::ranges::count(UsableForms(sample), trial.form) == 0) return false;
     ++attempts_;
-    elements_ += sample.size() * trial.settings.calls;
+    elements_ += AttemptCost(sample) * trial.settings.calls;
     trial.Lay(sample);
     return FalseOnError([&] {
       std::optional<Lead> same = retrial_.fails(sample, trial);
@@ -102,9 +127,41 @@ class Shrinker {
     });
   }
 
-  bool TrySample(Sample sample) {
-    return !spent() && Bind(sample) && SizesAreInDomain(sample) &&
-           FalseOnError([&] { return retrial_.prepare(sample); }) && Try(sample, lead_.trial);
+  // The sample may have been cut from the lead's, at `start` along `axis`.
+  bool TrySample(Sample sample, const std::string& axis = {}, int64_t start = 0) {
+    if (spent() || !Bind(sample) || !SizesAreInDomain(sample)) return false;
+    if (!axis.empty() || !Conforms(sample)) ConformTensors(sample, axis, start);
+    return FalseOnError([&] { return retrial_.prepare(sample); }) && Try(sample, lead_.trial);
+  }
+
+  // Cuts those other symbols that must follow the ones that are `fixed`, as in `M == N`.
+  Sample WithOthersFitted(Sample part, std::set<std::string> fixed) const {
+    for (const spec::Argument& argument : part.op->arguments) {
+      if (!part.symbols.contains(argument.name)) fixed.insert(argument.name);
+    }
+    Sample fitted = part;
+    Random random(0);
+    sampler_.fitter().Fit(fitted, {.fixed = std::move(fixed)}, random);
+    for (const auto& [name, size] : fitted.symbols) {
+      if (size < part.symbols.at(name)) part = Narrowed(part, name, 0, size);
+    }
+    return part;
+  }
+
+  // Most faults of a large sample need only that each size is past some tile. The parts that show
+  // which one are cheap beside the whole.
+  void ShrinkAllAxes() {
+    for (int64_t most = 1; most < lead_.sample.size(); most = 2 * most - (most > 1 ? 1 : 0)) {
+      Sample part = lead_.sample;
+      std::string cut;
+      for (const auto& [name, size] : FreeAxes(lead_.sample)) {
+        const int64_t length = SizeRange::Of(*part.op, name).Nearest(most);
+        if (length >= size) continue;
+        part = Narrowed(part, name, 0, length);
+        cut = name;
+      }
+      if (cut.empty() || TrySample(WithOthersFitted(std::move(part), {}), cut)) return;
+    }
   }
 
   // Where along an axis the wrong element is, if the output has that axis.
@@ -124,9 +181,12 @@ class Shrinker {
 
   // Tries the wrong element alone and as the last, and then takes ever smaller bites off either
   // end.
-  void ShrinkAxis(const std::string& name, int64_t size) {
+  void ShrinkAxis(const std::string& name) {
+    int64_t size = FreeAxes(lead_.sample)[name];
     const auto keep = [&](int64_t start, int64_t length) {
-      if (spent() || !TrySample(Narrowed(lead_.sample, name, start, length))) return false;
+      if (spent()) return false;
+      const Sample part = WithOthersFitted(Narrowed(lead_.sample, name, start, length), {name});
+      if (!TrySample(part, name, start)) return false;
       size = length;
       return true;
     };
@@ -134,6 +194,13 @@ class Shrinker {
     if (size > 1 && keep(culprit, 1)) return;
     // A long sample affords few attempts, and a fault at a place seldom needs what comes after it.
     if (culprit > 0 && culprit + 1 < size) keep(0, culprit + 1);
+    if (HasTiles(*lead_.sample.op) && AttemptCost(lead_.sample) > kCostlyAttempt) {
+      // Just past a tile, if the tile itself will not do, is as small as is worth the wait.
+      for (int64_t tile = 2; tile < size; tile *= 2) {
+        if (keep(0, tile)) break;
+        if (tile + 1 == size || keep(0, tile + 1)) return;
+      }
+    }
     for (auto bite = static_cast<int64_t>(std::bit_floor<uint64_t>(size)); bite > 0; bite /= 2) {
       while (size > bite && (keep(0, size - bite) || keep(bite, size - bite))) continue;
     }
@@ -155,7 +222,7 @@ class Shrinker {
     }
     sample.inputs[argument].value = tensor;
     sample.inputs[argument].repeated = 0;
-    return changed && Try(sample, lead_.trial);
+    return changed && Conforms(sample) && Try(sample, lead_.trial);
   }
 
   static Number Shortened(Number x, int bits) {
@@ -166,6 +233,8 @@ class Shrinker {
 
   void SimplifyTensor(size_t argument) {
     const int64_t count = lead_.sample.inputs[argument].tensor()->numel();
+    // No look at the elements can tell whether other values would be as well conditioned.
+    if (lead_.sample.op->arguments[argument].structure.is_conditioned()) return;
     const Values& values = *sampler_.values(argument);
     const Number one = std::clamp(Number{1}, values.low(), values.high());
     std::vector<std::pair<int64_t, int64_t>> ranges = {{0, count}};

@@ -9,6 +9,7 @@
 #include "thaw/check/oracle/sample.h"
 #include "thaw/check/structure/conditioned.h"
 #include "thaw/core/parts.h"
+#include "thaw/dispatch/has_structure.h"
 
 namespace thaw::check {
 namespace {
@@ -125,6 +126,27 @@ void Impose(const Mould& mould, const TensorBase& tensor, Random& random) {
       Arrange(mould, parts, width, first, rows, columns);
     }
   }
+}
+
+// A block on the diagonal of a definite or a dominant matrix is as well conditioned as the whole.
+// Any other block of a well-conditioned one may be singular.
+void Restore(const Mould& mould, const TensorBase& part, Random& random) {
+  internal::Structure seen = mould.structure;
+  if (seen.has(Trait::kWellConditioned) && !seen.has(Trait::kPositiveDefinite)) {
+    seen.add(Trait::kDiagonallyDominant);
+  }
+  if (seen.has(Trait::kUnit) || !internal::HasStructure(part, seen)) Impose(mould, part, random);
+}
+
+void AlongAxis(const TensorBase& tensor, int64_t axis,
+               const std::function<void(const TensorBase&)>& use) {
+  TensorBase view = tensor;
+  for (int64_t d = axis < 0 ? axis + tensor.dim() : axis; d >= 0 && d + 1 < tensor.dim(); ++d) {
+    view = view.transpose(d, d + 1);
+  }
+  const TensorBase rows = view.contiguous();
+  use(rows);
+  if (!view.is_contiguous()) view.copy_(rows);
 }
 
 }  // namespace thaw::check

@@ -2,6 +2,7 @@
 #define THAW_CHECK_STRUCTURE_IMPOSE_H_
 
 #include <cstdint>
+#include <functional>
 
 #include "thaw/check/run/random.h"
 #include "thaw/core/dtype_info.h"
@@ -24,6 +25,15 @@ struct Mould {
 // ranks for a permutation, and only their scale for a matrix that is conditioned. The mould must
 // admit the tensor's rows.
 void Impose(const Mould& mould, const TensorBase& tensor, Random& random);
+
+// The same for a part that was cut from a tensor which had the structure. It changes nothing where
+// the part is sure to have it still.
+void Restore(const Mould& mould, const TensorBase& part, Random& random);
+
+// Calls `use` with the tensor's dimension `axis` moved last, and contiguous. What it writes there
+// goes to the tensor.
+void AlongAxis(const TensorBase& tensor, int64_t axis,
+               const std::function<void(const TensorBase&)>& use);
 
 }  // namespace thaw::check
 

@@ -67,6 +67,14 @@ class RowBench {
     if (rungs_.empty()) {
       Remark("no arguments were found that meet the shapes, the domain and the requirements");
     }
+    for (size_t entry = 0; entry < key.op->sizes.size(); ++entry) {
+      if (std::optional<Rung> rung = Rung::Declared(key, entry)) {
+        declared_.push_back(std::move(*rung));
+      } else {
+        Remark(Concat(
+            {"entry ", entry + 1, " of `sizes` was not timed: the op takes no such arguments"}));
+      }
+    }
     for (const bool strided : options.strided) {
       for (const int threads : row_.backend == Backend::kCpu ? options.threads : std::vector{1}) {
         series_.push_back({{strided, threads}});
@@ -92,6 +100,9 @@ class RowBench {
     }
     for (const Series& series : series_) {
       for (const Job& job : series.jobs) AddPoint(job);
+    }
+    for (Rung& rung : declared_) {
+      for (const Series& series : series_) RunDeclaredPoint(rung, series.setting);
     }
     std::ranges::stable_sort(result_.points, {}, &Point::numel);
     const auto threaded = [](const Point& point) { return point.setting.threads > 1; };
@@ -137,6 +148,20 @@ class RowBench {
           {"some sizes would not fit in ", Figure(options_.seconds), " s; --seconds allows more"}));
     }
     Advance(series, 50 * kRounds * cost.pair < SecondsLeft() ? kRounds : kFewestRounds);
+  }
+
+  // It is timed whatever time is left, and takes the place of a rung with the same shapes.
+  void RunDeclaredPoint(Rung& rung, Setting setting) {
+    if (!FitsInMemory(rung, setting)) return RunOutOfMemory(rung);
+    Job job = NewJob(rung, setting);
+    Visit(job, kFewestRounds, {});
+    if (job.rounds.empty()) return;
+    if (job.cost.Visit(kRounds) < options_.seconds / 2)
+      Visit(job, kRounds - kFewestRounds, job.cost);
+    std::erase_if(result_.points, [&](const Point& point) {
+      return point.setting == setting && point.shapes == rung.shapes();
+    });
+    AddPoint(job);
   }
 
   // A route gives native every size above those that were timed, and any arguments. So the largest
@@ -197,7 +222,8 @@ class RowBench {
     // A GPU's first call may compile the kernels.
     const double patience =
         options_.timeout * (row_.backend == Backend::kCuda ? 3 : 1) + 10 * expected.setup +
-        (expected.pair > 0 ? 30 * expected.pair : 1e-5 * static_cast<double>(rung.numel()));
+        (expected.pair > 0 ? 30 * expected.pair
+                           : 1e-5 * static_cast<double>(rung.numel()) + 1e-7 * rung.work());
     Measurement measurement = stopwatch_.Measure(rung, heat, patience);
     if (rung.numel() > 1 << 24) stopwatch_.Dismiss();  // It keeps all the memory that it has used.
     if (measurement.starved == Side::kNative && LegacyManages(rung, heat, patience)) {
@@ -368,6 +394,7 @@ class RowBench {
   Stopwatch& stopwatch_;
   BenchRow result_;
   std::vector<Rung> rungs_;
+  std::vector<Rung> declared_;  // Of the op's `sizes`.
   std::vector<Series> series_;
   // From this size up nothing is timed or reported, since a kernel has died or been wrong there.
   int64_t ceiling_ = INT64_MAX;

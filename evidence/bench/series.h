@@ -49,11 +49,10 @@ struct Series {
     const Job& last = jobs.back();
     const Job& before = jobs[jobs.size() > 1 ? jobs.size() - 2 : 0];
     const auto growth = [](const Rung& from, const Rung& to) {
-      return static_cast<double>(to.numel()) /
-             static_cast<double>(std::max<int64_t>(from.numel(), 1));
+      return to.work() / std::max(from.work(), 1.0);
     };
     const double factor = growth(*last.rung, rung);
-    const auto extend = [&](double Cost::* part, double least_to_tell) {
+    const auto extend = [&](double Cost::*part, double least_to_tell) {
       double power = 1;
       if (jobs.size() > 1 && last.cost.*part > least_to_tell) {
         const double seen = std::log(last.cost.*part / before.cost.*part) /
@@ -62,7 +61,9 @@ struct Series {
       }
       return last.cost.*part * std::pow(factor, power);
     };
-    return {last.cost.setup * factor, extend(&Cost::pair, kQuickSeconds),
+    const double longer = static_cast<double>(rung.numel()) /
+                          static_cast<double>(std::max<int64_t>(last.rung->numel(), 1));
+    return {last.cost.setup * longer, extend(&Cost::pair, kQuickSeconds),
             extend(&Cost::overhead, 8 * kQuickOverheadSeconds)};
   }
 
