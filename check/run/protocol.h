@@ -55,6 +55,15 @@ struct HookReply {
   THAW_FIELDS(arguments, results, error, seconds, raised)
 };
 
+// A call under `ensures`. See Hooks::ensures for its inputs and symbols.
+struct ConditionRequest {
+  std::string op;
+  int condition = 0;
+  Call call = {};
+  std::vector<int64_t> symbols = {};
+  THAW_FIELDS(op, condition, call, symbols)
+};
+
 // Asks why a side cannot run here. The answer is a string, empty if it can.
 struct Inquiry {
   std::string op;
@@ -71,6 +80,12 @@ struct Fault {
   bool is_ours = false;  // It is thaw or the machine that failed, and the kernel is not to blame.
   THAW_FIELDS(symptom, message, fatal, is_ours)
   friend bool operator==(const Fault&, const Fault&) = default;
+};
+
+struct ConditionReply {
+  bool holds = false;
+  std::optional<Fault> failure = std::nullopt;  // If the call gave no answer.
+  THAW_FIELDS(holds, failure)
 };
 
 // How the message of a Symptom::kError starts, if it has the words of the error.
@@ -103,8 +118,9 @@ struct Reply {
   THAW_FIELDS(distinct, outcome, seconds)
 };
 
-// The length of piece `index` under Passing::pieces, when `left` is still to come; nothing after the
-// last. The list starts again for as long as is needed, and its last turn may end in empty pieces.
+// The length of piece `index` under Passing::pieces, when `left` is still to come; nothing after
+// the last. The list starts again for as long as is needed, and its last turn may end in empty
+// pieces.
 inline std::optional<int64_t> PieceLength(std::span<const int64_t> lengths, int64_t index,
                                           int64_t left) {
   const int64_t count = std::ssize(lengths);
