@@ -185,9 +185,9 @@ Recording RecordLegacy(const Subject& subject, const RowKey& key, const Recorded
                        const Options& options) {
   Crew crew(subject.plugin(), options.timeout);
   const auto [op, row] = key;
-  Runner& legacy = crew.runner(row->side(Side::kLegacy)->name);
+  const std::string& legacy = row->side(Side::kLegacy)->name;
   Recording recording = {.row = {key.name()},
-                         .not_run = legacy.WhyNotRun(op->full_name, row->backend, row->dtype)};
+                         .not_run = crew.runner(legacy).WhyNotRun({op->full_name, {legacy}, row->backend, row->dtype})};
   if (!recording.not_run.empty()) return recording;
   Recorder recorder(subject, key, crew, recording);
   if (earlier != nullptr) {

@@ -8,6 +8,7 @@
 #include "thaw/check/cases/case_file.h"
 #include "thaw/check/judge/ledger.h"
 #include "thaw/check/judge/statistics.h"
+#include "thaw/check/long_runs.h"
 #include "thaw/check/record_compare.h"
 #include "thaw/check/report/words.h"
 #include "thaw/check/run/process.h"
@@ -29,15 +30,14 @@ RowRun::RowRun(const Subject& subject, const spec::Op& op, const spec::Row& row,
       examiner_(crew, ledger_) {}
 
 std::optional<RowReport> RowRun::NotRun() {
-  for (const spec::Implementation& side : row_.sides) {
-    std::string why = crew_.runner(side.name).WhyNotRun(op_.full_name, row_.backend, row_.dtype);
-    if (why.empty()) continue;
+  Runner& runner = crew_.runner(row_.sides[0].name);
+  if (std::string why = runner.WhyNotRun(InquiryAbout(op_, row_)); !why.empty()) {
     RowReport report = ledger_.Finish({});
     report.verdict = Verdict::kNotRun;
     report.note = std::move(why);
     return report;
   }
-  const std::string& changed = crew_.runner(row_.sides[0].name).changed_on_load();
+  const std::string& changed = runner.changed_on_load();
   if (!changed.empty()) {
     ledger_.Remark(Concat({"loading the kernels changes ", changed,
                            ", as a library that was linked with -ffast-math does; native is "
@@ -148,7 +148,7 @@ void RowRun::ExamineAll(const Sampler& sampler, const std::vector<RegressionCase
       internal::Fail({each.path, ": ", error.what()});
     }
   }
-  ExamineSuspects(index);
+  ExamineSuspects(ExamineLongRuns(sampler, row_, examiner_, index));
   if (options_.exhaustive) SweepExhaustively(subject_.plugin(), sampler, options_, ledger_);
   if (options_.huge) ExamineHuge(sampler, examiner_, ledger_);
   for (const std::string& shortfall : sampler.Shortfalls()) ledger_.Remark(shortfall);

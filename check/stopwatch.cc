@@ -27,12 +27,7 @@ double Stopwatch::Bandwidth(Backend backend, int threads) {
 }
 
 std::string Stopwatch::WhyNotRun(const RowKey& key) {
-  for (const spec::Implementation& side : key.row->sides) {
-    auto why = channel_->Ask<std::string>(
-        Inquiry{key.op->full_name, side.name, key.row->backend, key.row->dtype});
-    if (!why.empty()) return why;
-  }
-  return "";
+  return channel_->Ask<std::string>(InquiryAbout(*key.op, *key.row));
 }
 
 Verification Stopwatch::Verify(const Rung& rung, Witness& witness) try {

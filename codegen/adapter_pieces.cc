@@ -27,7 +27,7 @@ std::string PieceOf(const std::string& tensor, const AdapterScope& around) {
   const std::optional<int> dim =
       DimensionOf(op.ShapeOf(tensor).value_or(spec::Shape()), around.binding.chunks);
   if (!dim) return "";
-  const std::string place = *dim == -1 && op.axis && op.HasAxis(tensor)
+  const std::string place = op.axis && op.HasAxis(tensor)
                                 ? around.ParameterName(op.arguments[*op.axis].name)
                                 : std::to_string(*dim);
   return Concat({"thaw_pieces.Of(", Quote("a piece of " + tensor), ", ", whole, ", ", place,

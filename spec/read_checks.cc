@@ -3,6 +3,7 @@
 #include "thaw/core/dims.h"
 #include "thaw/spec/inferences.h"
 #include "thaw/spec/read.h"
+#include "thaw/spec/read_state.h"
 #include "thaw/spec/tokens.h"
 
 namespace thaw::spec {
@@ -65,9 +66,11 @@ void DeclareSymbols(const Shape& shape, Op& op, std::map<std::string, Extent::Ki
 }
 
 void FinishShape(Shape& shape, const Scope& scope, const std::map<std::string, Extent::Kind>& seen,
-                 std::vector<std::string>& variables) {
+                 Op& op) {
+  std::vector<std::string>& variables = op.shape_variables;
   for (Extent& extent : shape) {
     const std::string& text = extent.source.text;
+    if (IsDecided(op, text)) continue;
     extent.variable = static_cast<int>(std::ranges::find(variables, text) - variables.begin());
     if (extent.variable == std::ssize(variables)) variables.push_back(text);
     if (extent.kind == Extent::Kind::kExpr) {
@@ -78,7 +81,7 @@ void FinishShape(Shape& shape, const Scope& scope, const std::map<std::string, E
     const auto found = seen.find(text);
     if (found == seen.end() || found->second != extent.kind) {
       FailAt(extent.source.at, {"expected ", extent.entry(),
-                                " to be in an argument's shape too; nothing gives it a value"});
+                                " to be in an argument's shape too; nothing gives it a value, and it has no `capacity` for a kernel to decide it within"});
     }
   }
 }
@@ -101,10 +104,11 @@ void ReadShapes(const Fields& fields, Op& op) {
   const Scope scope = op.scope();
   op.shape_variables = op.symbols;
   for (Argument& argument : op.arguments) {
-    if (argument.shape) FinishShape(*argument.shape, scope, seen, op.shape_variables);
+    if (argument.shape) FinishShape(*argument.shape, scope, seen, op);
   }
+  ReadDecidedSizes(fields, op);
   for (Result& result : op.results) {
-    if (result.shape) FinishShape(*result.shape, scope, seen, op.shape_variables);
+    if (result.shape) FinishShape(*result.shape, scope, seen, op);
   }
   FindInferences(inferred, op);
 }
@@ -181,6 +185,7 @@ void ReadChecks(const Fields& fields, Op& op) {
   if (const Node* promotion = fields.Find("promotion")) ReadPromotion(*promotion, fields, op);
   ReadShapes(fields, op);
   if (const Node* axis = fields.Find("axis")) ReadAxis(*axis, op);
+  if (op.axis) CheckAxisLeavesDecidedSizes(op);
   for (const Node& item : fields.List("requires")) {
     fields.Try([&] { op.requirements.push_back(ReadRequirement(item, op)); });
   }

@@ -66,6 +66,9 @@ void CheckCanBeCut(const std::string& tensor, const Text& size, const Op& op) {
       FailAt(size.at, {tensor, " cannot be cut along ", size.text, ", which must stand alone and ",
                        "once in the shape of a single tensor, as in [", size.text, ", 2]"});
     }
+    if (op.axis && op.HasAxis(tensor) && !extent.on_axis) {
+      FailAt(size.at, {"with `axis`, ", tensor, " can be cut only along the last entry of its shape"});
+    }
   }
 }
 

@@ -63,14 +63,30 @@ void ReadDecidedSizes(const Fields& fields, Op& op) {
   for (const auto& [name, capacity] : fields.Entries("capacity", "a map from size to capacity")) {
     ReadDecidedSize(name, capacity, op);
   }
-  for (const DecidedSize& size : op.decided) {
-    if (!op.axis || !op.HasAxis(op.results[op.FirstResultOf(&size - op.decided.data())].name)) continue;
-    FailAt(size.capacity.at, {"`axis` cannot move a dimension of a result that starts with ", size.name});
-  }
 }
 
 bool IsDecided(const Op& op, const std::string& name) {
   return std::ranges::count(op.decided, name, &DecidedSize::name) > 0;
+}
+
+void CheckAxisLeavesDecidedSizes(const Op& op) {
+  for (const Result& result : op.results) {
+    if (op.DecidedSizeOf(result.name) < 0 || result.shape->size() == 1 || !op.HasAxis(result.name)) continue;
+    const Text& size = result.shape->front().source;
+    FailAt(size.at, {"the kernel decides ", size.text, ", so `axis` may not move a dimension before it"});
+  }
+}
+
+Scope ScopeWithDecidedSizes(const Op& op) {
+  Scope scope = op.scope();
+  for (size_t i = 0; i < op.decided.size(); ++i) {
+    scope.names.push_back({{.operation = Operation::kSymbol,
+                            .type = ValueType::kInteger,
+                            .reads = {.size = true},
+                            .text = op.decided[i].name,
+                            .index = static_cast<int>(op.symbols.size() + i)}});
+  }
+  return scope;
 }
 
 void CheckSizesAreDecided(const Binding& binding, const Op& op) {

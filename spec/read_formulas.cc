@@ -207,16 +207,28 @@ Expr FormulaReader::Formula(const Node& node, const std::vector<std::string>& ou
 
 void FormulaReader::ReadReference(const Node& node) {
   const std::vector<std::string> outputs = op_.outputs();
-  if (!node.is_map() && outputs.size() != 1) {
+  const auto is_meant = [&](const std::string& name) { return std::ranges::count(op_.scratch, name) == 0; };
+  if (!node.is_map() && std::ranges::count_if(outputs, is_meant) != 1) {
     FailAt(node.at(), {"expected a map with an expression for each of ", internal::Join(outputs)});
   }
   std::vector<std::optional<Node>> nodes(outputs.size());
-  if (!node.is_map()) nodes[0] = node;
+  if (!node.is_map()) nodes[std::ranges::find_if(outputs, is_meant) - outputs.begin()] = node;
   for (const auto& [text, value] :
        node.is_map() ? node.AsEntries("a map") : std::vector<Node::Entry>()) {
     const Key key = ReadKey(text);
     const std::string& name = key.name.text;
+    if (const auto size = std::ranges::find(op_.decided, text.text, &DecidedSize::name);
+        size != op_.decided.end()) {
+      size->reference = NumberOfCall(value, "a size");
+      if (UsesDecidedSize(*size->reference, op_)) {
+        FailAt(value.at(), {"the true value of ", name, " cannot depend on a size that the kernel decides"});
+      }
+      continue;
+    }
     CheckKnown(key.name, "key", outputs);
+    if (std::ranges::count(op_.scratch, name) > 0) {
+      FailAt(text.at, {name, " is scratch, so it can have no reference"});
+    }
     const size_t output = std::ranges::find(outputs, name) - outputs.begin();
     if (nodes[output]) FailAt(text.at, {name, " has two references"});
     nodes[output] = value;
@@ -233,13 +245,23 @@ void FormulaReader::ReadReference(const Node& node) {
     for (const Text& index : key.indices) op_.reference_indices[output].push_back(index.text);
   }
 
+  const auto states_size = [](const DecidedSize& size) { return size.reference.has_value(); };
+  if (std::ranges::any_of(op_.decided, states_size) && std::ranges::none_of(nodes, [](const auto& each) { return each.has_value(); })) {
+    return;
+  }
   std::vector<Expr> formulas;
   for (size_t i = 0; i < outputs.size(); ++i) {
     formulas.push_back(nodes[i] ? Formula(*nodes[i], {outputs[i]}) : WholeNumber(0, node.at()));
     if (!nodes[i]) op_.without_reference.push_back(outputs[i]);
   }
   op_.reference = std::move(formulas);
-  for (const Expr& formula : op_.reference) PrepareResultsFor(formula);
+  for (const Expr& formula : op_.reference) {
+    PrepareResultsFor(formula);
+    for (const std::string& name : op_.scratch) {
+      if (!formula.reads.arguments.contains(name)) continue;
+      FailAt(formula.at, {name, " is scratch, so no result can depend on what it holds"});
+    }
+  }
   CheckRecurrences(op_);
 }
 

@@ -15,6 +15,10 @@ namespace thaw::spec {
 // results' shapes that are such sizes.
 void ReadDecidedSizes(const Fields& fields, Op& op);
 bool IsDecided(const Op& op, const std::string& name);
+void CheckAxisLeavesDecidedSizes(const Op& op);
+
+// What the formulas that judge a call can name: Op::scope(), and those sizes.
+Scope ScopeWithDecidedSizes(const Op& op);
 
 // Throws unless the binding gives each of those sizes a value.
 void CheckSizesAreDecided(const Binding& binding, const Op& op);

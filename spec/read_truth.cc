@@ -2,6 +2,7 @@
 
 #include "thaw/spec/read.h"
 #include "thaw/spec/read_formulas.h"
+#include "thaw/spec/read_state.h"
 #include "thaw/spec/tokens.h"
 
 namespace thaw::spec {
@@ -192,6 +193,7 @@ bool IsCall(const Node& node) {
 void ReadReference(const Node& node, FormulaReader& formulas, Op& op) {
   if (IsCall(node)) {
     op.reference_call = ReadBinding(node, op);
+    CheckSizesAreDecided(*op.reference_call, op);
   } else {
     formulas.ReadReference(node);
   }
@@ -273,7 +275,7 @@ Divergence ReadDivergence(const Node& node, const FormulaReader& formulas, const
 }  // namespace
 
 void ReadTruth(const Fields& fields, const TypeNames& type_names, Op& op) {
-  FormulaReader formulas(op, op.scope());
+  FormulaReader formulas(op, ScopeWithDecidedSizes(op));
   fields.Try([&] { ReadDomain(fields, op); });
   fields.Try([&] { ReadSizes(fields, op); });
   formulas.ReadWhere(fields);

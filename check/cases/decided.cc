@@ -29,6 +29,12 @@ Dims DecidedBy(const Sample& sample, const std::vector<TensorBase>& outputs) {
   return sizes;
 }
 
+Dims DecidedSizesOf(const Sample& sample) {
+  Dims sizes;
+  for (const spec::DecidedSize& size : sample.op->decided) sizes.push_back(sample.symbols.at(size.name));
+  return sizes;
+}
+
 Sample WithDecided(Sample sample, IntArrayRef sizes) {
   for (size_t i = 0; i < sizes.size(); ++i) sample.symbols[sample.op->decided[i].name] = sizes[i];
   for (Output& output : sample.outputs) {

@@ -16,6 +16,9 @@ void MarkOutputs(Sample& sample);
 // The sizes of Op::decided that a call's outputs show.
 Dims DecidedBy(const Sample& sample, const std::vector<TensorBase>& outputs);
 
+// Those that a sample has.
+Dims DecidedSizesOf(const Sample& sample);
+
 // The sample with those sizes in its symbols, and in its outputs' sizes and axes.
 Sample WithDecided(Sample sample, IntArrayRef sizes);
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "thaw/check/cases/bind.h"
+#include "thaw/check/cases/decided.h"
 #include "thaw/check/cases/scalars.h"
 #include "thaw/check/judge/judge.h"
 
@@ -59,18 +60,25 @@ Consultation Examiner::ConsultReference(const Sample& sample) {
 }
 
 // Whatever goes wrong here is no finding, since the sample is not one of the row's.
-Neighbour Examiner::Visit(const Sample& sample, bool with_reference, bool with_legacy) {
+Neighbour Examiner::Visit(const Sample& sized, bool with_reference, bool with_legacy) {
+  const Sample sample = AtCapacity(sized);
+  // The elements of a result that has another size are not the neighbours of those in hand.
+  const auto fits = [&](const std::vector<TensorBase>& outputs) {
+    return outputs.empty() || DecidedBy(sized, outputs) == DecidedSizesOf(sized);
+  };
   Neighbour neighbour;
   try {
     if (with_reference) neighbour.reference = ConsultReference(sample);
   } catch (const Error&) {
     neighbour.reference = {};
   }
+  if (!fits(neighbour.reference.outputs)) return {};
   if (!with_legacy || !ShouldRun(Side::kLegacy, sample)) return neighbour;
   const bool cpu = ledger_.row().backend == Backend::kCpu;
   const Trial trial = Trial::Plain(sample, cpu ? current_isa() : Isa::kBaseline);
   std::vector<Observation> observations;
   Observe(Side::kLegacy, sample, {&trial, 1}, observations);
+  if (!fits(observations[0].outcome.outputs)) return {};
   if (!observations[0].outcome.fault) neighbour.legacy = std::move(observations[0].outcome);
   return neighbour;
 }
@@ -156,6 +164,10 @@ std::vector<Observation> Examiner::ObserveSides(const Sample& sample,
 
 std::vector<Observation> Examiner::Examine(const Sample& sample, const std::vector<Trial>& trials,
                                            bool legacy_once) {
+  if (!trials.empty() && trials[0].settings.run_up > 0) {
+    ExamineRun(sample, trials[0]);
+    return {};
+  }
   Portion portion = UsualPortion(sample);
   // A saved case, which has no patterns, is worth the wait if nothing else can judge it.
   if (!trials.empty() && trials[0].patterns.empty() && !sample.op->has_reference()) portion = {};

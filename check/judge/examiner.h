@@ -34,7 +34,11 @@ class Examiner {
   std::vector<Observation> Examine(const Sample& sample, const std::vector<Trial>& trials,
                                    bool legacy_once = false);
 
-  // Likewise for native, with `recorded` as what a retired legacy gave in every trial.
+  // A trial that has a run-up, which Examine also hands on to this. Returns the seconds of
+  // processor time that the slower side took.
+  double ExamineRun(const Sample& sample, const Trial& trial);
+
+  // Like Examine for native, with `recorded` as what a retired legacy gave in every trial.
   void ExamineAgainst(Outcome recorded, const Sample& sample, const std::vector<Trial>& trials);
 
   // Holds outcomes that the caller has to the contracts. Unless `legacy_is_live`, it is never
@@ -80,6 +84,8 @@ class Examiner {
   std::vector<Observation> ObserveSides(const Sample& sample, const std::vector<Trial>& trials,
                                         const Portion& portion);
   void JudgeFaults(const Sample& sample, const std::vector<Observation>& observations);
+  // What is wrong with either side on the state that one of them has run up.
+  std::vector<Lead> JudgeLastCall(const Sample& start, const Observation& run);
   void Strike(Side side, const Fault& fault);
   HookReply RunHook(Party party, const Sample& sample);
   Consultation ConsultReference(const Sample& sample);

@@ -7,6 +7,7 @@
 #include "thaw/check/judge/judge.h"
 #include "thaw/check/judge/lineup.h"
 #include "thaw/check/judge/screen.h"
+#include "thaw/check/judge/sizes.h"
 
 namespace thaw::check {
 namespace {
@@ -354,19 +355,20 @@ void JudgeValues(Truth& truth, const std::vector<Observation>& observations,
 
 void JudgeOutputs(const Sample& sample, const std::vector<Observation>& observations,
                   const Consultation& reference, const VisitNeighbour& visit, Ledger& ledger) {
-  for (size_t output = 0; output < sample.outputs.size(); ++output) {
-    if (sample.outputs[output].ignored) continue;
+  const auto judge = [&](const Sample& sized, size_t output, const std::vector<Observation>& alike,
+                         const Consultation& said) {
     const auto is_free = [&](const spec::Implementation& side) {
       return ledger.row().allows_any(side.role, output);
     };
-    if (std::ranges::all_of(ledger.row().sides, is_free)) continue;
+    if (sized.outputs[output].ignored || std::ranges::all_of(ledger.row().sides, is_free)) return;
     if (IsDrawn(ledger.op(), ledger.row(), output)) {
-      JudgeDraws(sample, output, observations, reference, ledger);
+      JudgeDraws(sized, output, alike, said, ledger);
     } else {
-      Truth truth(sample, output, ClausesOf(ledger, output), reference);
-      JudgeValues(truth, observations, visit, ledger);
+      Truth truth(sized, output, ClausesOf(ledger, output), said);
+      JudgeValues(truth, alike, visit, ledger);
     }
-  }
+  };
+  JudgeBySizes(sample, observations, reference, ledger, judge);
 }
 
 }  // namespace thaw::check

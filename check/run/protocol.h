@@ -64,13 +64,13 @@ struct ConditionRequest {
   THAW_FIELDS(op, condition, call, symbols)
 };
 
-// Asks why a side cannot run here. The answer is a string, empty if it can.
+// Asks why some sides of a row cannot run here. The answer is a string, empty if they can.
 struct Inquiry {
   std::string op;
-  std::string side;
+  std::vector<std::string> sides;
   Backend backend{};
   Dtype dtype{};
-  THAW_FIELDS(op, side, backend, dtype)
+  THAW_FIELDS(op, sides, backend, dtype)
 };
 
 struct Fault {

@@ -25,8 +25,10 @@ std::unique_lock<std::mutex> AwaitTurn(Backend backend, const Call& call) {
 
 }  // namespace
 
-std::string Runner::WhyNotRun(const std::string& op, Backend backend, Dtype dtype) {
-  return channel_.Ask<std::string>(Inquiry{op, side_, backend, dtype});
+Inquiry InquiryAbout(const spec::Op& op, const spec::Row& row) {
+  Inquiry inquiry = {op.full_name, {}, row.backend, row.dtype};
+  for (const spec::Implementation& side : row.sides) inquiry.sides.push_back(side.name);
+  return inquiry;
 }
 
 std::vector<Reply> Runner::Run(const std::string& op, Backend backend, const Call& call,

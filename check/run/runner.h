@@ -5,8 +5,12 @@
 #include <vector>
 
 #include "thaw/check/run/channel.h"
+#include "thaw/spec/model.h"
 
 namespace thaw::check {
+
+// About every side of the row.
+Inquiry InquiryAbout(const spec::Op& op, const spec::Row& row);
 
 // One named side, in a worker of its own, so that no other side can spoil its memory or its state.
 class Runner {
@@ -14,8 +18,8 @@ class Runner {
   Runner(const std::string& plugin, std::string side)
       : side_(std::move(side)), channel_(plugin, Cores::kShared) {}
 
-  // Empty if the side can run that row here.
-  std::string WhyNotRun(const std::string& op, Backend backend, Dtype dtype);
+  // Empty if those sides can run here. Every worker has them all, so any one can say.
+  std::string WhyNotRun(const Inquiry& inquiry) { return channel_.Ask<std::string>(inquiry); }
 
   // After that, the part of the floating-point mode that loading the kernels changes, if any.
   const std::string& changed_on_load() const { return channel_.changed_on_load(); }

@@ -77,14 +77,14 @@ TEST(Runner, CallsAnySideByItsName) {
   std::vector<float> results;
   for (const char* side : {"blocked", "legacy", "native"}) {
     Runner runner("", side);
-    EXPECT_EQ(runner.WhyNotRun("f", Backend::kCpu, Dtype::kFloat32), "");
+    EXPECT_EQ(runner.WhyNotRun({"f", {side}, Backend::kCpu, Dtype::kFloat32}), "");
     results.push_back(ResultOf(runner));
   }
   EXPECT_THAT(results, ElementsAre(3, 1, 2));
 }
 
 TEST(Runner, SaysThatASideIsMissing) {
-  EXPECT_EQ(Runner("", "tiled").WhyNotRun("f", Backend::kCpu, Dtype::kFloat32),
+  EXPECT_EQ(Runner("", "tiled").WhyNotRun({"f", {"legacy", "tiled"}, Backend::kCpu, Dtype::kFloat32}),
             "built without the tiled kernel");
 }
 

@@ -104,8 +104,10 @@ void Answer(const Bundle& bundle, const Inquiry& inquiry) {
   const internal::OpTable* op = bundle.library->FindOp(inquiry.op);
   const internal::TableRow* row =
       op == nullptr ? nullptr : op->FindRow(inquiry.backend, inquiry.dtype);
-  const bool has_kernel = row != nullptr && row->kernel(inquiry.side) != nullptr;
-  Send<std::string>(has_kernel ? "" : "built without the " + inquiry.side + " kernel");
+  for (const std::string& side : inquiry.sides) {
+    if (row == nullptr || row->kernel(side) == nullptr) return Send("built without the " + side + " kernel");
+  }
+  Send(std::string());
 }
 
 // Most ways of calling give the same bits, which are then sent and judged once.

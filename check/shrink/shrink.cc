@@ -6,7 +6,9 @@
 #include <utility>
 
 #include "thaw/check/cases/bind.h"
+#include "thaw/check/cases/history.h"
 #include "thaw/check/cases/narrow.h"
+#include "thaw/check/cases/pieces.h"
 
 namespace thaw::check {
 namespace {
@@ -59,6 +61,8 @@ class Shrinker {
     if (lead_.trial.settings.between == cases::Between::kNothing) {
       setting(&cases::Settings::calls);
     }
+    const auto fails = [&](const Trial& trial) { return Try(lead_.sample, trial); };
+    while (std::ranges::any_of(WithShorterPast(lead_.trial), fails)) continue;
   }
 
   void ShrinkSizes() {
@@ -92,8 +96,9 @@ class Shrinker {
   // Takes the case as the new lead if it fails in the same way.
   bool Try(const Sample& sample, Trial trial) {
     if (spent() || std::ranges::count(UsableForms(sample), trial.form) == 0) return false;
+    if (!CanBeCut(sample, trial.pieces)) return false;
     ++attempts_;
-    elements_ += sample.size() * trial.settings.calls;
+    elements_ += sample.size() * (trial.settings.calls + trial.settings.run_up);
     trial.Lay(sample);
     return FalseOnError([&] {
       std::optional<Lead> same = retrial_.fails(sample, trial);
