@@ -21,7 +21,7 @@ extern "C" {
 
 // Rises when something is added. Nothing is ever changed or removed, so a program can run wherever
 // thaw_abi_version() >= THAW_ABI_VERSION.
-#define THAW_ABI_VERSION 1
+#define THAW_ABI_VERSION 2
 int32_t thaw_abi_version(void);
 
 // The release, as in "0.1.0".
@@ -61,7 +61,12 @@ enum {
   THAW_KIND_INT = 4,
   THAW_KIND_FLOAT = 5,
   THAW_KIND_INTS = 6,
-  THAW_KIND_GENERATOR = 7
+  THAW_KIND_GENERATOR = 7,
+  THAW_KIND_TENSORS = 16,
+  THAW_KIND_FLOATS = 17,
+  THAW_KIND_STRING = 18,
+  THAW_KIND_DTYPE = 19,
+  THAW_KIND_DEVICE = 20
 };
 
 typedef struct thaw_value {
@@ -77,6 +82,16 @@ typedef struct thaw_value {
       size_t size;
     } ints;
     const thaw_generator* generator;
+    struct {
+      const struct thaw_value* data;
+      size_t size;
+    } tensors;
+    struct {
+      const double* data;
+      size_t size;
+    } floats;
+    const char* text;  // Also for a dtype.
+    DLDevice device;
   } as;
 } thaw_value;
 
@@ -114,10 +129,45 @@ static inline thaw_value thaw_float(double real) {
   return value;
 }
 
+// Also for a bool[], as zeros and ones.
 static inline thaw_value thaw_ints(const int64_t* data, size_t size) {
   thaw_value value = {NULL, THAW_KIND_INTS, {NULL}};
   value.as.ints.data = data;
   value.as.ints.size = size;
+  return value;
+}
+
+static inline thaw_value thaw_floats(const double* data, size_t size) {
+  thaw_value value = {NULL, THAW_KIND_FLOATS, {NULL}};
+  value.as.floats.data = data;
+  value.as.floats.size = size;
+  return value;
+}
+
+// A Tensor[], each of whose entries is from thaw_tensor or thaw_managed_tensor.
+static inline thaw_value thaw_tensors(const thaw_value* data, size_t size) {
+  thaw_value value = {NULL, THAW_KIND_TENSORS, {NULL}};
+  value.as.tensors.data = data;
+  value.as.tensors.size = size;
+  return value;
+}
+
+static inline thaw_value thaw_string(const char* text) {
+  thaw_value value = {NULL, THAW_KIND_STRING, {NULL}};
+  value.as.text = text;
+  return value;
+}
+
+// A ScalarType, by its name: "float32".
+static inline thaw_value thaw_dtype(const char* name) {
+  thaw_value value = {NULL, THAW_KIND_DTYPE, {NULL}};
+  value.as.text = name;
+  return value;
+}
+
+static inline thaw_value thaw_device(DLDevice device) {
+  thaw_value value = {NULL, THAW_KIND_DEVICE, {NULL}};
+  value.as.device = device;
   return value;
 }
 
@@ -139,7 +189,7 @@ static inline thaw_value thaw_keyword(const char* keyword, thaw_value value) {
 //
 // Each of the `num_results` slots gets a result, whose deleter the caller must call, or NULL if the
 // op has fewer or fails. Further results are dropped. One that is an argument, such as `out`, is a
-// view of the caller's memory.
+// view of the caller's memory. A number is a 0-dim tensor on the CPU: int64, float64 or bool.
 thaw_status thaw_call(const char* name, const thaw_value* args, size_t num_args,
                       DLManagedTensorVersioned** results, size_t num_results);
 

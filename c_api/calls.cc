@@ -6,6 +6,7 @@
 
 #include "thaw/c_api/status.h"
 #include "thaw/core/dlpack.h"
+#include "thaw/core/text.h"
 #include "thaw/dispatch/call.h"
 
 // NOLINTBEGIN(readability-identifier-naming): C's names.
@@ -30,8 +31,38 @@ TensorBase Borrow(const DLManagedTensorVersioned& managed) {
   return from_dlpack(&borrowed);
 }
 
-Dims ToDims(const int64_t* data, size_t size) {
-  return size == 0 ? Dims() : Dims(IntArrayRef(NotNull(data, "a list of ints"), size));
+template <typename T>
+std::span<T> ListOf(T* data, size_t size, std::string_view name) {
+  return {size == 0 ? data : NotNull(data, name), size};
+}
+
+TensorBase ToTensor(const thaw_value& value) {
+  if (value.kind == THAW_KIND_TENSOR) return from_dlpack(*NotNull(value.as.tensor, "a tensor"));
+  if (value.kind != THAW_KIND_MANAGED_TENSOR) {
+    throw internal::SignatureError(
+        internal::Concat({"a list of tensors holds a thaw_value of kind ", value.kind}));
+  }
+  return Borrow(*NotNull(value.as.managed_tensor, "a tensor"));
+}
+
+TensorList ToTensors(std::span<const thaw_value> members) {
+  TensorList list(members.size());
+  std::ranges::transform(members, list.begin(), ToTensor);
+  return list;
+}
+
+Dtype ToDtype(const char* name) {
+  const std::optional<Dtype> dtype = internal::ParseDtype(NotNull(name, "a dtype"));
+  THAW_CHECK(dtype, "unknown dtype \"", name, "\"",
+             internal::Suggest(name, internal::NamesOf(internal::kAllDtypes)));
+  return *dtype;
+}
+
+Device ToDevice(DLDevice device) {
+  if (device.device_type == kDLCPU) return Backend::kCpu;
+  THAW_CHECK(device.device_type == kDLCUDA, "expected the device kDLCPU or kDLCUDA, got type ",
+             static_cast<int>(device.device_type));
+  return {Backend::kCuda, device.device_id};
 }
 
 Value ToValue(const thaw_value& value) {
@@ -39,9 +70,10 @@ Value ToValue(const thaw_value& value) {
     case THAW_KIND_NONE:
       return {};
     case THAW_KIND_TENSOR:
-      return from_dlpack(*NotNull(value.as.tensor, "a tensor"));
     case THAW_KIND_MANAGED_TENSOR:
-      return Borrow(*NotNull(value.as.managed_tensor, "a tensor"));
+      return ToTensor(value);
+    case THAW_KIND_TENSORS:
+      return ToTensors(ListOf(value.as.tensors.data, value.as.tensors.size, "a list of tensors"));
     case THAW_KIND_BOOL:
       return value.as.integer != 0;
     case THAW_KIND_INT:
@@ -49,7 +81,18 @@ Value ToValue(const thaw_value& value) {
     case THAW_KIND_FLOAT:
       return value.as.real;
     case THAW_KIND_INTS:
-      return ToDims(value.as.ints.data, value.as.ints.size);
+      return Dims(ListOf(value.as.ints.data, value.as.ints.size, "a list of ints"));
+    case THAW_KIND_FLOATS: {
+      const std::span reals =
+          ListOf(value.as.floats.data, value.as.floats.size, "a list of floats");
+      return std::vector<double>(reals.begin(), reals.end());
+    }
+    case THAW_KIND_STRING:
+      return std::string(NotNull(value.as.text, "a string"));
+    case THAW_KIND_DTYPE:
+      return ToDtype(value.as.text);
+    case THAW_KIND_DEVICE:
+      return ToDevice(value.as.device);
     case THAW_KIND_GENERATOR:
       return Generator(*NotNull(value.as.generator, "a generator"));
     default:
@@ -65,11 +108,6 @@ void Export(std::span<const TensorBase> tensors, std::span<DLManagedTensorVersio
   exported.reserve(count);
   for (size_t i = 0; i < count; ++i) exported.emplace_back(to_dlpack(tensors[i]));
   for (size_t i = 0; i < count; ++i) slots[i] = exported[i].release();
-}
-
-template <typename T>
-std::span<T> ListOf(T* data, size_t size, std::string_view name) {
-  return {size == 0 ? data : NotNull(data, name), size};
 }
 
 std::span<DLManagedTensorVersioned*> EmptySlots(DLManagedTensorVersioned** results, size_t count) {

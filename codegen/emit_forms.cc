@@ -41,6 +41,17 @@ std::string Tied(const std::vector<std::string>& names) {
   return "return " + (names.size() == 1 ? names[0] : "{" + Join(names) + "}") + ";";
 }
 
+// What the front is given for an argument, which the form calls `name`.
+std::string FrontArgument(const Op& op, const Argument& argument, const std::string& name) {
+  if (argument.type == spec::Type::kTensor && argument.optional) {
+    return name + ".value_or(Tensor())";
+  }
+  if (argument.fixed_length == 0) return name;
+  return Concat({"thaw::internal::FixedLength{", Quote(op.name), ", ", Quote(name), ", ",
+                 argument.fixed_length, argument.default_value == "[]" ? ", true" : "", "}(", name,
+                 ")"});
+}
+
 // The body of a form that has kernels behind it. `self` is the first argument, or `*this`.
 std::string CallFront(const OpInContext& context, Form form, std::vector<std::string> arguments) {
   const Op& op = context.op;
@@ -52,10 +63,16 @@ std::string CallFront(const OpInContext& context, Form form, std::vector<std::st
     const char* maker = form == Form::kFunction ? "New" : form == Form::kOut ? "Out" : "InPlace";
     if (form == Form::kFunction) locals.push_back("Tensor " + name + ";");
     destinations.push_back(Concat({"thaw::internal::Destination::", maker, "(", name, ")"}));
-    returned.push_back(name);
+    returned.push_back(
+        result.type == spec::Type::kTensor
+            ? name
+            : Concat({"thaw::internal::NumberIn<", ResultType(result), ">(", name, ")"}));
   }
   for (const std::string& name : op.returned) {
     returned.push_back(name == op.arguments[0].name ? arguments[0] : name);
+  }
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    arguments[i] = FrontArgument(op, op.arguments[i], arguments[i]);
   }
   arguments.insert(arguments.begin(), destinations.begin(), destinations.end());
   return Lines({Lines(locals),
@@ -64,15 +81,12 @@ std::string CallFront(const OpInContext& context, Form form, std::vector<std::st
 }
 
 // The body of a form that calls the same form of another op.
-std::string Forward(const OpInContext& context, const Text& call, Form form,
-                    const std::string& self) {
+std::string Forward(const OpInContext& context, const Text& call, Form form, bool is_method) {
   const Op& op = context.op;
   const std::string callee(spec::LeadingIdentifier(call.text));
   std::string outs;
   for (const Result& result : op.results) outs += form == Form::kOut ? result.name + ", " : "";
-  return Lines({self == op.arguments[0].name
-                    ? ""
-                    : "const Tensor& " + op.arguments[0].name + " = " + self + ";",
+  return Lines({is_method ? "const Tensor& " + op.arguments[0].name + " = *this;" : "",
                 Concat({"return ::", context.name_space, "::", spec::NameOfForm(callee, form), "(",
                         outs, call.text.substr(callee.size() + 1), ";"})});
 }
@@ -94,7 +108,7 @@ ${signature} {
 }
 )",
              {{"signature", signature.Definition()},
-              {"body", op.forward ? Forward(context, *op.forward, free, arguments[0])
+              {"body", op.forward ? Forward(context, *op.forward, free, signature.is_method)
                                   : CallFront(context, free, arguments)}}));
   }
   if (TakesNumberFirst(op)) definitions.push_back(NumberFirst(context));

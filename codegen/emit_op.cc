@@ -37,7 +37,7 @@ std::string EmitBoxed(const OpInContext& context, Form form) {
   const std::string call =
       Fill("${callee}(\n    ${values})", {{"callee", callee}, {"values", Join(values, ",\n")}});
   return Fill(R"(
-void ${name}(const thaw::internal::Arguments& arguments, [[maybe_unused]] std::span<thaw::TensorBase> results) {
+void ${name}([[maybe_unused]] const thaw::internal::Arguments& arguments, [[maybe_unused]] std::span<thaw::TensorBase> results) {
   ${call};
 }
 )",
@@ -63,12 +63,21 @@ std::string RowEntry(const Row& row) {
                  Enumerator(row.route), ", ", SidesName(row), "},"});
 }
 
+// The array that a Parameter's `choices` refer to; empty if it has none.
+std::string ChoicesArray(const Argument& argument) {
+  if (argument.choices.empty()) return "";
+  return Concat({"constexpr std::string_view thaw_choices_", argument.name, "[] = {",
+                 Join(Each(argument.choices, Quote)), "};"});
+}
+
 std::string ParameterEntry(const Argument& argument) {
   const auto truth = [](bool value) { return value ? "true" : "false"; };
   return Concat({"{", Quote(argument.name), ", ", Enumerator(argument.type), ", ",
                  truth(argument.optional), ", ", truth(argument.keyword_only), ", ",
                  truth(argument.mutated), ", ",
-                 argument.default_value ? Quote(*argument.default_value) : "nullptr", "},"});
+                 argument.default_value ? Quote(*argument.default_value) : "nullptr", ", ",
+                 truth(argument.is_list),
+                 argument.choices.empty() ? "" : ", thaw_choices_" + argument.name, "},"});
 }
 
 std::string AdapterDeclarations(const Op& op) {
@@ -111,10 +120,12 @@ namespace {
 
 using thaw::internal::kKernel;
 
-// Name, type, optional, keyword-only, mutated, default.
-constexpr thaw::internal::Parameter kParameters[] = {
+${choices}
+
+// Name, type, optional, keyword-only, mutated, default, a list of tensors, choices.
+constexpr std::array<thaw::internal::Parameter, ${count}> kParameters = {{
     ${parameters}
-};
+}};
 
 constexpr std::initializer_list<const char*> kResults = {${results}};
 
@@ -161,7 +172,9 @@ extern constinit const thaw::internal::OpTable kOp = {
     .promises = ${promises_address},
     .fingerprint = "${fingerprint}",
 };)",
-      {{"parameters", Lines(Each(op.arguments, ParameterEntry))},
+      {{"choices", Lines(Each(op.arguments, ChoicesArray))},
+       {"count", std::to_string(op.arguments.size())},
+       {"parameters", Lines(Each(op.arguments, ParameterEntry))},
        {"results", Join(Each(op.results, [](const Result& result) { return Quote(result.name); }))},
        {"schema", Quote(op.schema.text)},
        {"cpu_sides", for_rows(Backend::kCpu, SidesArray)},
@@ -193,6 +206,7 @@ ${schema}
 #include <${namespace}/${namespace}.h>
 #include <thaw/dispatch/boxed.h>
 #include <thaw/dispatch/front.h>
+#include <thaw/dispatch/front_arguments.h>
 #include <thaw/dispatch/promises.h>
 #include <thaw/dispatch/promotion.h>
 

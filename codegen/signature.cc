@@ -1,5 +1,6 @@
 #include "thaw/codegen/signature.h"
 
+#include "thaw/codegen/cpp_names.h"
 #include "thaw/codegen/template.h"
 #include "thaw/core/text.h"
 
@@ -14,20 +15,47 @@ using spec::Op;
 using spec::Result;
 using spec::Type;
 
+// How each Type is spelled: as a parameter, as an optional one, and the getter of Arguments.
+struct Spelling {
+  const char* plain;
+  const char* optional;
+  const char* getter;
+};
+constexpr Spelling kSpellings[] = {
+    {"const Tensor&", "const std::optional<Tensor>&", "ToTensor"},
+    {"bool", "std::optional<bool>", "ToBool"},
+    {"int64_t", "std::optional<int64_t>", "ToInt"},
+    {"double", "std::optional<double>", "ToFloat"},
+    {"const thaw::Scalar&", "const std::optional<thaw::Scalar>&", "ToScalar"},
+    {"thaw::IntArrayRef", "const thaw::OptionalIntArrayRef&", "ToInts"},
+    {"const thaw::Generator&", "const std::optional<thaw::Generator>&", "ToGenerator"},
+    {"thaw::BoolArrayRef", "const thaw::OptionalBoolArrayRef&", "ToBools"},
+    {"thaw::FloatArrayRef", "const thaw::OptionalFloatArrayRef&", "ToFloats"},
+    {"std::string_view", "std::optional<std::string_view>", "ToString"},
+    {"thaw::Dtype", "std::optional<thaw::Dtype>", "ToDtype"},
+    {"thaw::Device", "std::optional<thaw::Device>", "ToDevice"}};
+constexpr Spelling kListSpelling = {"const thaw::TensorList&", "", "ToTensors"};
+
+const Spelling& SpellingOf(const Argument& argument) {
+  return argument.is_list ? kListSpelling : kSpellings[static_cast<int>(argument.type)];
+}
+
 std::string DefaultValue(const Argument& argument) {
   if (!argument.default_value) return "";
   const std::string& text = *argument.default_value;
   if (text == "None") return "std::nullopt";
-  if (argument.type == Type::kBool) return internal::Lower(text);
-  if (argument.type == Type::kInts) {
-    return "{" + (text.starts_with('[') ? text.substr(1, text.size() - 2) : text) + "}";
+  if (argument.type == Type::kString) return Quote(text.substr(1, text.size() - 2));
+  if (argument.type == Type::kDtype) return Enumerator(internal::ParseDtype(text).value());
+  if (argument.is_list || IsNumberList(argument.type)) {
+    return "{" + internal::Lower(text.starts_with('[') ? text.substr(1, text.size() - 2) : text) +
+           "}";
   }
-  return text;
+  return argument.type == Type::kBool ? internal::Lower(text) : text;
 }
 
-std::string TupleOf(const std::string& type, size_t count) {
-  if (count == 0) return "void";
-  return count == 1 ? type : "std::tuple<" + Join(std::vector(count, type)) + ">";
+std::string TupleOf(const std::vector<std::string>& types) {
+  if (types.empty()) return "void";
+  return types.size() == 1 ? types[0] : "std::tuple<" + Join(types) + ">";
 }
 
 }  // namespace
@@ -40,28 +68,23 @@ std::string ParameterList(const std::vector<CppParameter>& parameters, bool with
 }
 
 std::string ParameterType(const Argument& argument) {
-  // By Type: as it is, and with a `?`.
-  constexpr std::pair<const char*, const char*> kTypes[] = {
-      {"const Tensor&", ""},
-      {"bool", "std::optional<bool>"},
-      {"int64_t", "std::optional<int64_t>"},
-      {"double", "std::optional<double>"},
-      {"const thaw::Scalar&", "const std::optional<thaw::Scalar>&"},
-      {"thaw::IntArrayRef", "const thaw::OptionalIntArrayRef&"},
-      {"const thaw::Generator&", "const std::optional<thaw::Generator>&"}};
-  const auto& [plain, optional] = kTypes[static_cast<int>(argument.type)];
-  return argument.optional ? optional : plain;
+  return argument.optional ? SpellingOf(argument).optional : SpellingOf(argument).plain;
+}
+
+std::string ResultType(const Result& result) {
+  return result.type == Type::kTensor ? "Tensor" : kSpellings[static_cast<int>(result.type)].plain;
 }
 
 std::string Unboxed(const Argument& argument, size_t index) {
-  constexpr const char* kGetters[] = {"ToTensor", "ToBool", "ToInt",      "ToFloat",
-                                      "ToScalar", "ToInts", "ToGenerator"};
-  std::string value = Concat({"arguments.", kGetters[static_cast<int>(argument.type)], "(", index,
-                              ", \"", argument.name, "\")"});
-  if (argument.type == Type::kTensor) return "Tensor(" + value + ")";
+  std::string value =
+      Concat({"arguments.", SpellingOf(argument).getter, "(", index, ", \"", argument.name, "\")"});
+  if (argument.type == Type::kTensor && !argument.is_list) value = "Tensor(" + value + ")";
+  if (IsNumberList(argument.type)) value = Concat({SpellingOf(argument).plain, "(", value, ")"});
   if (!argument.optional) return value;
-  const std::string wrapper =
-      argument.type == Type::kInts ? "thaw::OptionalIntArrayRef" : "std::optional";
+  std::string wrapper = "std::optional";
+  if (IsNumberList(argument.type)) {
+    wrapper = std::string(SpellingOf(argument).plain).insert(std::size("thaw::") - 1, "Optional");
+  }
   return Concat({"arguments.IsNone(", index, ") ? std::nullopt : ", wrapper, "(", value, ")"});
 }
 
@@ -69,8 +92,9 @@ CppSignature::CppSignature(const Op& op, Form form, bool overloaded)
     : name(spec::NameOfForm(op.name, form)), is_method(spec::IsMethod(form)) {
   const bool makes_results = spec::FreeForm(form) == Form::kFunction && !op.results.empty();
   must_use = makes_results && op.outputs().size() == op.results.size();
-  result =
-      TupleOf(makes_results ? "Tensor" : "const Tensor&", op.results.size() + op.returned.size());
+  result = TupleOf(makes_results ? Each(op.results, ResultType)
+                                 : std::vector<std::string>(op.results.size() + op.returned.size(),
+                                                            "const Tensor&"));
   if (form == Form::kOut) {
     for (const Result& out : op.results) parameters.push_back({"const Tensor&", out.name});
   }
@@ -110,7 +134,7 @@ std::vector<CppParameter> AdapterParameters(const Op& op) {
   }
   for (const Argument& argument : op.arguments) {
     std::string type = ParameterType(argument);
-    if (argument.type == Type::kTensor) type = "const thaw::TensorBase&";
+    if (argument.type == Type::kTensor && !argument.is_list) type = "const thaw::TensorBase&";
     if (argument.type == Type::kGenerator) type = "const thaw::Generator&";
     parameters.push_back({type, argument.name});
   }

@@ -39,13 +39,15 @@ struct CppSignature {
   bool must_use;  // Or x.neg() would look as if it changed x.
 };
 
-// The type of a parameter in the API.
+// The type of a parameter, and of a new result, in the API.
 std::string ParameterType(const spec::Argument& argument);
+std::string ResultType(const spec::Result& result);
 
 // An expression for the argument at `index` of `arguments`, an internal::Arguments.
 std::string Unboxed(const spec::Argument& argument, size_t index);
 
 // What the front passes to every adapter of `op`: the results, the arguments, the shape symbols.
+// An absent tensor is an undefined one.
 std::vector<CppParameter> AdapterParameters(const spec::Op& op);
 
 }  // namespace thaw::codegen

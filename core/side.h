@@ -40,6 +40,20 @@ constexpr bool IsNumberList(Type type) {
 // Whether a declaration lists the values of such an argument.
 constexpr bool IsChoice(Type type) { return type == Type::kString || type == Type::kDtype; }
 
+// The values of a MemoryFormat.
+inline constexpr std::string_view kMemoryFormats[] = {"contiguous_format", "preserve_format",
+                                                      "channels_last", "channels_last_3d"};
+
+// Where a call goes that has no tensor, and no argument that names a dtype or a device: to the CPU
+// and to float32, as far as the op has them. `rows` are by backend, and there is at least one.
+template <typename Rows>
+const auto& UsualRow(const Rows& rows) {
+  for (const auto& row : rows) {
+    if (row.backend == rows[0].backend && row.dtype == decltype(row.dtype)::kFloat32) return row;
+  }
+  return rows[0];
+}
+
 // How an op finds its row: from its tensors' one dtype; from the dtype that its operands promote
 // to; or from that, with float32 in place of bool and the integers.
 enum class Promotion : uint8_t { kNone, kCommon, kFloating };

@@ -78,4 +78,43 @@ const Generator& Arguments::ToGenerator(size_t index, std::string_view name) con
   return Get<Generator>(*this, index, name, Type::kGenerator);
 }
 
+const TensorList& Arguments::ToTensors(size_t index, std::string_view name) const {
+  static const TensorList kNoTensors;
+  const auto* empty = std::get_if<Dims>(&values[index]);  // As the default, [], is.
+  if (empty != nullptr && empty->empty()) return kNoTensors;
+  THAW_CHECK(std::holds_alternative<TensorList>(values[index]), op, ": ", name,
+             " must be a list of tensors, got ", DescribeType(values[index]));
+  return std::get<TensorList>(values[index]);
+}
+
+Truths Arguments::ToBools(size_t index, std::string_view name) const {
+  const Dims& entries = Get<Dims>(*this, index, name, Type::kBools);
+  Truths truths = {std::make_unique<bool[]>(entries.size()), entries.size()};
+  for (size_t i = 0; i < entries.size(); ++i) {
+    THAW_CHECK(entries[i] == 0 || entries[i] == 1, op, ": ", name, " must be a list of bools, got ",
+               IntArrayRef(entries));
+    truths.data[i] = entries[i] != 0;
+  }
+  return truths;
+}
+
+std::vector<double> Arguments::ToFloats(size_t index, std::string_view name) const {
+  if (const auto* integers = std::get_if<Dims>(&values[index])) {
+    return {integers->begin(), integers->end()};
+  }
+  return Get<std::vector<double>>(*this, index, name, Type::kFloats);
+}
+
+std::string_view Arguments::ToString(size_t index, std::string_view name) const {
+  return Get<std::string>(*this, index, name, Type::kString);
+}
+
+Dtype Arguments::ToDtype(size_t index, std::string_view name) const {
+  return Get<Dtype>(*this, index, name, Type::kDtype);
+}
+
+Device Arguments::ToDevice(size_t index, std::string_view name) const {
+  return Get<Device>(*this, index, name, Type::kDevice);
+}
+
 }  // namespace thaw::internal

@@ -3,6 +3,7 @@
 #ifndef THAW_DISPATCH_BOXED_H_
 #define THAW_DISPATCH_BOXED_H_
 
+#include <memory>
 #include <span>
 #include <string_view>
 #include <tuple>
@@ -16,6 +17,14 @@ namespace thaw::internal {
 std::string_view DescribeType(Type type);
 std::string_view DescribeType(const Value& value);
 
+// A `bool[]` that was given as a list of ints.
+struct Truths {
+  operator BoolArrayRef() const { return {data.get(), size}; }
+
+  std::unique_ptr<bool[]> data;
+  size_t size;
+};
+
 // A Value for each argument of the schema, in its order. Each getter throws if the value at
 // `index`, the argument `name`, is not of its type.
 struct Arguments {
@@ -26,6 +35,12 @@ struct Arguments {
   Scalar ToScalar(size_t index, std::string_view name) const;
   IntArrayRef ToInts(size_t index, std::string_view name) const;
   const Generator& ToGenerator(size_t index, std::string_view name) const;
+  const TensorList& ToTensors(size_t index, std::string_view name) const;
+  Truths ToBools(size_t index, std::string_view name) const;
+  std::vector<double> ToFloats(size_t index, std::string_view name) const;
+  std::string_view ToString(size_t index, std::string_view name) const;
+  Dtype ToDtype(size_t index, std::string_view name) const;
+  Device ToDevice(size_t index, std::string_view name) const;
 
   bool IsNone(size_t index) const { return std::holds_alternative<std::monostate>(values[index]); }
 
@@ -43,10 +58,19 @@ inline void StoreResults(std::span<TensorBase> results, const TensorBase& result
   results[0] = result;
 }
 
-template <typename... Tensors>
-void StoreResults(std::span<TensorBase> results, const std::tuple<Tensors...>& tuple) {
+// A number becomes a 0-dim tensor on the CPU.
+template <typename T>
+  requires std::is_arithmetic_v<T>
+void StoreResults(std::span<TensorBase> results, T number) {
+  results[0] = TensorBase::empty({}, dtype_of<T>);
+  *results[0].data_ptr<T>() = number;
+}
+
+template <typename... Results>
+void StoreResults(std::span<TensorBase> results, const std::tuple<Results...>& tuple) {
   size_t i = 0;
-  std::apply([&](const auto&... result) { ((results[i++] = result), ...); }, tuple);
+  std::apply([&](const auto&... result) { (StoreResults(results.subspan(i++), result), ...); },
+             tuple);
 }
 
 }  // namespace thaw::internal

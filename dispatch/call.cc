@@ -37,7 +37,8 @@ Fit FitOf(const Parameter& parameter, const Value& value) {
   if (own == wanted || (wanted == Type::kScalar && (own == Type::kInt || own == Type::kFloat))) {
     return Fit::kExact;
   }
-  const bool widens = own == Type::kInt && (wanted == Type::kFloat || wanted == Type::kInts);
+  const bool widens = (own == Type::kInt && (wanted == Type::kFloat || wanted == Type::kInts)) ||
+                      (own == Type::kInts && (wanted == Type::kFloats || wanted == Type::kBools));
   return widens ? Fit::kConverted : Fit::kNo;
 }
 
@@ -102,7 +103,12 @@ class Match {
     results_.resize(op_.results.size());
     internal::CallBoxed(op_, form_, values, results_);
     for (size_t i = 0; op_.results.empty() && i < values.size(); ++i) {
-      if (op_.parameters[i].mutated) results_.push_back(std::get<TensorBase>(values[i]));
+      if (!op_.parameters[i].mutated) continue;
+      if (const auto* tensor = std::get_if<TensorBase>(&values[i])) {
+        if (tensor->defined()) results_.push_back(*tensor);
+      } else if (const auto* list = std::get_if<TensorList>(&values[i])) {
+        results_.insert(results_.end(), list->begin(), list->end());
+      }
     }
     return std::move(results_);
   }
@@ -170,8 +176,10 @@ class Match {
       Fit fit = FitOf(parameter, *given_[i]);
       if (fit == Fit::kNo && IsNumber(*given_[i])) fit = FitOfNumber(op_, form_, i);
       if (fit == Fit::kNo) {
-        return Refuse({parameter.name, " must be ", internal::DescribeType(parameter.type),
-                       ", got ", internal::DescribeType(*given_[i])});
+        return Refuse(
+            {parameter.name, " must be ",
+             parameter.is_list ? "a list of tensors" : internal::DescribeType(parameter.type),
+             ", got ", internal::DescribeType(*given_[i])});
       }
       cost_ += fit == Fit::kConverted ? 1 : 0;
     }

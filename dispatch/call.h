@@ -62,7 +62,7 @@ class Function {
   Function(const internal::Library& library, std::string_view name);
 
   // Calls the overload that fits best. Returns its results; for an op that makes none, the
-  // arguments that it writes.
+  // tensors that it writes. A number comes as a 0-dim tensor on the CPU: int64, float64 or bool.
   std::vector<TensorBase> operator()(internal::ListRef<Value> arguments,
                                      internal::ListRef<Keyword> keywords = {}) const;
 

@@ -5,6 +5,7 @@
 
 #include <concepts>
 #include <initializer_list>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -23,11 +24,25 @@ class ListRef : public std::span<const T> {
       : std::span<const T>(items.begin(), items.size()) {}
 };
 
+// The same, or std::nullopt.
+template <typename T>
+class OptionalListRef : public std::optional<ListRef<T>> {
+ public:
+  constexpr OptionalListRef(std::nullopt_t /*none*/) {}
+  constexpr OptionalListRef(std::initializer_list<T> items) { this->emplace(items); }
+  template <std::convertible_to<ListRef<T>> List>
+  constexpr OptionalListRef(const List& items) {
+    this->emplace(items);
+  }
+};
+
 }  // namespace internal
 
-// A schema's `float[]` and `bool[]`.
+// A schema's `float[]` and `bool[]`, with and without a `?`.
 using FloatArrayRef = internal::ListRef<double>;
 using BoolArrayRef = internal::ListRef<bool>;
+using OptionalFloatArrayRef = internal::OptionalListRef<double>;
+using OptionalBoolArrayRef = internal::OptionalListRef<bool>;
 
 // A schema's `Tensor[]`: a braced list, a vector, an array or a span of any library's tensors. It
 // holds a handle to each.

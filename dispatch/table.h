@@ -74,12 +74,19 @@ struct Parameter {
     return type == Type::kTensor || (type == Type::kScalar && !keyword_only);
   }
 
+  // The place of `text` among the choices; their number if it is none of them.
+  constexpr int64_t PlaceOf(std::string_view text) const {
+    size_t place = 0;
+    while (place < choices.size() && choices[place] != text) ++place;
+    return static_cast<int64_t>(place);
+  }
+
   const char* name;
   Type type;
   bool optional;
   bool keyword_only;
   bool mutated;
-  const char* default_value;  // As in the schema: None, True, 256, [0, 1]. Null if there is none.
+  const char* default_value;  // As ParseDefault takes it. Null if there is none.
   bool is_list = false;       // Tensor[].
   std::span<const std::string_view> choices = {};  // See spec::Argument.
 };

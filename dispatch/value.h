@@ -31,7 +31,8 @@ inline Number AsNumber(const Value& value) {
   return real == nullptr ? kNaN : *real;
 }
 
-// A default as a schema has it, which its reader has checked: None, True, 256, 1e-5, [0, 1].
+// A default as a schema has it, which its reader has checked: None, True, 256, 1e-5, [0, 1],
+// float32, "mean". A string is all that stands between its quotes.
 Value ParseDefault(std::string_view text);
 
 // The entries of an `int[]`, for which one int may stand. Any other value has none.

@@ -30,13 +30,14 @@ Reflection ReflectionOf(const Op& op) {
 }
 
 std::vector<std::string> OverloadKeys(const Op& op) {
-  constexpr std::string_view kTypes[] = {"Tensor", "bool",  "int",      "float",
-                                         "Scalar", "int[]", "Generator"};
+  constexpr std::string_view kTypes[] = {"Tensor",  "bool",  "int",        "float",
+                                         "Scalar",  "int[]", "Generator",  "bool[]",
+                                         "float[]", "str",   "ScalarType", "Device"};
   std::vector<std::string> types;
   types.reserve(op.arguments.size());
   for (const Argument& argument : op.arguments) {
-    types.push_back(
-        internal::Concat({kTypes[static_cast<int>(argument.type)], argument.optional ? "?" : ""}));
+    types.push_back(internal::Concat({kTypes[static_cast<int>(argument.type)],
+                                      argument.is_list ? "[]" : "", argument.optional ? "?" : ""}));
   }
   std::vector<std::string> keys;
   const auto add = [&](const std::string& name, const std::vector<std::string>& parameters) {

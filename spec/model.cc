@@ -93,6 +93,15 @@ int Op::DecidedSizeOf(std::string_view tensor) const {
   return found == decided.end() ? -1 : static_cast<int>(found - decided.begin());
 }
 
+const Argument* Op::RowChooser() const {
+  const auto has_row_dtype = [](const Argument& argument) {
+    return argument.type == Type::kTensor && !argument.dtype;
+  };
+  const auto first = std::ranges::find(arguments, Type::kDtype, &Argument::type);
+  return first == arguments.end() || std::ranges::any_of(arguments, has_row_dtype) ? nullptr
+                                                                                   : &*first;
+}
+
 Scope Op::scope() const {
   Scope scope;
   const auto add = [&](Operation leaf, ValueType type, Reads reads, const std::string& text,

@@ -62,12 +62,15 @@ using Shape = std::vector<Extent>;
 std::vector<internal::ShapeEntry> EntriesOf(const Shape& shape);
 
 struct Argument {
+  // Whether it is a `Tensor` or a `Tensor(a!)`, with no `?` or `[]`.
+  bool is_one_tensor() const { return type == Type::kTensor && !optional && !is_list; }
+
   std::string name;
   Type type = Type::kTensor;
   bool optional = false;
   bool mutated = false;  // Tensor(a!).
   bool keyword_only = false;
-  std::optional<std::string> default_value;  // As in the schema: None, True, 256, [0, 1].
+  std::optional<std::string> default_value;  // As internal::ParseDefault takes it.
   std::optional<Dtype> dtype;                // From `types`; otherwise the row's.
   std::optional<Shape> shape;                // Of each member, for a Tensor[], which has one.
   internal::Structure structure = {};
@@ -275,6 +278,12 @@ struct Op {
 
   // The place in `decided` of the size that is the first of that tensor; negative if none is.
   int DecidedSizeOf(std::string_view tensor) const;
+
+  // The ScalarType argument that chooses the row, in an op with no tensor that could; or null.
+  const Argument* RowChooser() const;
+
+  // The row of a call that has nothing to choose one by: see internal::UsualRow.
+  const Row& UsualRow() const { return internal::UsualRow(rows); }
 
   // The arguments and shape symbols, as expressions see them.
   Scope scope() const;

@@ -9,6 +9,7 @@
 
 #include "thaw/core/text.h"
 #include "thaw/spec/model.h"
+#include "thaw/spec/schema.h"
 #include "thaw/spec/yaml.h"
 
 namespace thaw::spec {
@@ -26,6 +27,15 @@ void ReadRows(const Fields& fields, const TypeNames& type_names, Op& op);
 void ReadTruth(const Fields& fields, Op& op);
 // structure.
 void ReadStructure(const Fields& fields, Op& op);
+
+// The most entries of a list of numbers that are declared or drawn, and the most tensors of a list
+// that are drawn: each has guard pages of its own, and a process has some 65,000 mappings.
+inline constexpr int64_t kLongestList = 1024;
+
+Argument ReadArgument(const SchemaItem& item);
+
+// What a string in quotes stands for, in which a backslash may come before a quote or a backslash.
+std::optional<std::string> Unquoted(std::string_view text);
 
 // A call, or a map of `call` and its options.
 Binding ReadBinding(const Node& node, const Op& op);

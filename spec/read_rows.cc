@@ -199,12 +199,13 @@ void ReadRows(const Fields& fields, const TypeNames& type_names, Op& op) {
   // After a mistake here, the bindings can still be read as if for any dtype.
   std::vector<Dtype> dtypes(std::begin(internal::kAllDtypes), std::end(internal::kAllDtypes));
   const bool dtypes_read = fields.Try([&] { dtypes = ReadDtypes(listed); });
-  if (dtypes_read && dtypes.size() > 1 &&
+  if (dtypes_read && dtypes.size() > 1 && op.RowChooser() == nullptr &&
       std::ranges::none_of(op.arguments, [](const Argument& argument) {
         return argument.type == Type::kTensor && !argument.dtype;
       })) {
     FailAt(listed.at(),
-           {"expected one dtype: `types` fixes every argument's, so a call could not choose"});
+           {"expected one dtype: `types` fixes every tensor argument's, if there is any, and "
+            "there is no ScalarType, so a call could not choose"});
   }
 
   const RowReader reader(dtypes_read ? &type_names : nullptr, op, dtypes);
@@ -226,6 +227,14 @@ void ReadRows(const Fields& fields, const TypeNames& type_names, Op& op) {
     }
   }
   std::ranges::sort(rows, {}, [](const Row& row) { return std::pair(row.backend, row.dtype); });
+  const auto has_device = [](const Argument& argument) {
+    return argument.type == Type::kTensor || argument.type == Type::kDevice;
+  };
+  if (rows.front().backend != rows.back().backend &&
+      std::ranges::none_of(op.arguments, has_device)) {
+    FailAt(fields.Require("dispatch").at(),
+           {"expected one backend: with no tensor or Device argument, a call could not choose"});
+  }
   op.rows = std::move(rows);
   op.cases = reader.ReadSide(fields.Find("cases"));
 }

@@ -10,6 +10,35 @@ namespace {
 using cases::SavedCase;
 using spec::Type;
 
+std::optional<Value> AsList(const Value& value, const spec::Argument& argument) {
+  if (argument.type == Type::kFloats && std::holds_alternative<std::vector<double>>(value)) {
+    return value;
+  }
+  if (!std::holds_alternative<Dims>(value) && !std::holds_alternative<int64_t>(value)) {
+    return std::nullopt;
+  }
+  const IntArrayRef entries = internal::IntsOf(value);
+  if (argument.type == Type::kFloats) return std::vector<double>(entries.begin(), entries.end());
+  const auto is_truth = [](int64_t entry) { return entry == 0 || entry == 1; };
+  if (argument.type == Type::kBools && !std::ranges::all_of(entries, is_truth)) return std::nullopt;
+  return entries.size() == 1 && argument.fixed_length > 0 ? Dims(argument.fixed_length, entries[0])
+                                                          : Dims(entries);
+}
+
+std::optional<Value> AsChoice(const Value& value, const spec::Argument& argument) {
+  const auto* text = std::get_if<std::string>(&value);
+  if (text == nullptr) return std::nullopt;
+  const auto found = std::ranges::find(argument.choices, *text);
+  THAW_CHECK(found != argument.choices.end(), "the case's ", argument.name, " is \"", *text,
+             "\", which is not among the values that its declaration names");
+  return found - argument.choices.begin();
+}
+
+// The worker supplies these.
+bool IsSupplied(const spec::Argument& argument) {
+  return argument.type == Type::kGenerator || argument.type == Type::kDevice;
+}
+
 // The value as the argument takes it; nothing if it is of another type.
 std::optional<Value> AsArgument(const Value& value, const spec::Argument& argument, Dtype row) {
   const auto only_if = [&](bool fits) { return fits ? std::optional(value) : std::nullopt; };
@@ -24,8 +53,12 @@ std::optional<Value> AsArgument(const Value& value, const spec::Argument& argume
     case Type::kInt:
       return only_if(integer != nullptr);
     case Type::kInts:
-      if (integer != nullptr) return Dims{*integer};
-      return only_if(std::holds_alternative<Dims>(value));
+    case Type::kBools:
+    case Type::kFloats:
+      return AsList(value, argument);
+    case Type::kString:
+    case Type::kDtype:
+      return AsChoice(value, argument);
     default:
       if (integer != nullptr && argument.type == Type::kFloat) return static_cast<double>(*integer);
       return only_if(integer != nullptr || std::holds_alternative<double>(value));
@@ -46,11 +79,12 @@ Sample SampleOf(const SavedCase& saved, const spec::Op& op) {
     Input& input = sample.inputs.emplace_back();
     const size_t place = PlaceOf(saved, argument.name);
     const bool given = place < saved.inputs.size();
-    if (argument.type == Type::kGenerator || (!given && argument.optional)) continue;
+    if (IsSupplied(argument) || (!given && argument.optional)) continue;
     THAW_CHECK(given, "the case lacks the argument ", argument.name, " of ", op.full_name);
     const std::optional<Value> value = AsArgument(saved.inputs[place].value, argument, saved.dtype);
-    THAW_CHECK(value, "the case's ", argument.name, " is not of the type that ", op.full_name,
-               " takes");
+    input.members = saved.inputs[place].members;
+    THAW_CHECK(value && input.members.has_value() == argument.is_list, "the case's ", argument.name,
+               " is not of the type that ", op.full_name, " takes");
     input.value = *value;
   }
   THAW_CHECK(Bind(sample), "the case's arguments do not meet the shapes or the requirements of ",
@@ -68,9 +102,12 @@ SavedCase ToSavedCase(const Sample& sample, const Trial& trial, Backend backend)
   saved.backend = backend;
   saved.passing = {trial.form, {}, trial.settings, trial.script};
   for (size_t i = 0; i < sample.inputs.size(); ++i) {
-    if (op.arguments[i].type == Type::kGenerator) continue;
+    if (IsSupplied(op.arguments[i])) continue;
     saved.names.push_back(op.arguments[i].name);
-    saved.inputs.push_back(sample.inputs[i]);
+    Value& value = saved.inputs.emplace_back(sample.inputs[i]).value;
+    if (IsChoice(op.arguments[i].type) && std::holds_alternative<int64_t>(value)) {
+      value = op.arguments[i].choices[std::get<int64_t>(value)];
+    }
     saved.passing.layouts.push_back(trial.layouts[i]);
   }
   for (size_t r = 0; trial.form == internal::Form::kOut && r < op.results.size(); ++r) {

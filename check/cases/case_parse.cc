@@ -60,8 +60,10 @@ cases::Arrangement ReadLayout(const Fields& fields, const Dims& sizes) {
   return layout;
 }
 
+bool IsTensorNode(const Node& node) { return node.is_map() && !node.has("text"); }
+
 Fields TensorFields(const Node& node) {
-  return {node, "a tensor", {"dtype", "sizes", "strides", "misalignment", "values"}};
+  return {node, "a tensor", {"dtype", "sizes", "strides", "misalignment", "values", "members"}};
 }
 
 // A few characters can stand for many elements, so this comes before any is made.
@@ -69,7 +71,7 @@ void CheckSizes(const Fields& fields) {
   double total = 0;
   for (const char* key : {"arguments", "outs", "observed"}) {
     for (const auto& [name, node] : fields.Entries(key, kValuesByName)) {
-      if (!node.is_map()) continue;
+      if (!IsTensorNode(node)) continue;
       const Dims sizes = ReadDims(TensorFields(node).Require("sizes"), 0, kMostElements);
       double elements = 1;
       for (const int64_t size : sizes) elements *= static_cast<double>(std::max<int64_t>(size, 1));
@@ -80,6 +82,24 @@ void CheckSizes(const Fields& fields) {
       }
     }
   }
+}
+
+cases::Members ReadMembers(const Node& node, const Dims& joined) {
+  std::vector<Dims> sizes;
+  for (const Node& member : node.AsList()) {
+    sizes.push_back(ReadDims(member, 0, kMostElements));
+    if (IsLarger(sizes.back(), kMostElements) || sizes.back().size() > kMaxRank ||
+        sizes.size() > spec::kLongestList) {
+      FailAt(member.at(), {"a list may have ", spec::kLongestList, " tensors, each of ", kMaxRank,
+                           " dimensions and ", kMostElements, " elements"});
+    }
+  }
+  cases::Members members = cases::MembersOf(sizes);
+  if (joined != Dims{ElementsIn(members)}) {
+    FailAt(node.at(), {"expected the sizes [", ElementsIn(members),
+                       "], since these members have as many elements together"});
+  }
+  return members;
 }
 
 // A tensor with no `values` is blank.
@@ -98,17 +118,36 @@ std::pair<Input, std::optional<cases::Arrangement>> ReadTensor(const Node& node)
       FailAt(values->at(), {error.what()});
     }
   }
-  return {{.value = tensor, .blank = values == nullptr}, layout};
+  Input input = {.value = tensor, .blank = values == nullptr};
+  if (const Node* members = fields.Find("members")) input.members = ReadMembers(*members, sizes);
+  return {input, layout};
+}
+
+Value ReadScalar(const Node& node);
+
+// Integers and truths make a Dims.
+Value ReadNumberList(const Node& node) {
+  Dims integers;
+  std::vector<double> reals;
+  for (const Node& item : node.AsList()) {
+    const Value entry = ReadScalar(Node::Of(item.AsText("a number")));
+    reals.push_back(static_cast<double>(internal::AsNumber(entry)));
+    if (std::holds_alternative<double>(entry)) continue;
+    if (std::isnan(reals.back())) FailAt(item.at(), {"expected a real number, true or false"});
+    integers.push_back(static_cast<int64_t>(internal::AsNumber(entry)));
+  }
+  return integers.size() == reals.size() ? Value(integers) : Value(reals);
 }
 
 Value ReadScalar(const Node& node) {
   if (node.is_null()) return {};
-  if (node.is_sequence()) return ReadDims(node, INT64_MIN, INT64_MAX);
+  if (node.is_sequence()) return ReadNumberList(node);
+  if (node.is_map()) return Fields(node, "a string", {"text"}).Require("text").AsText("text").text;
   const std::string text = internal::Lower(node.AsText("a value").text);
   if (text == "true" || text == "false") return text == "true";
   if (const auto integer = ParseNumber<int64_t>(text)) return *integer;
   if (const auto real = ParseNumber<double>(text)) return *real;
-  FailAt(node.at(), {"expected a tensor, a number, a list, true, false or null"});
+  FailAt(node.at(), {"expected a tensor, a number, a list, {text: ...}, true, false or null"});
 }
 
 // Calls `take` with the name, the value and the layout of each entry under `key`.
@@ -116,7 +155,8 @@ template <typename Take>
 void ReadValues(const Fields& fields, std::string_view key, const Take& take) {
   for (const Node::Entry& entry : fields.Entries(key, kValuesByName)) {
     fields.Try([&] {
-      if (!entry.value.is_map()) return take(entry.key.text, Input{ReadScalar(entry.value)}, {});
+      if (!IsTensorNode(entry.value))
+        return take(entry.key.text, Input{ReadScalar(entry.value)}, {});
       const auto [input, layout] = ReadTensor(entry.value);
       take(entry.key.text, input, layout);
     });

@@ -74,8 +74,9 @@ int Census(const CensusOptions& options) {
     std::ranges::copy(cwrap.unparsed, std::back_inserter(functions.unparsed));
   }
   const std::string starter = options.starter.empty() ? "" : WriteStarter(functions, options);
-  Print(schemas::CensusText(functions, blocks) + starter);
-  if (json) json->Write(schemas::CensusJson(functions, blocks));
+  const schemas::Declarable declarable(functions);
+  Print(schemas::CensusText(functions, declarable, blocks) + starter);
+  if (json) json->Write(schemas::CensusJson(functions, declarable, blocks));
   return functions.unparsed.empty() ? kAllWell : kFinding;
 }
 
@@ -114,7 +115,7 @@ Verb CensusVerb() {
       .repeated = true};
   return {
       .name = "census",
-      .summary = "Count what is still legacy in PyTorch's own files",
+      .summary = "Count what is still legacy in PyTorch's own files, and what thaw can declare",
       .details =
           R"(An entry is legacy on each backend that it dispatches to a legacy:: kernel. One that cannot
 be parsed is listed with its line, and makes the exit status 1. Nothing is compiled or run.

@@ -61,7 +61,8 @@ struct Output {
   // If the kernel decides its first size: which of the op's such sizes that is. For a call that is
   // to be made, `sizes` then starts with the capacity.
   int decided = -1;
-  bool ignored = false;  // Its contents mean nothing after this call.
+  bool ignored = false;    // Its contents mean nothing after this call.
+  bool is_number = false;  // The op returns it as an int64_t, a double or a bool.
 };
 
 // An argument that a run of calls carries from each to the next, while it stays in a range.

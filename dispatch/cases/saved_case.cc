@@ -26,17 +26,29 @@ Json TensorJson(Dtype dtype, IntArrayRef sizes, const Arrangement& layout,
 }
 
 // The library never spells a real number as an integer, which a Scalar would take for one.
+Json RealJson(double real) { return std::isfinite(real) ? Json(real) : AsText(real); }
+
 Json InputJson(const Input& input, const std::optional<Arrangement>& layout) {
   if (const TensorBase* tensor = input.tensor()) {
-    return TensorJson(tensor->dtype(), tensor->sizes(), layout.value(),
-                      input.blank ? nullptr : tensor);
+    Json json = TensorJson(tensor->dtype(), tensor->sizes(), layout.value(),
+                           input.blank ? nullptr : tensor);
+    if (!input.members) return json;
+    json["members"] = Json::array();
+    for (const Member& member : *input.members) json["members"].push_back(ListOf(member.sizes));
+    return json;
   }
   const Value& value = input.value;
   if (const auto* flag = std::get_if<bool>(&value)) return *flag;
   if (const auto* integer = std::get_if<int64_t>(&value)) return *integer;
   if (const auto* list = std::get_if<Dims>(&value)) return ListOf(*list);
+  if (const auto* text = std::get_if<std::string>(&value)) return {{"text", *text}};
+  if (const auto* reals = std::get_if<std::vector<double>>(&value)) {
+    Json list = Json::array();
+    for (const double real : *reals) list.push_back(RealJson(real));
+    return list;
+  }
   const auto* real = std::get_if<double>(&value);
-  return real == nullptr ? Json() : std::isfinite(*real) ? Json(*real) : AsText(*real);
+  return real == nullptr ? Json() : RealJson(*real);
 }
 
 Json SettingsJson(const Settings& settings) {

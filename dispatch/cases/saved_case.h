@@ -22,7 +22,8 @@ inline constexpr std::string_view kCaseSuffix = ".case.json";
 using NamedResults = std::vector<std::pair<std::string, TensorBase>>;
 
 // A file knows nothing of the schema. So the inputs go by name, in any order and less any
-// generator, and the outputs are only the `out`s that the call was given.
+// generator or device, a `str` or a `ScalarType` is its text, and the outputs are only the `out`s
+// that the call was given.
 struct SavedCase : Call {
   // These take a tensor on any device, with its layout. The first copies its elements as they are
   // now, for which it waits for the current CUDA stream. The arguments come before the `out`s.

@@ -67,14 +67,28 @@ std::string NameList(const SchemaItems& items) {
   return "(" + internal::Join(names) + ")";
 }
 
-// What dtype an argument or a result has in a call of the dtype `row`, or else in any call.
-std::optional<Dtype> DtypeOf(const spec::Op& op, const SchemaItem& item, std::optional<Dtype> row) {
-  const std::string name = item.name.empty() ? "out" : item.name;
-  for (const spec::Result& result : op.results) {
-    if (result.name == name) return row ? result.DtypeIn(*row) : result.dtype;
+// Null unless `item` is one of the entry's new results.
+const spec::Result* ResultOf(const Entry& entry, const SchemaItem& item) {
+  for (size_t i = 0; i < entry.op->results.size(); ++i) {
+    if (&entry.schema.returns[i] == &item) return &entry.op->results[i];
   }
-  const spec::Argument* argument = op.FindArgument(name);
+  return nullptr;
+}
+
+// What dtype an argument or a result has in a call of the dtype `row`, or else in any call.
+std::optional<Dtype> DtypeOf(const Entry& entry, const SchemaItem& item, std::optional<Dtype> row) {
+  if (const spec::Result* result = ResultOf(entry, item)) {
+    return row ? result->DtypeIn(*row) : result->dtype;
+  }
+  const spec::Argument* argument = entry.op->FindArgument(item.name);
   return argument != nullptr && argument->dtype ? argument->dtype : row;
+}
+
+// The ScalarType argument that decides a result's dtype; empty if none does.
+std::string DeciderOf(const Entry& entry, const SchemaItem& item) {
+  const spec::Result* result = ResultOf(entry, item);
+  if (result == nullptr || !result->dtype_argument) return "";
+  return entry.op->arguments[*result->dtype_argument].name;
 }
 
 bool HasDtypesByRow(const spec::Op& op) {
@@ -159,6 +173,10 @@ class BreakFinder {
 
   void CompareDtypes(const char* kind, const std::string& what, const SchemaItem& before,
                      const SchemaItem& after) {
+    if (const std::string decider = DeciderOf(before_, before);
+        !decider.empty() && decider != DeciderOf(after_, after)) {
+      return Add(kind, {what, " no longer has the dtype that ", decider, " names"});
+    }
     Names rows = {""};
     if (HasDtypesByRow(*before_.op) || HasDtypesByRow(*after_.op)) {
       rows.clear();
@@ -170,8 +188,8 @@ class BreakFinder {
       return dtype ? to_string(*dtype) : "the call's dtype";
     };
     for (const std::string& row : rows) {
-      const std::optional<Dtype> was = DtypeOf(*before_.op, before, internal::ParseDtype(row));
-      const std::optional<Dtype> is = DtypeOf(*after_.op, after, internal::ParseDtype(row));
+      const std::optional<Dtype> was = DtypeOf(before_, before, internal::ParseDtype(row));
+      const std::optional<Dtype> is = DtypeOf(after_, after, internal::ParseDtype(row));
       if (was == is) continue;
       return Add(kind, {what, " went from ", show(was), " to ", show(is),
                         row.empty() ? "" : " for ", row});
@@ -183,7 +201,7 @@ class BreakFinder {
     if (!widened && TypeOf(before) != TypeOf(after)) {
       Add(kind,
           {what, " went from ", before.base, before.suffix, " to ", after.base, after.suffix});
-    } else if (before_.op != nullptr) {
+    } else if (before_.op != nullptr && before.base == "Tensor") {
       CompareDtypes(kind, what, before, after);
     }
     if (WithoutSpaces(before.annotation) != WithoutSpaces(after.annotation)) {

@@ -52,6 +52,24 @@ std::string LegacyOps(const Catalogue& functions) {
   return text;
 }
 
+// Of all entries, the unparsed ones too. It is rounded down, to a tenth.
+double PercentDeclarable(const Catalogue& functions, const Declarable& declarable) {
+  const size_t permille = 1000 * declarable.count / std::max<size_t>(functions.items, 1);
+  return static_cast<double>(permille) / 10;
+}
+
+std::string DeclarableText(const Catalogue& functions, const Declarable& declarable) {
+  std::string text = Concat({"Declarable: ", declarable.count, " of ", functions.items, " (",
+                             PercentDeclarable(functions, declarable), "%)",
+                             declarable.blockers.empty() ? "\n" : ". What blocks the rest:\n"});
+  for (const auto& [blocker, count] : declarable.blockers) {
+    const size_t width = Concat({declarable.blockers[0].second}).size();
+    text +=
+        Concat({std::string(2 + width - Concat({count}).size(), ' '), count, "  ", blocker, "\n"});
+  }
+  return text;
+}
+
 std::map<std::string, size_t> LegacyByBackend(const Catalogue& functions) {
   std::map<std::string, size_t> counts = {{"CPU", 0}, {"CUDA", 0}};
   for (const Entry& entry : functions.entries) {
@@ -126,8 +144,9 @@ std::string CompatJson(const Compatibility& compatibility, size_t compared, Date
                {"unused_allowances", ToJson(compatibility.unused)}});
 }
 
-std::string CensusText(const Catalogue& functions, std::optional<size_t> blocks) {
-  std::string text = LegacyOps(functions);
+std::string CensusText(const Catalogue& functions, const Declarable& declarable,
+                       std::optional<size_t> blocks) {
+  std::string text = LegacyOps(functions) + DeclarableText(functions, declarable);
   for (const std::string& message : functions.unparsed) text += message + "\n";
   std::vector<std::string> backends;
   for (const auto& [backend, count] : LegacyByBackend(functions)) {
@@ -139,16 +158,28 @@ std::string CensusText(const Catalogue& functions, std::optional<size_t> blocks)
                  functions.unparsed.size(), " unparsed\n"});
 }
 
-std::string CensusJson(const Catalogue& functions, std::optional<size_t> blocks) {
+std::string CensusJson(const Catalogue& functions, const Declarable& declarable,
+                       std::optional<size_t> blocks) {
   Json legacy = {{"any", functions.Legacy().size()}};
   for (const auto& [backend, count] : LegacyByBackend(functions)) legacy.emplace(backend, count);
+  Json blockers = Json::array();
+  for (const auto& [reason, count] : declarable.blockers) {
+    blockers.push_back({{"reason", reason}, {"count", count}});
+  }
+  Json schemas = ToJson(functions.entries);
+  for (size_t i = 0; i < schemas.size(); ++i) {
+    schemas[i]["blocker"] = OrNull(declarable.blocker_of[i]);
+  }
   return Dump({{"format", kReportFormat},
                {"entries", functions.items},
                {"unparsed", functions.unparsed.size()},
                {"legacy", legacy},
                {"cwrap", blocks ? Json(*blocks) : Json()},
                {"errors", functions.unparsed},
-               {"schemas", ToJson(functions.entries)}});
+               {"declarable", declarable.count},
+               {"declarable_percent", PercentDeclarable(functions, declarable)},
+               {"blockers", blockers},
+               {"schemas", schemas}});
 }
 
 }  // namespace thaw::schemas

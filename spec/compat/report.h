@@ -9,6 +9,7 @@
 
 #include "thaw/spec/compat/allow_list.h"
 #include "thaw/spec/compat/catalogue.h"
+#include "thaw/spec/compat/declarable.h"
 
 namespace thaw::schemas {
 
@@ -17,13 +18,15 @@ std::string CompatText(const Compatibility& compatibility, size_t compared);
 std::string CompatJson(const Compatibility& compatibility, size_t compared, Date today);
 
 // `blocks` is the number in the cwrap file, if there is one.
-std::string CensusText(const Catalogue& functions, std::optional<size_t> blocks);
-std::string CensusJson(const Catalogue& functions, std::optional<size_t> blocks);
+std::string CensusText(const Catalogue& functions, const Declarable& declarable,
+                       std::optional<size_t> blocks);
+std::string CensusJson(const Catalogue& functions, const Declarable& declarable,
+                       std::optional<size_t> blocks);
 
 struct Starter {
   std::string text;  // The generator accepts it, unless it declares nothing.
   size_t declared = 0;
-  std::vector<std::string> left_out;  // "cat: expected Tensor, or ...; got Tensor[]".
+  std::vector<std::string> left_out;  // "split: a result cannot be of type Tensor[]; ...".
 };
 
 // `chosen` are entries of `native_functions`. An op's in-place and out entries become its variants.

@@ -60,7 +60,7 @@ const Entry& Head(const Family& family, const Entry* chosen) {
   return *(family.function != nullptr ? family.function : chosen);
 }
 
-// thaw needs a name for each of several results, and writes no result as `()`.
+// The bindings use the name of each of several results, and thaw writes no result as `()`.
 Schema Adapted(Schema schema) {
   schema.written.clear();
   std::erase_if(schema.returns, [](const SchemaItem& item) { return item.base == "void"; });
@@ -75,6 +75,10 @@ bool Takes(const Schema& schema, std::string_view name) {
   return std::ranges::count(schema.arguments, name, &SchemaItem::name) > 0;
 }
 
+bool TakesType(const Schema& schema, std::string_view base) {
+  return std::ranges::count(schema.arguments, base, &SchemaItem::base) > 0;
+}
+
 std::string GuessKind(const Entry& head, const Family& family) {
   if (Takes(head.schema, "generator")) return "random";
   if (Takes(head.schema, "keepdim") || Takes(head.schema, "unbiased") ||
@@ -87,7 +91,8 @@ std::string GuessKind(const Entry& head, const Family& family) {
 std::string Variants(const Entry& head, const Family& family) {
   std::vector<std::string> variants = {"function"};
   const std::vector<SchemaItem>& arguments = head.schema.arguments;
-  if (head.forms.contains("method") && !arguments.empty() && arguments[0].name == "self") {
+  if (head.forms.contains("method") && !arguments.empty() && arguments[0].name == "self" &&
+      arguments[0].suffix.empty()) {
     variants.emplace_back("method");
   }
   if (&head == family.function && family.inplace != nullptr) variants.emplace_back("inplace");
@@ -117,6 +122,7 @@ std::string Dispatch(const Entry& head, const Family& family, const Schema& sche
   std::string backends;
   for (const std::string backend : {"CPU", "CUDA"}) {
     if (!head.composite && !head.backends.contains(backend)) continue;
+    if (!backends.empty() && !TakesType(schema, "Tensor") && !TakesType(schema, "Device")) break;
     const std::string kernel = KernelOf(head, family, backend);
     backends += Concat({"      ", backend, ":\n        ", IsLegacy(kernel) ? "legacy" : "native",
                         ": ", kernel, "(", Join(operands), ")\n"});
@@ -128,22 +134,12 @@ std::string Dispatch(const Entry& head, const Family& family, const Schema& sche
 std::string Declare(const Entry& head, const Family& family, const Schema& schema) {
   const std::string func = to_string(schema);
   const std::string kind = GuessKind(head, family);
+  const bool chooses_dtype = TakesType(schema, "Tensor") || TakesType(schema, "ScalarType");
   return Concat({"  - func: ", func.find_first_of(":#") == func.npos ? func : yaml::Quote(func),
                  "\n    variants: ", Variants(head, family), "\n    kind: ", kind,
                  kind == "custom" ? "  # Give `shapes`, or each result is 0-dim." : "",
-                 "\n    dtypes: [float32, float64]\n    dispatch:\n",
+                 "\n    dtypes: [float32", chooses_dtype ? ", float64" : "", "]\n    dispatch:\n",
                  Dispatch(head, family, schema)});
-}
-
-// The generator's own reader says what can be declared. Throws its first message, less the place.
-void CheckDeclarable(const std::string& ops) {
-  try {
-    spec::ParseDeclarations({{"", std::string(kHeader) + ops}});
-  } catch (const spec::DeclarationError& error) {
-    const std::string_view line = internal::Split(error.what(), '\n')[0];
-    const std::string_view message = line.substr(line.find(": ") + 2);
-    throw Error(std::string(message.substr(0, message.find(", at :"))));
-  }
 }
 
 }  // namespace
@@ -168,7 +164,9 @@ Starter WriteStarter(const Catalogue& native_functions, const std::vector<const 
     try {
       const std::string declaration = Declare(head, family, schema);
       std::string& related = stems[Stem(schema.name)];
-      CheckDeclarable(related + declaration);
+      const std::optional<std::string> objection =
+          Objection(Concat({kHeader, related, declaration}));
+      THAW_CHECK(!objection, *objection);
       related += declaration;
       declarations.push_back(declaration);
       ++earlier;
