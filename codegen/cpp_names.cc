@@ -34,8 +34,8 @@ std::string Enumerator(Side side) { return "thaw::Side::k" + CamelCase(to_string
 std::string Enumerator(Form form) { return "thaw::internal::Form::k" + CamelCase(to_string(form)); }
 
 std::string Enumerator(Type type) {
-  constexpr const char* kNames[] = {"Tensor", "Bool", "Int",      "Float",
-                                    "Scalar", "Ints", "Generator"};
+  constexpr const char* kNames[] = {"Tensor",    "Bool",  "Int",    "Float",  "Scalar", "Ints",
+                                    "Generator", "Bools", "Floats", "String", "Dtype",  "Device"};
   return Concat({"thaw::internal::Type::k", kNames[static_cast<int>(type)]});
 }
 

@@ -83,7 +83,8 @@ struct Argument {
   // The values of a `str` or a `ScalarType`. A case and an expression have the place of one in this
   // list, as an integer, and Op::domain has the range of those that are tested.
   std::vector<std::string> choices = {};
-  bool takes_only_choices = false;  // The front refuses any other, as for a Layout.
+  bool takes_only_choices = false;   // The front refuses any other, as for a Layout.
+  bool choices_are_guessed = false;  // No `domain` lists them, so they are those that are named.
 };
 
 // A new tensor that the op returns. An unnamed one is called "out".

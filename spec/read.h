@@ -37,6 +37,15 @@ Argument ReadArgument(const SchemaItem& item);
 // What a string in quotes stands for, in which a backslash may come before a quote or a backslash.
 std::optional<std::string> Unquoted(std::string_view text);
 
+// Parts of ReadChecks. This one fills in Argument::choices, and their entries of Op::domain.
+void ReadChoices(const Fields& fields, Op& op);
+// A key of `shapes`, less the index that it may give a list, as in `xs[t]`.
+Text TakeListIndex(const Text& key, Op& op);
+// Once the shapes are read, and before their symbols are: gives each list its shape and its index.
+void FinishLists(Op& op);
+// Reads an entry of `domain` if it is the length of a list, and returns whether it is.
+bool ReadLengths(const Text& key, const Node& range, Op& op);
+
 // A call, or a map of `call` and its options.
 Binding ReadBinding(const Node& node, const Op& op);
 

@@ -80,6 +80,23 @@ bool IsBalanced(std::string_view text) {
   return depth == 0 && at == text.size();
 }
 
+std::vector<std::string_view> FindComparedStrings(std::string_view code, std::string_view name) {
+  std::vector<std::string_view> tokens;
+  for (size_t at = 0; at < code.size(); at = SkipToken(code, at)) {
+    const std::string_view token = code.substr(at, SkipToken(code, at) - at);
+    if (!internal::Trim(token).empty()) tokens.push_back(token);
+  }
+  const auto is_string = [](std::string_view token) { return token[0] == '"' || token[0] == '\''; };
+  std::vector<std::string_view> strings;
+  for (size_t i = 0; i + 3 < tokens.size(); ++i) {
+    // An operator of two characters is two tokens here.
+    const bool compares = (tokens[i + 1] == "=" || tokens[i + 1] == "!") && tokens[i + 2] == "=";
+    if (compares && tokens[i] == name && is_string(tokens[i + 3])) strings.push_back(tokens[i + 3]);
+    if (compares && tokens[i + 3] == name && is_string(tokens[i])) strings.push_back(tokens[i]);
+  }
+  return strings;
+}
+
 std::vector<Use> FindUses(std::string_view code) {
   using internal::Trim;
   std::vector<Use> uses;

@@ -45,6 +45,9 @@ struct Use {
 // Every name in `code` that is neither a member nor qualified, nor inside quotes.
 std::vector<Use> FindUses(std::string_view code);
 
+// The quoted strings that `name` is compared with, by == or !=, with their quotes.
+std::vector<std::string_view> FindComparedStrings(std::string_view code, std::string_view name);
+
 }  // namespace thaw::spec
 
 #endif  // THAW_SPEC_TOKENS_H_
