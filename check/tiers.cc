@@ -29,7 +29,7 @@ std::optional<Sample> Model(const Sampler& sampler, int64_t length) {
                                                  .variant = Recipe::kMiddleVariants.back()},
                                                 kFirstIndex + index);
     const auto suits = [&](const Input& input) {
-      return input.tensor() == nullptr || input.tensor()->dim() <= 1;
+      return input.tensor() == nullptr || (input.tensor()->dim() <= 1 && !input.members);
     };
     if (sample && std::ranges::all_of(sample->inputs, suits)) return sample;
   }
@@ -129,8 +129,9 @@ void SweepExhaustively(const std::string& plugin, const Sampler& sampler, const 
     return argument.type == spec::Type::kTensor;
   };
   const size_t argument = std::ranges::find_if(op.arguments, is_tensor) - op.arguments.begin();
-  const bool unary =
-      op.kind == Kind::kElementwise && std::ranges::count_if(op.arguments, is_tensor) == 1;
+  const bool unary = op.kind == Kind::kElementwise &&
+                     std::ranges::count_if(op.arguments, is_tensor) == 1 &&
+                     op.arguments[argument].is_one_tensor();
   const Dtype dtype = unary ? op.arguments[argument].dtype.value_or(ledger.row().dtype) : Dtype();
   if (unary && element_size(dtype) <= Values::kMostBytesSwept) return;  // Every run sweeps these.
   const bool cpu = ledger.row().backend == Backend::kCpu;

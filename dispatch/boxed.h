@@ -19,7 +19,7 @@ std::string_view DescribeType(const Value& value);
 
 // A `bool[]` that was given as a list of ints.
 struct Truths {
-  operator BoolArrayRef() const { return {data.get(), size}; }
+  operator BoolArrayRef() const { return std::span<const bool>(data.get(), size); }
 
   std::unique_ptr<bool[]> data;
   size_t size;

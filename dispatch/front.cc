@@ -43,9 +43,40 @@ void CheckApart(const OpTable& op, std::string_view name, const TensorBase& writ
   }
 }
 
+// Lists may have thousands of members, so each is held only against those whose addresses it meets.
+void CheckManyApart(const OpTable& op, std::span<const FrontInput> inputs) {
+  const auto end_of = [](const FrontInput* input, int64_t TensorImpl::* end) {
+    const TensorImpl& impl = *input->tensor.internal_impl();
+    return reinterpret_cast<uintptr_t>(impl.data) + impl.*end;
+  };
+  std::vector<const FrontInput*> sorted;
+  for (const FrontInput& input : inputs) {
+    if (input.mutated) CheckWritable(op.name, input.name, input.tensor);
+    sorted.push_back(&input);
+  }
+  std::ranges::sort(sorted, {}, [&](const FrontInput* x) { return end_of(x, &TensorImpl::low); });
+  for (auto a = sorted.begin(); a != sorted.end(); ++a) {
+    const uintptr_t high = end_of(*a, &TensorImpl::high);
+    for (auto b = a + 1; b != sorted.end() && end_of(*b, &TensorImpl::low) < high; ++b) {
+      if ((*a)->mutated) CheckApart(op, (*a)->name, (*a)->tensor, {*b, 1});
+      if ((*b)->mutated) CheckApart(op, (*b)->name, (*b)->tensor, {*a, 1});
+    }
+  }
+}
+
+// Packed, with the second dimension innermost.
+Dims ChannelsLastStrides(IntArrayRef sizes) {
+  Dims order(sizes);
+  std::rotate(order.begin() + 1, order.begin() + 2, order.end());
+  Dims strides = ContiguousStrides(order);
+  std::rotate(strides.begin() + 1, strides.end() - 1, strides.end());
+  return strides;
+}
+
 }  // namespace
 
 Dims BroadcastSizes(const OpTable& op, std::span<const FrontInput> inputs) {
+  if (inputs.empty()) return {};
   Dims sizes(inputs[0].tensor.sizes());
   if (inputs.size() == 1) return sizes;
   for (const FrontInput& input : inputs.subspan(1)) {
@@ -108,7 +139,7 @@ Resizing::~Resizing() {
   if (std::uncaught_exceptions() > exceptions_) destination_.Resize(before_);
 }
 
-FrontCall::FrontCall(const OpTable& op, std::span<const FrontInput> inputs)
+FrontCall::FrontCall(const OpTable& op, std::span<const FrontInput> inputs, const RowWishes& wishes)
     : op_(op), inputs_(inputs) {
   const FrontInput* leader = nullptr;  // The first input that has the row's dtype.
   for (const FrontInput& input : inputs) {
@@ -127,14 +158,20 @@ FrontCall::FrontCall(const OpTable& op, std::span<const FrontInput> inputs)
                  leader->name, ", got ", tensor.dtype());
     }
   }
-  // The generator allows an op with no such input only if it has a single dtype.
-  if (leader == nullptr && !op.rows.empty()) dtype_ = op.rows[0].dtype;
-  device_ = inputs[0].tensor.device();
+  if (leader == nullptr && !op.rows.empty()) {
+    const TableRow& usual = UsualRow(op.rows);
+    dtype_ = wishes.dtype.value_or(usual.dtype);
+    device_ = wishes.device.value_or(usual.backend);
+  }
+  if (!inputs.empty()) device_ = inputs[0].tensor.device();
+  THAW_CHECK(!wishes.device || *wishes.device == device_, op.name, ": the device must be ", device_,
+             " like the tensors', got ", *wishes.device);
   kernel_ = SelectKernel(op, device_.backend, dtype_, detour_);
   if (!device_.is_cuda()) return;
   device_guard_.emplace(device_.index);
   const int owner = CudaDeviceOfStream();
-  THAW_CHECK(owner < 0 || owner == device_.index, op.name, ": ", inputs[0].name, " is on ", device_,
+  THAW_CHECK(owner < 0 || owner == device_.index, op.name, ": ",
+             inputs.empty() ? "the call" : inputs[0].name, " is on ", device_,
              ", but the current stream belongs to cuda:", owner);
 }
 
@@ -149,6 +186,13 @@ bool FrontCall::CheckGiven(const FrontOutput& output) const {
 
 TensorBase FrontCall::Allocate(const FrontOutput& output, bool follow_inputs) const {
   const Dtype dtype = output.dtype.value_or(dtype_);
+  if (const std::string_view format = output.memory_format; !format.empty()) {
+    if (format.starts_with("channels_last") && output.sizes.size() > 2) {
+      return TensorBase::empty_strided(output.sizes, ChannelsLastStrides(output.sizes), dtype,
+                                       device_);
+    }
+    follow_inputs = format == "preserve_format";
+  }
   for (const FrontInput& input : follow_inputs ? inputs_ : std::span<const FrontInput>()) {
     if (input.tensor.sizes() != output.sizes) continue;
     if (input.tensor.is_contiguous()) break;
@@ -158,8 +202,13 @@ TensorBase FrontCall::Allocate(const FrontOutput& output, bool follow_inputs) co
 }
 
 void FrontCall::Prepare(std::initializer_list<FrontOutput> outputs, bool follow_inputs) const {
-  for (const FrontInput& input : inputs_) {
-    if (input.mutated) CheckApart(op_, input.name, input.tensor, inputs_);
+  constexpr size_t kMostPairedUp = 16;  // Up to here, trying every pair costs less than sorting.
+  if (inputs_.size() > kMostPairedUp) {
+    CheckManyApart(op_, inputs_);
+  } else {
+    for (const FrontInput& input : inputs_) {
+      if (input.mutated) CheckApart(op_, input.name, input.tensor, inputs_);
+    }
   }
   for (const FrontOutput& output : outputs) {
     if (output.destination.fresh_ != nullptr) {

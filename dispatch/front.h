@@ -78,6 +78,13 @@ struct FrontOutput {
   Destination destination;
   IntArrayRef sizes;
   std::optional<Dtype> dtype = std::nullopt;  // If it is not the row's.
+  std::string_view memory_format = {};        // One of kMemoryFormats, if the caller names one.
+};
+
+// What the arguments of a call say of its row, besides its tensors.
+struct RowWishes {
+  std::optional<Dtype> dtype = std::nullopt;
+  std::optional<Device> device = std::nullopt;
 };
 
 // The shape that the inputs broadcast to.
@@ -90,7 +97,7 @@ TensorBase EmptyLike(const TensorBase& model, Dtype dtype);
 class Expanded {
  public:
   Expanded(const TensorBase& tensor, IntArrayRef sizes) : tensor_(tensor) {
-    if (tensor.sizes() != sizes) view_ = tensor.expand(sizes);
+    if (tensor.defined() && tensor.sizes() != sizes) view_ = tensor.expand(sizes);
   }
   operator const TensorBase&() const { return view_.defined() ? view_ : tensor_; }
 
@@ -137,7 +144,7 @@ class Routed<void(Parameters...)> {
 class FrontCall {
  public:
   // Checks devices and dtypes, chooses the kernel, and makes the inputs' GPU the current one.
-  FrontCall(const OpTable& op, std::span<const FrontInput> inputs);
+  FrontCall(const OpTable& op, std::span<const FrontInput> inputs, const RowWishes& wishes = {});
 
   // The row's.
   Dtype dtype() const { return dtype_; }

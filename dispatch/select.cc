@@ -4,6 +4,7 @@
 
 #include "thaw/core/process.h"
 #include "thaw/core/tensor_base.h"
+#include "thaw/dispatch/lists.h"
 #include "thaw/dispatch/process_routes.h"
 #include "thaw/dispatch/shadow/shadow.h"
 #include "thaw/dispatch/thread_routes.h"
@@ -27,16 +28,29 @@ bool Draw(uint64_t share) {
   return (phase >> 32) * Route::kEveryCall >> 32 < share;
 }
 
+// A list counts as one tensor.
 int64_t LargestTensor(const ErasedCall& call) {
   int64_t numel = 0;
   for (size_t slot = 0; slot < call.operands.size(); ++slot) {
-    if (!call.is_tensor(slot)) continue;
-    numel = std::max(numel, static_cast<const TensorBase*>(call.operands[slot])->numel());
+    int64_t together = 0;
+    for (const TensorBase& tensor : call.tensors(slot)) together += tensor.numel();
+    numel = std::max(numel, together);
   }
   return numel;
 }
 
 }  // namespace
+
+std::span<const TensorBase> ErasedCall::tensors(size_t slot) const {
+  if (slot >= op.results.size()) {
+    const size_t argument = slot - op.results.size();
+    if (argument >= op.parameters.size() || op.parameters[argument].type != Type::kTensor)
+      return {};
+    if (op.parameters[argument].is_list) return *static_cast<const TensorList*>(operands[slot]);
+  }
+  const auto* tensor = static_cast<const TensorBase*>(operands[slot]);
+  return {tensor, tensor->defined() ? 1U : 0U};
+}
 
 const TableRow& RequireRow(const OpTable& op, Backend backend, Dtype dtype) {
   if (const TableRow* row = op.FindRow(backend, dtype)) return *row;

@@ -45,11 +45,8 @@ inline Kernel SelectKernel(const OpTable& op, Backend backend, Dtype dtype, Deto
 struct ErasedCall {
   using Invoke = void (*)(Kernel kernel, const void* const* operands);
 
-  bool is_tensor(size_t slot) const {
-    if (slot < op.results.size()) return true;
-    const size_t argument = slot - op.results.size();
-    return argument < op.parameters.size() && op.parameters[argument].type == Type::kTensor;
-  }
+  // The tensors at a slot: one, a list's members, or none.
+  std::span<const TensorBase> tensors(size_t slot) const;
 
   const OpTable& op;
   // The address of each of the adapter's arguments: the results, the schema's, the shape symbols.

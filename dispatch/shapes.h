@@ -50,6 +50,14 @@ class ShapeSolver {
 
   void Set(int variable, IntArrayRef dims) { variables_[variable].emplace(dims); }
 
+  // For a variable that only absent tensors, or the members of an empty list, would have set.
+  void SetIfUnset(int variable, IntArrayRef dims) {
+    if (!variables_[variable]) Set(variable, dims);
+  }
+  void Forget(int variable) { variables_[variable].reset(); }
+
+  std::string_view op() const { return op_; }
+
   // Of a variable that is set.
   int64_t size(int variable) const;
 

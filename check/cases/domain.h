@@ -15,6 +15,10 @@ namespace thaw::check {
 // Every value of each integer scalar that has few, in as many combinations as are affordable.
 std::vector<std::string> PlanSmallDomains(const Sampler& sampler, std::vector<Recipe>& plan);
 
+// Each tensor that may be absent, both ways; lists of 0, 1, 2 and many entries, and of the ends of
+// their domains; and many values for an op that takes only numbers.
+std::vector<std::string> PlanArguments(const Sampler& sampler, std::vector<Recipe>& plan);
+
 // Both ends of each entry of `domain`, or else the nearest that can be reached.
 std::vector<std::string> PlanDomainEnds(const Sampler& sampler, std::vector<Recipe>& plan);
 

@@ -151,9 +151,12 @@ class EndPlanner {
   void AddValueEnds(const spec::Argument& argument) {
     const auto index = static_cast<int>(&argument - op_.arguments.data());
     const std::optional<Values>& values = sampler_.values(index);
-    // A list is no one value, and what a random op fills is not its input.
+    // A list of dimensions is no one value, what a random op fills is not its input, and every
+    // choice is tried anyway.
     const bool draws = op_.kind == Kind::kRandom;
-    if (!values || argument.type == Type::kInts || (draws && argument.mutated)) return;
+    if (!values || (argument.type == Type::kInts && IsReducedDims(op_, argument)) ||
+        IsChoice(argument.type) || (draws && argument.mutated))
+      return;
     for (const End& end :
          {End{argument.name, false, values->low()}, End{argument.name, true, values->high()}}) {
       if (IsReducedDims(op_, argument)) {
@@ -197,6 +200,7 @@ class EndPlanner {
     const auto focus =
         static_cast<int>(std::ranges::find(op_.arguments, Type::kTensor, &spec::Argument::type) -
                          op_.arguments.begin());
+    const bool has_tensor = focus < std::ssize(op_.arguments);
     std::vector<Recipe> starts;
     for (const Dims& shape : {Dims{length}, Dims{1}, Dims{12}, Dims{2, 3}}) {
       for (int v = 0; v < std::max<int>(1, static_cast<int>(variables_.size())); ++v) {
@@ -204,7 +208,7 @@ class EndPlanner {
         starts.push_back({.shape = shape,
                           .variable = v,
                           .fill = Fill::kModerate,
-                          .focus = focus,
+                          .focus = has_tensor ? focus : -1,
                           .reduced = 0,
                           .at_end = true});
       }

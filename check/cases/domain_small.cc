@@ -79,7 +79,8 @@ class SmallDomainPlanner {
       if (argument.type == Type::kBool && !OnlyValueOfFlag(op_, argument))
         flags.push_back({i, 0, 2});
       const std::optional<Values>& values = sampler_.values(i);
-      const bool scalar = argument.type == Type::kInt || argument.type == Type::kScalar;
+      const bool scalar =
+          argument.type == Type::kInt || argument.type == Type::kScalar || IsChoice(argument.type);
       if (!values || !scalar || IsReducedDims(op_, argument)) continue;
       const std::optional<Number> count = values->Count();
       if (!count || *count > static_cast<Number>((draws ? kForDraws : kForDeclared).samples))
@@ -134,6 +135,13 @@ class SmallDomainPlanner {
   // One of `count` settings, which share the allowance.
   void Add(Pinning setting, int64_t count) {
     const auto tensor = std::ranges::find(op_.arguments, Type::kTensor, &spec::Argument::type);
+    if (tensor == op_.arguments.end()) {
+      AddCounted({.shape = {kShort},
+                  .fill = Fill::kModerate,
+                  .pinned = std::move(setting),
+                  .brief = true});
+      return;
+    }
     Recipe recipe = {.shape = {kShort},
                      .variable = InnermostVariable(op_, *tensor),
                      .fill = Fill::kModerate,

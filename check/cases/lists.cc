@@ -76,6 +76,44 @@ int64_t LeastOf(const spec::Op& op, const std::string& symbol) {
       std::ceil(std::clamp(range->second.low, 0.0, static_cast<double>(kMostElements))));
 }
 
+Value DrawNumberList(const spec::Op& op, size_t argument, const Recipe& recipe,
+                     const Values& values, const std::vector<int64_t>& sizes, Random& random) {
+  constexpr int kUsual = 5;  // The odds against None, and against the default.
+  const Argument& list = op.arguments[argument];
+  const std::pair<int64_t, int64_t> range = LengthsOf(op, list);
+  const auto planned = recipe.lengths.find(static_cast<int>(argument));
+  const bool in_focus = recipe.focus == static_cast<int>(argument) && recipe.variant >= 0;
+  if (planned == recipe.lengths.end() && !in_focus) {
+    if (list.optional && random.OneIn(kUsual)) return {};
+    const std::optional<Value> usual = DefaultIn(list, values);
+    if (usual && random.OneIn(kUsual)) return *usual;
+  }
+  const bool follows = !sizes.empty() && !op.requirements.empty() && random.OneIn(2);
+  const int64_t length =
+      planned != recipe.lengths.end()
+          ? planned->second
+          : Within(follows ? random.Pick(sizes) : random.Pick(kLengthsOfNumbers), range);
+
+  // With many entries, one wild one is enough to hide the others.
+  Argument entry;
+  entry.type = list.type == spec::Type::kFloats ? spec::Type::kFloat : spec::Type::kInt;
+  const int64_t odd = length == 0 ? -1 : random.Below(length);
+  const bool wild = !recipe.is_plain();
+  std::vector<internal::Number> entries;
+  for (int64_t i = 0; i < length; ++i) {
+    if (in_focus && i == odd) {
+      entries.push_back(values.specials()[recipe.variant]);
+    } else if (list.type == spec::Type::kBools) {
+      entries.push_back(random.OneIn(2) ? values.low() : values.high());
+    } else {
+      entries.push_back(internal::AsNumber(wild && (i == odd || random.OneIn(2))
+                                               ? DrawScalar(entry, values, random)
+                                               : PlainScalar(entry, values, random)));
+    }
+  }
+  return AsNumberList(list, entries);
+}
+
 TensorBase Joined(const TensorList& members, Dtype dtype, cases::Members& places) {
   std::vector<Dims> sizes;
   for (const TensorBase& member : members) sizes.emplace_back(member.sizes());
@@ -172,42 +210,15 @@ bool IsDrawnList(const spec::Op& op, const Argument& argument) {
          argument.lengths || op.domain.contains(argument.name);
 }
 
-Value DrawNumberList(const spec::Op& op, size_t argument, const Recipe& recipe,
-                     const Values& values, const std::vector<int64_t>& sizes, Random& random) {
-  constexpr int kUsual = 5;  // The odds against None, and against the default.
-  const Argument& list = op.arguments[argument];
-  const std::pair<int64_t, int64_t> range = LengthsOf(op, list);
-  const auto planned = recipe.lengths.find(static_cast<int>(argument));
-  const bool in_focus = recipe.focus == static_cast<int>(argument) && recipe.variant >= 0;
-  if (planned == recipe.lengths.end() && !in_focus) {
-    if (list.optional && random.OneIn(kUsual)) return {};
-    const std::optional<Value> usual = DefaultIn(list, values);
-    if (usual && random.OneIn(kUsual)) return *usual;
+void DrawNumberLists(const Recipe& recipe, const std::vector<std::optional<Values>>& values,
+                     const MemberSizes& members, Sample& sample, Random& random) {
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (!IsDrawnList(*sample.op, sample.op->arguments[i])) continue;
+    std::vector<int64_t> sizes;
+    for (const auto& [index, length] : members.lengths()) sizes.push_back(length);
+    for (const auto& [symbol, size] : sample.symbols) sizes.push_back(size);
+    sample.inputs[i].value = DrawNumberList(*sample.op, i, recipe, *values[i], sizes, random);
   }
-  const bool follows = !sizes.empty() && !op.requirements.empty() && random.OneIn(2);
-  const int64_t length =
-      planned != recipe.lengths.end()
-          ? planned->second
-          : Within(follows ? random.Pick(sizes) : random.Pick(kLengthsOfNumbers), range);
-
-  // With many entries, one wild one is enough to hide the others.
-  Argument entry;
-  entry.type = list.type == spec::Type::kFloats ? spec::Type::kFloat : spec::Type::kInt;
-  const int64_t odd = length == 0 ? -1 : random.Below(length);
-  const bool wild = !recipe.is_plain();
-  std::vector<internal::Number> entries;
-  for (int64_t i = 0; i < length; ++i) {
-    if (in_focus && i == odd) {
-      entries.push_back(values.specials()[recipe.variant]);
-    } else if (list.type == spec::Type::kBools) {
-      entries.push_back(random.OneIn(2) ? values.low() : values.high());
-    } else {
-      entries.push_back(internal::AsNumber(wild && (i == odd || random.OneIn(2))
-                                               ? DrawScalar(entry, values, random)
-                                               : PlainScalar(entry, values, random)));
-    }
-  }
-  return AsNumberList(list, entries);
 }
 
 void NarrowList(const Argument& list, const std::string& axis, int64_t start, int64_t length,

@@ -42,13 +42,13 @@ class MemberSizes {
   std::map<std::string, std::vector<Dims>> by_member_;  // Of the sizes that differ.
 };
 
-// Gives a list of numbers its length, and entries that differ from each other. `sizes` are those of
-// the sample, which a requirement may well ask the length to equal.
-Value DrawNumberList(const spec::Op& op, size_t argument, const Recipe& recipe,
-                     const Values& values, const std::vector<int64_t>& sizes, Random& random);
+// Gives each list of numbers its length, and entries that differ from each other. A requirement may
+// well ask for the length of a Tensor[] or the size of a symbol, so those are among the lengths.
+void DrawNumberLists(const Recipe& recipe, const std::vector<std::optional<Values>>& values,
+                     const MemberSizes& members, Sample& sample, Random& random);
 
-// Whether an argument is a list that DrawNumberList is for. An `int[]` with a default and no domain
-// keeps that default, since nothing says what else it might hold.
+// Whether an argument is a list that DrawNumberLists is for. An `int[]` with a default and no
+// domain keeps that default, since nothing says what else it might hold.
 bool IsDrawnList(const spec::Op& op, const spec::Argument& argument);
 
 // The list with only the elements in [start, start + length) along an axis, which is its index or

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "thaw/check/cases/bind.h"
+#include "thaw/check/cases/lists.h"
 #include "thaw/check/oracle/front_value.h"
 
 namespace thaw::check {
@@ -33,7 +34,9 @@ Sample NarrowFree(const Sample& sample, const std::string& axis, int64_t start, 
   if (part.symbols.contains(axis)) part.symbols[axis] = length;
   for (size_t i = 0; i < part.inputs.size(); ++i) {
     Input& input = part.inputs[i];
-    if (input.tensor() != nullptr) {
+    if (input.members) {
+      NarrowList(sample.op->arguments[i], axis, start, length, input);
+    } else if (input.tensor() != nullptr) {
       NarrowInput(input, axis, start, length);
     } else if (sample.op->arguments[i].name == axis) {
       input.value = length;
@@ -46,7 +49,9 @@ Sample NarrowFree(const Sample& sample, const std::string& axis, int64_t start, 
 
 std::map<std::string, int64_t> FreeAxes(const Sample& sample) {
   std::map<std::string, int64_t> axes = sample.symbols;
-  for (const Input& input : sample.inputs) {
+  for (size_t i = 0; i < sample.inputs.size(); ++i) {
+    const Input& input = sample.inputs[i];
+    if (input.members) axes[sample.op->arguments[i].list_index] = std::ssize(*input.members);
     for (const Axis& axis : input.axes) {
       if (axis.name.starts_with(kEllipsis)) axes[axis.name] = std::max(axes[axis.name], axis.size);
     }
@@ -61,7 +66,7 @@ Sample Narrowed(const Sample& sample, const std::string& axis, int64_t start, in
   const Sample front = start == 0 ? part : NarrowFree(sample, axis, 0, start + length);
   for (size_t i = 0; i < part.inputs.size(); ++i) {
     const std::optional<spec::Shape>& shape = sample.op->arguments[i].shape;
-    if (!shape || part.inputs[i].tensor() == nullptr) continue;
+    if (!shape || part.inputs[i].tensor() == nullptr || part.inputs[i].members) continue;
     bool from_end = false;
     for (int64_t e = 0; e < std::ssize(*shape); ++e) {
       const Extent& extent = (*shape)[e];

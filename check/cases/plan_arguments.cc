@@ -101,7 +101,7 @@ std::vector<std::string> PlanArguments(const Sampler& sampler, std::vector<Recip
   }
   if (ShapeVariables(op).empty() && op.kind != spec::Kind::kRandom &&
       std::ranges::count(op.arguments, spec::Type::kTensor, &Argument::type) == 0) {
-    constexpr Fill kFills[] = {Fill::kModerate, Fill::kUniform, Fill::kAnyBinade, Fill::kDense,
+    constexpr Fill kFills[] = {Fill::kModerate, Fill::kUniform, Fill::kAnyBinade, Fill::kAnyBinade,
                                Fill::kNearOne,  Fill::kSmall,   Fill::kRound,     Fill::kUniform};
     for (int i = 0; i < kCallsOfNumbers; ++i) {
       plan.push_back({.shape = {},

@@ -53,6 +53,9 @@ struct Recipe {
   std::optional<Outline> outline = std::nullopt;  // In place of `shape`.
   bool brief = false;                             // As Sample::brief.
   bool at_end = false;  // Of a domain, for which its tensors may have up to kMostElements.
+  std::map<int, bool> present = {};     // By argument, for a `Tensor?`.
+  std::map<int, int64_t> lengths = {};  // By argument, for a list.
+  bool fills_scalars = false;           // Whether `fill` is for the scalars, as there is no tensor.
 };
 
 // What an op's shapes depend on: its symbols, and kEllipsis if it has any use.

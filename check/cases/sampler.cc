@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "thaw/check/cases/domain.h"
+#include "thaw/check/cases/row_choice.h"
 #include "thaw/check/cases/scalars.h"
 #include "thaw/check/oracle/distribution.h"
 #include "thaw/core/text.h"
@@ -101,6 +102,13 @@ std::vector<size_t> TensorsInOrder(const spec::Op& op) {
   return order;
 }
 
+// A tensor that a recipe is about is there.
+bool IsPresent(const Recipe& recipe, int argument, Random& random) {
+  if (recipe.present.contains(argument)) return recipe.present.at(argument);
+  return recipe.focus == argument || recipe.pinned.contains(argument) || recipe.outline ||
+         !random.OneIn(kAbsent);
+}
+
 int64_t CapOf(const Recipe& recipe) { return recipe.at_end ? kMostElements : kMostPlanned; }
 
 int64_t BytesOf(const Sample& sample) {
@@ -128,11 +136,13 @@ bool IsSettled(const Recipe& recipe, const spec::Expr& condition) {
 
 Sampler::Sampler(const spec::Op& op, const spec::Row& row, uint64_t seed)
     : op_(&op),
+      backend_(row.backend),
       dtype_(row.dtype),
       random_(Random(seed).Fork(op.full_name).Fork(to_string(row.dtype))) {
   for (const Argument& argument : op.arguments) values_.push_back(ValuesOf(op, argument, dtype_));
   recipes_ = PlanRecipes(op, row, values_);
   shortfalls_ = PlanSmallDomains(*this, recipes_);
+  for (std::string& each : PlanArguments(*this, recipes_)) shortfalls_.push_back(std::move(each));
   for (std::string& each : PlanDomainEnds(*this, recipes_)) shortfalls_.push_back(std::move(each));
 }
 
@@ -192,11 +202,14 @@ Sampler::Sketch Sampler::MakeSketch(const Recipe& recipe, int64_t index, Random&
 
 std::optional<Refusal> Sampler::Shape(const Recipe& recipe, int attempt, const Geometry& geometry,
                                       Sample& sample, Random& random) const {
+  const MemberSizes members(*op_, recipe, geometry.sizes(), random);
   DrawScalars(recipe, attempt, sample, random);
+  DrawNumberLists(recipe, values_, members, sample, random);
   PinScalars(recipe, sample);
-  if (std::optional<Refusal> refusal = ShapeInputs(recipe, geometry, sample, random)) {
+  if (std::optional<Refusal> refusal = ShapeInputs(recipe, geometry, members, sample, random)) {
     return refusal;
   }
+  if (std::optional<Refusal> refusal = LeadToRow(backend_, sample)) return refusal;
   if (!recipe.outline &&
       !SpellReducedDims(attempt < kAttemptsNearPlan ? recipe.reduced : std::nullopt, values_,
                         sample, random)) {
@@ -239,8 +252,11 @@ void Sampler::DrawScalars(const Recipe& recipe, int attempt, Sample& sample, Ran
                                                        : random.OneIn(2);
       if (const std::optional<bool> only = OnlyValueOfFlag(*op_, argument)) value = *only;
       if (argument.optional && random.OneIn(kAbsent)) value = {};
-    } else if (!values || argument.type == Type::kTensor || IsReducedDims(*op_, argument)) {
+    } else if (!values || argument.type == Type::kTensor || IsReducedDims(*op_, argument) ||
+               IsDrawnList(*op_, argument)) {
       continue;
+    } else if (recipe.fills_scalars && real && attempt < kAttemptsNearPlan) {
+      value = AsScalar(argument, values->Draw(*recipe.fill, random));
     } else if (const auto symbol = sample.symbols.find(argument.name);
                symbol != sample.symbols.end()) {
       value = symbol->second;
@@ -273,7 +289,8 @@ void Sampler::PinScalars(const Recipe& recipe, Sample& sample) const {
 }
 
 std::optional<Refusal> Sampler::ShapeInputs(const Recipe& recipe, const Geometry& geometry,
-                                            Sample& sample, Random& random) const {
+                                            const MemberSizes& members, Sample& sample,
+                                            Random& random) const {
   // One tensor keeps the common shape, and the first input with a product keeps its dimensions.
   std::vector<size_t> unshaped;
   for (size_t i = 0; i < sample.inputs.size(); ++i) {
@@ -294,7 +311,15 @@ std::optional<Refusal> Sampler::ShapeInputs(const Recipe& recipe, const Geometry
 
   for (const size_t i : TensorsInOrder(*op_)) {
     const Argument& argument = op_->arguments[i];
-    if (argument.optional && !argument.mutated && random.OneIn(kAbsent)) continue;
+    if (argument.optional && !IsPresent(recipe, static_cast<int>(i), random)) continue;
+    if (argument.is_list) {
+      Input& input = sample.inputs[i];
+      input.members = members.Of(argument, sample, most);
+      if (!input.members) return Refusal::TooLarge(most);
+      input.value =
+          TensorBase::empty({ElementsIn(*input.members)}, argument.dtype.value_or(dtype_));
+      continue;
+    }
     std::optional<Dims> sizes = common;
     if (argument.shape) {
       const bool repeats = std::ranges::all_of(*argument.shape, [&](const spec::Extent& extent) {

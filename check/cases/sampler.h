@@ -9,6 +9,7 @@
 
 #include "thaw/check/cases/bind.h"
 #include "thaw/check/cases/geometry.h"
+#include "thaw/check/cases/lists.h"
 #include "thaw/check/cases/recipes.h"
 #include "thaw/check/cases/values.h"
 #include "thaw/check/oracle/sample.h"
@@ -59,7 +60,8 @@ class Sampler {
                                Sample& sample, Random& random) const;
   void DrawScalars(const Recipe& recipe, int attempt, Sample& sample, Random& random) const;
   void PinScalars(const Recipe& recipe, Sample& sample) const;
-  std::optional<Refusal> ShapeInputs(const Recipe& recipe, const Geometry& geometry, Sample& sample,
+  std::optional<Refusal> ShapeInputs(const Recipe& recipe, const Geometry& geometry,
+                                     const MemberSizes& members, Sample& sample,
                                      Random& random) const;
   void FillAgainstScalars(const Recipe& recipe, Sample& sample, Random& random) const;
   void FillInputs(const Recipe& recipe, Sample& sample, Random& random) const;
@@ -67,6 +69,7 @@ class Sampler {
   void FillParameters(const Recipe& recipe, Sample& sample, Random& random) const;
 
   const spec::Op* op_;
+  Backend backend_;
   Dtype dtype_;
   Random random_;
   std::vector<std::optional<Values>> values_;  // For each argument.

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 #include <numbers>
+#include <span>
 #include <utility>
 
 #include "thaw/check/cases/bind.h"
@@ -24,17 +25,15 @@ constexpr double kParameterReach = 1024;
 constexpr int kMostSmall = 4;
 
 bool IsInteger(const spec::Argument& argument) {
-  return argument.type == Type::kInt || argument.type == Type::kInts;
+  return argument.type == Type::kInt || argument.type == Type::kInts || IsChoice(argument.type);
 }
 
-std::optional<Value> Default(const spec::Argument& argument, const Values& values) {
-  if (!argument.default_value) return std::nullopt;
-  Value value = internal::ParseDefault(*argument.default_value);
-  if (std::holds_alternative<std::monostate>(value)) return value;
-  if (argument.type == Type::kInts) return Dims(internal::IntsOf(value));
-  const Number x = internal::AsNumber(value);
-  if (!(x >= values.low() && x <= values.high())) return std::nullopt;
-  return argument.type == Type::kFloat ? static_cast<double>(x) : value;
+// Of a `float` or a `float[]`.
+template <typename V>
+auto RealsIn(V& value) {
+  auto* real = std::get_if<double>(&value);
+  auto* reals = std::get_if<std::vector<double>>(&value);
+  return reals != nullptr ? std::span(*reals) : std::span(real, real != nullptr ? 1 : 0);
 }
 
 void CollectNumbers(const spec::Expr& expr, std::vector<Number>& numbers) {
@@ -62,7 +61,11 @@ std::vector<Number> Landmarks(const spec::Op& op) {
 }  // namespace
 
 std::optional<Values> ValuesOf(const spec::Op& op, const spec::Argument& argument, Dtype row) {
-  if (argument.type == Type::kBool || argument.type == Type::kGenerator) return std::nullopt;
+  if (argument.type == Type::kBool || argument.type == Type::kGenerator ||
+      argument.type == Type::kDevice || &argument == op.RowChooser() ||
+      (IsChoice(argument.type) && argument.choices.empty())) {
+    return std::nullopt;
+  }
   std::optional<Range> domain;
   if (const auto found = op.domain.find(argument.name); found != op.domain.end()) {
     domain = found->second;
@@ -72,11 +75,12 @@ std::optional<Values> ValuesOf(const spec::Op& op, const spec::Argument& argumen
   Dtype dtype = argument.dtype.value_or(row);
   // A C kernel's integer parameter is usually an int, and a size that does not fit is an error.
   if (integer) dtype = domain ? dtype_of<int64_t> : dtype_of<int>;
+  if (argument.type == Type::kBools) return Values(dtype_of<bool>, domain);
   if (!integer && random && !domain && !argument.mutated) {
     domain = Range{-kParameterReach, kParameterReach};
   }
   if (!integer && argument.type != Type::kTensor) {
-    if (argument.type == Type::kFloat && internal::IsIntegral(dtype)) dtype = dtype_of<float>;
+    if (argument.type != Type::kScalar && internal::IsIntegral(dtype)) dtype = dtype_of<float>;
     if (random || Values(dtype, domain).empty()) dtype = dtype_of<double>;
   }
   Values values(dtype, domain, Landmarks(op));
@@ -84,6 +88,30 @@ std::optional<Values> ValuesOf(const spec::Op& op, const spec::Argument& argumen
     spec::FailAt(op.schema.at, {"the domain of ", argument.name, " holds no ", dtype, " value"});
   }
   return values;
+}
+
+std::optional<Value> DefaultIn(const spec::Argument& argument, const Values& values) {
+  if (!argument.default_value) return std::nullopt;
+  Value value = internal::ParseDefault(*argument.default_value);
+  if (std::holds_alternative<std::monostate>(value)) return value;
+  const auto within = [&](Number x) { return x >= values.low() && x <= values.high(); };
+  if (IsNumberList(argument.type)) {
+    std::vector<Number> entries(internal::LengthOf(value));
+    for (int64_t i = 0; i < std::ssize(entries); ++i) entries[i] = internal::EntryOf(value, i);
+    const auto [least, most] = argument.lengths.value_or(std::pair(0, INT64_MAX));
+    const bool fits = std::ranges::all_of(entries, within) && std::ssize(entries) >= least &&
+                      std::ssize(entries) <= most;
+    return fits ? std::optional(AsNumberList(argument, entries)) : std::nullopt;
+  }
+  if (IsChoice(argument.type)) {
+    const auto* dtype = std::get_if<Dtype>(&value);
+    const std::string_view text =
+        dtype != nullptr ? to_string(*dtype) : std::get<std::string>(value);
+    value = std::ranges::find(argument.choices, text) - argument.choices.begin();
+  }
+  const Number x = internal::AsNumber(value);
+  if (!within(x)) return std::nullopt;
+  return argument.type == Type::kFloat ? static_cast<double>(x) : value;
 }
 
 std::optional<bool> OnlyValueOfFlag(const spec::Op& op, const spec::Argument& flag) {
@@ -97,8 +125,9 @@ Value DrawScalar(const spec::Argument& argument, const Values& values, Random& r
   constexpr int kNone = 5;  // The odds against it, and against the default.
   constexpr int kDefault = 3;
   if (argument.optional && random.OneIn(kNone)) return {};
-  const std::optional<Value> usual = Default(argument, values);
+  const std::optional<Value> usual = DefaultIn(argument, values);
   if (usual && random.OneIn(argument.type == Type::kInts ? 1 : kDefault)) return *usual;
+  if (IsChoice(argument.type)) return random.Between(0, static_cast<int64_t>(values.high()));
 
   constexpr std::array kFills = {Fill::kModerate, Fill::kPositive, Fill::kSpecials,
                                  Fill::kAnyBinade};
@@ -122,7 +151,9 @@ std::optional<Number> DrawRequired(const spec::Op& op, Random& random) {
 }
 
 Value PlainScalar(const spec::Argument& argument, const Values& values, Random& random) {
-  if (const std::optional<Value> usual = Default(argument, values);
+  // Each choice may be a path of its own through a kernel, and none is more special than another.
+  if (IsChoice(argument.type)) return DrawScalar(argument, values, random);
+  if (const std::optional<Value> usual = DefaultIn(argument, values);
       usual && (argument.optional || random.OneIn(2))) {
     return *usual;
   }
@@ -136,11 +167,19 @@ Value AsScalar(const spec::Argument& argument, Number x) {
   const bool whole =
       x == std::rint(x) && x >= -0x1p63L && x < 0x1p63L && !(x == 0 && std::signbit(x));
   if (argument.type == Type::kBool) return x != 0;
-  if (argument.type == Type::kInts) return Dims{static_cast<int64_t>(x)};
-  if (argument.type == Type::kInt || (argument.type == Type::kScalar && whole)) {
+  if (IsNumberList(argument.type)) {
+    const int64_t length = argument.lengths ? argument.lengths->first : argument.fixed_length;
+    return AsNumberList(argument, std::vector(std::max<int64_t>(length, 1), x));
+  }
+  if (IsInteger(argument) || (argument.type == Type::kScalar && whole)) {
     return static_cast<int64_t>(x);
   }
   return static_cast<double>(x);
+}
+
+Value AsNumberList(const spec::Argument& list, const std::vector<Number>& entries) {
+  if (list.type == Type::kFloats) return std::vector<double>(entries.begin(), entries.end());
+  return Dims(std::vector<int64_t>(entries.begin(), entries.end()));
 }
 
 Number DrawParameter(const Values& values, int variant, Random& random) {
@@ -202,8 +241,9 @@ double AsKernelsTakeIt(const Sample& sample, double real) {
 
 bool MayBeNarrowed(const Sample& sample) {
   return std::ranges::any_of(sample.inputs, [&](const Input& input) {
-    const auto* real = std::get_if<double>(&input.value);
-    return real != nullptr && std::isfinite(*real) && AsKernelsTakeIt(sample, *real) != *real;
+    return std::ranges::any_of(RealsIn(input.value), [&](double real) {
+      return std::isfinite(real) && AsKernelsTakeIt(sample, real) != real;
+    });
   });
 }
 
@@ -211,7 +251,7 @@ std::optional<Sample> WithFloatScalars(const Sample& sample) {
   if (!MayBeNarrowed(sample)) return std::nullopt;
   Sample narrowed = sample;
   for (Input& input : narrowed.inputs) {
-    if (auto* real = std::get_if<double>(&input.value)) *real = AsKernelsTakeIt(sample, *real);
+    for (double& real : RealsIn(input.value)) real = AsKernelsTakeIt(sample, real);
   }
   return Bind(narrowed) ? std::optional(std::move(narrowed)) : std::nullopt;
 }

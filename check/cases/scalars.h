@@ -14,12 +14,15 @@
 
 namespace thaw::check {
 
-// The values to draw an argument's from; nothing for a flag or a generator. A real scalar has the
-// row's precision where its domain allows, since a kernel may take it in that type.
+// The values to draw an argument's from; nothing for a flag, or for what the row decides. A real
+// scalar has the row's precision where its domain allows, since a kernel may take it in that type.
 std::optional<Values> ValuesOf(const spec::Op& op, const spec::Argument& argument, Dtype row);
 
 // Nothing if the domain lets the flag be either.
 std::optional<bool> OnlyValueOfFlag(const spec::Op& op, const spec::Argument& flag);
+
+// The argument's default, if it has one that is among `values`.
+std::optional<Value> DefaultIn(const spec::Argument& argument, const Values& values);
 
 // An int, a real, a Scalar or a list: its default, None where that is allowed, or one of `values`.
 Value DrawScalar(const spec::Argument& argument, const Values& values, Random& random);
@@ -27,8 +30,9 @@ Value DrawScalar(const spec::Argument& argument, const Values& values, Random& r
 // Its default, or else an ordinary value, which leaves the rest of a sample worth looking at.
 Value PlainScalar(const spec::Argument& argument, const Values& values, Random& random);
 
-// `x` in the argument's type.
+// `x` in the argument's type. A list has it in every entry.
 Value AsScalar(const spec::Argument& argument, internal::Number x);
+Value AsNumberList(const spec::Argument& list, const std::vector<internal::Number>& entries);
 
 // A parameter of a distribution. Successive variants give the ends of its range, and then spread
 // over the magnitudes, the upper end and the middle.

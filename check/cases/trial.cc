@@ -232,7 +232,8 @@ bool Trial::CanAlias(const Sample& sample, int argument) const {
   const TensorBase* input = sample.inputs[argument].tensor();
   const Output& out = sample.outputs[0];
   return input != nullptr && !sample.op->arguments[argument].mutated &&
-         input->dtype() == out.dtype && input->sizes() == out.sizes;
+         !sample.op->arguments[argument].is_list && input->dtype() == out.dtype &&
+         input->sizes() == out.sizes;
 }
 
 Trial Trial::Twin() const {

@@ -27,7 +27,39 @@ std::string DescribeTensor(Dtype dtype, Dims sizes, const Sample& sample, const 
   return layout->misalignment == 0 ? text : Concat({text, " misaligned by ", layout->misalignment});
 }
 
-std::string DescribeScalar(const Value& value) {
+// A long list is cut short, since the saved case has it all.
+std::string DescribeList(std::vector<std::string> entries) {
+  constexpr size_t kMostEntries = 8;
+  const size_t count = entries.size();
+  if (count > kMostEntries) {
+    entries.resize(kMostEntries);
+    entries.push_back(Concat({"and ", count - kMostEntries, " more"}));
+  }
+  return "[" + internal::Join(entries) + "]";
+}
+
+std::string DescribeMembers(const Input& list, const cases::Arrangement& layout) {
+  std::vector<std::string> members;
+  for (const cases::Member& member : *list.members) {
+    members.push_back(Concat({list.tensor()->dtype(), IntArrayRef(member.sizes)}));
+  }
+  const bool is_plain = layout.strides[0] == 1 && layout.misalignment == 0;
+  if (is_plain) return DescribeList(members);
+  return Concat({DescribeList(members), ", some with a step of ", layout.strides[0],
+                 " and misaligned by ", layout.misalignment});
+}
+
+std::string DescribeScalar(const spec::Argument& argument, const Value& value) {
+  if (const auto* place = std::get_if<int64_t>(&value);
+      place != nullptr && IsChoice(argument.type)) {
+    const std::string& choice = argument.choices[*place];
+    return argument.type == spec::Type::kDtype ? choice : '"' + choice + '"';
+  }
+  if (const auto* reals = std::get_if<std::vector<double>>(&value)) {
+    std::vector<std::string> entries;
+    for (const double real : *reals) entries.push_back(Concat({real}));
+    return DescribeList(entries);
+  }
   if (const auto* flag = std::get_if<bool>(&value)) return *flag ? "True" : "False";
   if (const auto* integer = std::get_if<int64_t>(&value)) return Concat({*integer});
   if (const auto* real = std::get_if<double>(&value)) return Concat({*real});
@@ -54,11 +86,14 @@ std::string DescribeCall(const Sample& sample, const Trial& trial) {
       parts.push_back(Concat({op.arguments[i].name, "=",
                               trial.settings.default_generator ? "default" : "Generator", "(",
                               sample.seed, ")"}));
+    } else if (input.members) {
+      parts.push_back(op.arguments[i].name + "=" +
+                      DescribeMembers(input, trial.layouts[i].value()));
     } else if (const TensorBase* tensor = input.tensor()) {
       parts.push_back(op.arguments[i].name + "=" +
                       DescribeTensor(tensor->dtype(), tensor->sizes(), sample, trial, i));
-    } else {
-      parts.push_back(op.arguments[i].name + "=" + DescribeScalar(input.value));
+    } else if (op.arguments[i].type != spec::Type::kDevice) {
+      parts.push_back(op.arguments[i].name + "=" + DescribeScalar(op.arguments[i], input.value));
     }
   }
   const char* suffix = trial.form == Form::kOut                           ? "_out"

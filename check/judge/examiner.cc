@@ -14,7 +14,9 @@ bool Examiner::Prepare(Sample& sample) {
   const HookReply reply =
       crew_.RunHook({sample.op->full_name, false, sample, sample.SymbolSizes()});
   NoteTime(Party::kCases, sample, reply.seconds);
-  for (size_t i = 0; i < sample.inputs.size(); ++i) sample.inputs[i] = {reply.arguments[i]};
+  for (size_t i = 0; i < sample.inputs.size(); ++i) {
+    sample.inputs[i] = {.value = reply.arguments[i], .members = sample.inputs[i].members};
+  }
   return Bind(sample);
 }
 

@@ -7,11 +7,14 @@
 #include <cstdio>
 #include <exception>
 #include <list>
+#include <map>
 #include <new>
 
 #include "thaw/check/oracle/stretch.h"
+#include "thaw/check/run/arguments.h"
 #include "thaw/check/run/float_mode.h"
 #include "thaw/check/run/gpu.h"
+#include "thaw/check/run/placed_list.h"
 #include "thaw/check/run/placement.h"
 #include "thaw/core/storage_hook.h"
 #include "thaw/dispatch/binding.h"
@@ -52,9 +55,11 @@ class GuardedCall {
       const bool takes_generator = parameter.type == internal::Type::kGenerator &&
                                    !(passing.settings.default_generator && parameter.optional);
       const cases::Input& input = call_.inputs[i];
-      arguments_.push_back(input.tensor() != nullptr ? Place(i, parameter.name, input)
-                           : takes_generator         ? generator
-                                                     : input.value);
+      arguments_.push_back(input.members               ? PlaceList(i, parameter.name, input)
+                           : input.tensor() != nullptr ? Place(i, parameter.name, input)
+                           : takes_generator
+                               ? generator
+                               : AsPassed(parameter, input, input.value, request.backend));
     }
     results_.resize(placed_.size());  // Mutated arguments may be returned.
     for (size_t r = 0; passing.form == Form::kOut && r < op.results.size(); ++r) {
@@ -89,6 +94,12 @@ class GuardedCall {
     if (!layout) return TensorBase::empty({0}, input.tensor()->dtype(), request_.backend);
     placed_[index] = &placements_.emplace_back(name, input, *layout, options_);
     return placed_[index]->tensor();
+  }
+
+  Value PlaceList(size_t index, const char* name, const cases::Input& input) {
+    return lists_
+        .try_emplace(index, name, input, passing_.layouts[index].value(), options_, placements_)
+        .first->second.tensors();
   }
 
   static internal::Ref<internal::Storage> Allocate(int64_t bytes, Device device) try {
@@ -159,6 +170,11 @@ class GuardedCall {
   // Takes the outputs that were passed in, and looks for any other write.
   std::optional<Fault> Inspect(Outcome& outcome) {
     outcome.outputs.resize(call_.outputs.size());
+    for (size_t i = 0; i < arguments_.size(); ++i) {
+      if (!op_.parameters[i].mutated || placed_[i] != nullptr) continue;
+      outcome.outputs[OutputAt(i)] =
+          lists_.contains(i) ? lists_.at(i).TakeElements() : NoOutput(call_.outputs[OutputAt(i)]);
+    }
     for (size_t i = 0; i < placed_.size(); ++i) {
       if (placed_[i] == nullptr) continue;
       if (OutputAt(i) >= 0) outcome.outputs[OutputAt(i)] = placed_[i]->TakeElements();
@@ -179,7 +195,7 @@ class GuardedCall {
   // Takes the outputs that the op has allocated.
   std::optional<Fault> TakeResults(Outcome& outcome) {
     for (size_t r = 0; r < op_.results.size(); ++r) {
-      const TensorBase& result = results_[r];
+      const TensorBase result = AsComputed(results_[r], call_.outputs[r]);
       if (auto fault = CheckShape(call_.outputs[r], result)) return fault;
       if (outcome.outputs[r].defined()) continue;
       const auto home = std::ranges::find(placements_, result.data_ptr(), &Placement::data);
@@ -195,7 +211,8 @@ class GuardedCall {
   const Passing& passing_;
   Placement::Options options_;
   std::list<Placement> placements_;
-  std::vector<Placement*> placed_;  // As Passing::layouts.
+  std::vector<Placement*> placed_;      // As Passing::layouts.
+  std::map<size_t, PlacedList> lists_;  // By argument.
   std::vector<Value> arguments_;
   std::vector<TensorBase> results_;
   std::exception_ptr shortage_;  // If there was no guarded memory to give the op.

@@ -24,8 +24,6 @@ class PlacedList {
   // Reads back members that the op may write, and joins them.
   TensorBase TakeElements() const;
 
-  const std::vector<Placement*>& members() const { return members_; }
-
  private:
   const cases::Input& input_;
   std::deque<std::string> names_;  // "xs[0]".

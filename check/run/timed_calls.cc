@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "thaw/check/run/arguments.h"
 #include "thaw/dispatch/boxed.h"
 #include "thaw/dispatch/promotion.h"
 
@@ -72,7 +73,7 @@ TimedCalls::TimedCalls(const Bundle& bundle, const TimingRequest& request)
                               : IsGenerator(op_, i) ? generator_
                                                     : input.value);
     }
-    internal::KeepInRow(op_, set.arguments);
+    Pass(set);
     for (size_t r = 0; workload_.form == internal::Form::kOut && r < op_.results.size(); ++r) {
       set.results.push_back(
           Allocate(workload_.call.outputs[r].sizes, workload_.call.outputs[r].dtype));
@@ -113,8 +114,9 @@ std::vector<Value> TimedCalls::Draw(size_t set, int edition, bool with_outliers)
     }
   }
   if (hooks_ != nullptr) {
-    hooks_->cases(
-        {arguments, {}, workload_.symbols, workload_.call.dtype, Generator(random.Bits())});
+    std::vector<Value> passed = AsPassed(op_, workload_.call, arguments, Backend::kCpu);
+    hooks_->cases({passed, {}, workload_.symbols, workload_.call.dtype, Generator(random.Bits())});
+    TakeNumbers(op_, passed, arguments);
   }
   return arguments;
 }
@@ -128,7 +130,12 @@ void TimedCalls::Load(Set& set, const std::vector<Value>& arguments) const {
       set.arguments[i] = arguments[i];
     }
   }
-  internal::KeepInRow(op_, set.arguments);
+  Pass(set);
+}
+
+void TimedCalls::Pass(Set& set) const {
+  set.passed = AsPassed(op_, workload_.call, set.arguments, request_.backend);
+  internal::KeepInRow(op_, set.passed);
 }
 
 void TimedCalls::Reseed(int edition) const {
@@ -164,19 +171,24 @@ void TimedCalls::FillWatched(const std::vector<Value>& arguments, int edition) {
 }
 
 void TimedCalls::Make(size_t set) {
-  auto& [arguments, results] = sets_[set];
+  auto& [arguments, passed, results] = sets_[set];
   // So that the next result can have the same memory.
   if (workload_.form != internal::Form::kOut) {
     std::fill_n(results.begin(), op_.results.size(), TensorBase());
   }
-  internal::CallBoxed(op_, workload_.form, arguments, results);
+  internal::CallBoxed(op_, workload_.form, passed, results);
 }
 
 std::vector<TensorBase> TimedCalls::Outputs() const {
-  const auto& [arguments, results] = sets_[0];
-  std::vector<TensorBase> outputs(results.begin(), results.begin() + std::ssize(op_.results));
-  for (size_t i = 0; i < arguments.size(); ++i) {
-    if (op_.parameters[i].mutated) outputs.push_back(std::get<TensorBase>(arguments[i]));
+  const auto& [arguments, passed, results] = sets_[0];
+  std::vector<TensorBase> outputs;
+  for (const cases::Output& output : workload_.call.outputs) {
+    if (output.argument < 0) {
+      outputs.push_back(AsComputed(results[outputs.size()], output));
+    } else {
+      const auto* written = std::get_if<TensorBase>(&arguments[output.argument]);
+      outputs.push_back(written != nullptr ? *written : NoOutput(output));
+    }
   }
   return outputs;
 }

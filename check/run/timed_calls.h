@@ -42,13 +42,15 @@ class TimedCalls {
 
  private:
   struct Set {
-    std::vector<Value> arguments;
+    std::vector<Value> arguments;  // As a Call has them.
+    std::vector<Value> passed;     // As the op takes them.
     std::vector<TensorBase> results;
   };
 
   TensorBase Allocate(IntArrayRef sizes, Dtype dtype) const;
   Random RandomFor(size_t set, int edition) const;
   std::vector<Value> Draw(size_t set, int edition, bool with_outliers) const;
+  void Pass(Set& set) const;
   void Load(Set& set, const std::vector<Value>& arguments) const;
   void Reseed(int edition) const;
 

@@ -75,7 +75,7 @@ class Coder {
     (*this)(call.dtype, call.inputs, call.outputs, call.seed, call.offset, call.stretched);
   }
   void Code(cases::Output& output) {
-    (*this)(output.name, output.dtype, output.sizes, output.argument);
+    (*this)(output.name, output.dtype, output.sizes, output.is_number, output.argument);
   }
   void Code(cases::Input& input) {
     if (!Derived::kReads && input.blank) {

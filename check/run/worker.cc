@@ -18,6 +18,7 @@
 #include <ctime>
 #include <exception>
 
+#include "thaw/check/run/arguments.h"
 #include "thaw/check/run/call.h"
 #include "thaw/check/run/float_mode.h"
 #include "thaw/check/run/gpu.h"
@@ -149,8 +150,11 @@ void Answer(const Bundle& bundle, const HookRequest& request) {
     FloatMode::Standard().Set();  // This clears the exceptions too.
     const Generator generator(call.seed);
     if (request.is_reference) generator.set_offset(call.offset);  // As a kernel's is.
-    hook({reply.arguments, reply.results, request.symbols, call.dtype, generator});
+    const internal::OpTable& op = *bundle.library->FindOp(request.op);
+    std::vector<Value> passed = AsPassed(op, call, reply.arguments, Backend::kCpu);
+    hook({passed, reply.results, request.symbols, call.dtype, generator});
     reply.raised = std::fetestexcept(FE_ALL_EXCEPT);
+    TakeNumbers(op, passed, reply.arguments);
   } catch (const std::exception& error) {
     reply.error = DescribeFailure(error);
   }

@@ -35,7 +35,8 @@ int64_t TextBytes(const OpTable& op, const Operands& values) {
   for (size_t slot = 0; slot < values.size(); ++slot) {
     const TensorBase* tensor = AsTensor(values[slot]);
     if (tensor != nullptr && tensor->numel() > kMostElements) return INT64_MAX;
-    if (IsInput(op, slot)) bytes += tensor->numel() * (tensor->element_size() == 8 ? 25 : 16);
+    if (IsInput(op, values, slot))
+      bytes += tensor->numel() * (tensor->element_size() == 8 ? 25 : 16);
   }
   return bytes;
 }
@@ -47,8 +48,9 @@ Operands Window(const OpTable& op, Operands values, int64_t element, Copier& cop
     const TensorBase* tensor = AsTensor(values[slot]);
     if (tensor == nullptr) continue;
     const int64_t length = std::min(kWindow, tensor->numel() - start);
-    values[slot] = IsInput(op, slot) ? copier.Contiguous(*tensor).as_strided({length}, {1}, start)
-                                     : TensorBase::empty({length}, tensor->dtype());
+    values[slot] = IsInput(op, values, slot)
+                       ? copier.Contiguous(*tensor).as_strided({length}, {1}, start)
+                       : TensorBase::empty({length}, tensor->dtype());
   }
   return values;
 }
@@ -72,8 +74,15 @@ std::string CaseText(const NativeCall& call, const Operands& values, const std::
   saved.passing = {.form = ChooseForm(call),
                    .settings = {.isa = current_isa(), .threads = num_threads()}};
   for (size_t i = 0; i < op.parameters.size(); ++i) {
-    if (op.parameters[i].type == Type::kGenerator) continue;
-    saved.AddArgument(op.parameters[i].name, values[op.results.size() + i]);
+    const Parameter& parameter = op.parameters[i];
+    const size_t slot = op.results.size() + i;
+    if (parameter.type == Type::kGenerator || parameter.type == Type::kDevice) continue;
+    const auto* place = IsChoice(parameter.type) ? std::get_if<int64_t>(&values[slot]) : nullptr;
+    THAW_CHECK(place == nullptr || *place < std::ssize(parameter.choices),
+               "the declaration does not name its ", parameter.name);
+    saved.AddArgument(parameter.name,
+                      place == nullptr ? values[slot] : std::string(parameter.choices[*place]));
+    if (parameter.is_list) saved.inputs.back().members = values.members.at(slot);
   }
   for (size_t r = 0; saved.passing.form == Form::kOut && r < op.results.size(); ++r) {
     saved.AddOut(op.results[r], *AsTensor(values[r]));

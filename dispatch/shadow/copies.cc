@@ -165,6 +165,16 @@ TensorBase Copier::Copy(const TensorBase& tensor) {
   return core.is_same(tensor) ? copy : copy.expand(tensor.sizes());
 }
 
+TensorBase Copier::Join(std::span<const TensorBase> list, const cases::Members& members,
+                        const TableRow& row) {
+  if (list.empty()) return TensorBase::empty({0}, row.dtype, row.backend);
+  Charge(ElementsIn(members) * list[0].element_size());
+  TensorBase joined = TensorBase::empty({ElementsIn(members)}, list[0].dtype(), list[0].device());
+  const TensorList parts = Parted(joined, members);
+  for (size_t t = 0; t < list.size(); ++t) parts[t].copy_(list[t]);
+  return joined;
+}
+
 TensorBase Copier::Contiguous(const TensorBase& tensor) {
   if (!tensor.is_contiguous()) Charge(Bytes(tensor));
   return tensor.contiguous();
@@ -177,7 +187,7 @@ TensorBase Copier::ContiguousOnHost(const TensorBase& tensor) {
 
 Operands Copier::InputsOnHost(const OpTable& op, Operands values) {
   for (size_t slot = 0; slot < values.size(); ++slot) {
-    if (IsInput(op, slot)) values[slot] = ContiguousOnHost(*AsTensor(values[slot]));
+    if (IsInput(op, values, slot)) values[slot] = ContiguousOnHost(*AsTensor(values[slot]));
   }
   return values;
 }

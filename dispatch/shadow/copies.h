@@ -38,6 +38,10 @@ class Copier {
   TensorBase Blank(const TensorBase& model);
   TensorBase Copy(const TensorBase& tensor);
 
+  // The members of a list end to end. `row` says what an empty list is of.
+  TensorBase Join(std::span<const TensorBase> list, const cases::Members& members,
+                  const TableRow& row);
+
   // These return the tensor itself if it is so already.
   TensorBase Contiguous(const TensorBase& tensor);
   TensorBase ContiguousOnHost(const TensorBase& tensor);

@@ -11,6 +11,8 @@ bool Admits(const Limit& limit, const Value& value) {
   const auto within = [&](Number x) { return x >= limit.low && x <= limit.high; };
   if (const TensorBase* tensor = AsTensor(value)) return !limit.of_numel || within(tensor->numel());
   if (const auto* list = std::get_if<Dims>(&value)) return std::ranges::all_of(*list, within);
+  if (const auto* list = std::get_if<std::vector<double>>(&value))
+    return std::ranges::all_of(*list, within);
   return std::holds_alternative<std::monostate>(value) || within(AsNumber(value));
 }
 

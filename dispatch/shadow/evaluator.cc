@@ -30,14 +30,15 @@ void TermEvaluator::AlignReduction() {
   IntArrayRef whole;
   IntArrayRef dims;
   for (size_t slot = 0; slot < values_.size(); ++slot) {
-    if (IsInput(op_, slot)) {
+    if (IsInput(op_, values_, slot)) {
       whole = AsTensor(values_[slot])->sizes();
       AddTensor(slot, AxesOf(whole));
     } else if (ParameterAt(op_, slot) != nullptr && NameAt(op_, slot) == "dim") {
       dims = IntsOf(values_[slot]);
     }
   }
-  if (!IsInput(op_, output_)) AddTensor(output_, ReducedShape(op_.name, whole, dims).axes());
+  if (!IsInput(op_, values_, output_))
+    AddTensor(output_, ReducedShape(op_.name, whole, dims).axes());
 }
 
 void TermEvaluator::Align() {

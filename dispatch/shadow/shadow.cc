@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cfenv>
+#include <list>
 #include <new>
 #include <optional>
 #include <utility>
@@ -96,9 +97,10 @@ class ShadowedCall {
     // A graph would replay the copies and native for ever, and nothing can be read back from it.
     if (row_.backend == Backend::kCuda && CudaIsCapturing()) return false;
     given_ = OperandsOf(call_);
+    JoinLists(/*only_written=*/false);
     inputs_ = given_;
     for (size_t slot = 0; slot < given_.size(); ++slot) {
-      if (IsOutput(op_, slot)) outputs_.push_back(static_cast<int>(slot));
+      if (IsOutput(op_, given_, slot)) outputs_.push_back(static_cast<int>(slot));
     }
     const auto excused = [&](int output) { return JudgeOf(output).IsWhollyExcused(); };
     if (!AdmitScalars(op_, inputs_, outside_)) {
@@ -111,18 +113,21 @@ class ShadowedCall {
     int64_t bytes = 0;
     for (size_t slot = 0; slot < given_.size(); ++slot) {
       if (AsTensor(given_[slot]) == nullptr) continue;
-      const bool twice = IsInput(op_, slot) && IsOutput(op_, slot);
+      const bool twice = IsInput(op_, given_, slot) && IsOutput(op_, given_, slot);
       bytes += Copier::Footprint(Given(slot)) * (twice ? 2 : 1);
     }
     copier_.Reserve(bytes, Given(outputs_[0]).device());
     for (size_t slot = 0; slot < given_.size(); ++slot) {
-      if (IsInput(op_, slot) && Overwriter(slot)) inputs_[slot] = copier_.Copy(Given(slot));
+      if (IsInput(op_, given_, slot) && (Overwriter(slot) || IsMember(slot))) {
+        inputs_[slot] = copier_.Copy(Given(slot));
+      }
     }
     return true;
   }
 
   // After legacy has run.
   void Finish() {
+    JoinLists(/*only_written=*/true);
     const bool admitted = AdmitElements(op_, copier_, inputs_, outside_);
     if (outside_.limit != nullptr) ReportOutside();
     if (!admitted) return;
@@ -138,6 +143,23 @@ class ShadowedCall {
  private:
   const TensorBase& Given(size_t slot) const { return *AsTensor(given_[slot]); }
 
+  // Copies the caller's lists as they are now, each into one tensor.
+  void JoinLists(bool only_written) {
+    for (const auto& [slot, members] : given_.members) {
+      if (only_written && !ParameterAt(op_, slot)->mutated) continue;
+      given_[slot] = copier_.Join(call_.tensors(slot), members, row_);
+    }
+  }
+
+  // Whether a tensor is also a member of a list, and so may be written through it.
+  bool IsMember(size_t input) const {
+    return std::ranges::any_of(given_.members, [&](const auto& list) {
+      return std::ranges::any_of(call_.tensors(list.first), [&](const TensorBase& member) {
+        return MayOverlap(member, Given(input));
+      });
+    });
+  }
+
   Judge JudgeOf(int output) { return {op_, row_, output, inputs_, outside_.elements, copier_}; }
 
   // The output that has the input's elements, if any. The front has refused a partial overlap.
@@ -152,7 +174,7 @@ class ShadowedCall {
   Operands CopyForNative() {
     Operands copies(given_.size());
     for (size_t slot = 0; slot < given_.size(); ++slot) {
-      if (!IsInput(op_, slot)) continue;
+      if (!IsInput(op_, given_, slot)) continue;
       const TensorBase copy = copier_.Copy(*AsTensor(inputs_[slot]));
       copies[slot] = copy;
       const std::optional<int> output = Overwriter(slot);
@@ -175,6 +197,10 @@ class ShadowedCall {
     for (size_t slot = 0; slot < operands.size(); ++slot) {
       if (const TensorBase* copy = AsTensor(copies[slot])) operands[slot] = copy;
       if (std::holds_alternative<Generator>(given_[slot])) operands[slot] = &generator;
+    }
+    std::list<TensorList> lists;
+    for (const auto& [slot, members] : given_.members) {
+      operands[slot] = &lists.emplace_back(Parted(*AsTensor(copies[slot]), members));
     }
     bool starved = false;
     std::optional<std::string> error = Attempt([&] {
@@ -231,8 +257,8 @@ class ShadowedCall {
     if (options.drop_on_mismatch) ProcessRoutes::Get().Drop(op_, mismatch.message);
     if (!options.directory.empty() && ClaimCase(row_)) {
       const size_t first = op_.results.size();
-      const NativeCall call = {op_, row_, inputs_,
-                               first > 0 && IsInput(op_, first) && Overwriter(first), seed_};
+      const NativeCall call = {
+          op_, row_, inputs_, first > 0 && IsInput(op_, given_, first) && Overwriter(first), seed_};
       const std::optional<std::string> error =
           Attempt([&] { mismatch.case_path = SaveCase(call, finding, options, copier_); });
       if (error) mismatch.message += " (no case was saved: " + *error + ")";

@@ -3,18 +3,25 @@
 #ifndef THAW_DISPATCH_SHADOW_VALUES_H_
 #define THAW_DISPATCH_SHADOW_VALUES_H_
 
+#include <map>
 #include <string_view>
 #include <vector>
 
+#include "thaw/dispatch/cases/call.h"
 #include "thaw/dispatch/promises.h"
 #include "thaw/dispatch/select.h"
 #include "thaw/dispatch/value.h"
 
 namespace thaw::internal::shadow {
 
-// By slot; see promises.h.
-using Operands = std::vector<Value>;
+// By slot; see promises.h. They are as a cases::Call has them, once the lists are joined.
+struct Operands : std::vector<Value> {
+  using vector::vector;
 
+  std::map<size_t, cases::Members> members;  // Of each Tensor[].
+};
+
+// A Tensor[] is None, until Copier::Join has its elements.
 Operands OperandsOf(const ErasedCall& call);
 
 // Null if `value` is not one.
@@ -23,9 +30,9 @@ inline const TensorBase* AsTensor(const Value& value) { return std::get_if<Tenso
 // The schema's argument at `slot`; null for a result or a shape symbol.
 const Parameter* ParameterAt(const OpTable& op, size_t slot);
 
-// Whether the call reads, or writes, a tensor at `slot`.
-bool IsInput(const OpTable& op, size_t slot);
-bool IsOutput(const OpTable& op, size_t slot);
+// Whether the call reads, or writes, a tensor at `slot`. An absent one is neither.
+bool IsInput(const OpTable& op, const Operands& values, size_t slot);
+bool IsOutput(const OpTable& op, const Operands& values, size_t slot);
 
 // Of a result or of an argument.
 std::string_view NameAt(const OpTable& op, size_t slot);
