@@ -151,7 +151,7 @@ std::string Judge::DescribeInputs(const Operands& host, int64_t element) const {
   std::string text;
   for (size_t slot = 0; promises_.kind == Promises::Kind::kSeparable && slot < host.size();
        ++slot) {
-    if (!IsInput(op_, inputs_, slot)) continue;
+    if (!IsInput(op_, host, slot)) continue;
     text += Concat({text.empty() ? ", for " : ", ", NameAt(op_, slot), " = ",
                     Spell(*AsTensor(host[slot]), element)});
   }
