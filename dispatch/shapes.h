@@ -65,6 +65,14 @@ class ShapeSolver {
   void Infer(int variable, ShapePattern shape, IntArrayRef sizes, int entry, int64_t at_zero,
              int64_t at_one);
 
+  // For a variable that only absent tensors, or the members of an empty list, would have set.
+  void SetIfUnset(int variable, IntArrayRef dims) {
+    if (!variables_[variable]) Set(variable, dims);
+  }
+  void Forget(int variable) { variables_[variable].reset(); }
+
+  std::string_view op() const { return op_; }
+
   // Of a variable that is set.
   int64_t size(int variable) const;
 

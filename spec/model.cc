@@ -102,6 +102,15 @@ int Op::DecidedSizeOf(std::string_view tensor) const {
   return found == decided.end() ? -1 : static_cast<int>(found - decided.begin());
 }
 
+const Argument* Op::RowChooser() const {
+  const auto has_row_dtype = [](const Argument& argument) {
+    return argument.type == Type::kTensor && !argument.dtype;
+  };
+  const auto first = std::ranges::find(arguments, Type::kDtype, &Argument::type);
+  return first == arguments.end() || std::ranges::any_of(arguments, has_row_dtype) ? nullptr
+                                                                                   : &*first;
+}
+
 size_t Op::FirstResultOf(size_t size) const {
   const auto has_it = [&](const Result& result) {
     return std::cmp_equal(DecidedSizeOf(result.name), size);

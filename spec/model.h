@@ -69,12 +69,15 @@ struct Inference {
 };
 
 struct Argument {
+  // Whether it is a `Tensor` or a `Tensor(a!)`, with no `?` or `[]`.
+  bool is_one_tensor() const { return type == Type::kTensor && !optional && !is_list; }
+
   std::string name;
   Type type = Type::kTensor;
   bool optional = false;
   bool mutated = false;  // Tensor(a!).
   bool keyword_only = false;
-  std::optional<std::string> default_value;  // As in the schema: None, True, 256, [0, 1].
+  std::optional<std::string> default_value;  // As internal::ParseDefault takes it.
   std::optional<Dtype> dtype;                // From `types`; otherwise the row's.
   std::optional<Shape> shape;                // Of each member, for a Tensor[], which has one.
   internal::Structure structure = {};
@@ -87,7 +90,8 @@ struct Argument {
   // The values of a `str` or a `ScalarType`. A case and an expression have the place of one in this
   // list, as an integer, and Op::domain has the range of those that are tested.
   std::vector<std::string> choices = {};
-  bool takes_only_choices = false;  // The front refuses any other, as for a Layout.
+  bool takes_only_choices = false;   // The front refuses any other, as for a Layout.
+  bool choices_are_guessed = false;  // No `domain` lists them, so they are those that are named.
 };
 
 // A new tensor that the op returns. An unnamed one is called "out".
@@ -295,6 +299,12 @@ struct Op {
   int DecidedSizeOf(std::string_view tensor) const;
   // The place of the first result that has that one of those sizes.
   size_t FirstResultOf(size_t size) const;
+
+  // The ScalarType argument that chooses the row, in an op with no tensor that could; or null.
+  const Argument* RowChooser() const;
+
+  // The row of a call that has nothing to choose one by: see internal::UsualRow.
+  const Row& UsualRow() const { return internal::UsualRow(rows); }
 
   // The arguments and shape symbols, as expressions see them.
   Scope scope() const;

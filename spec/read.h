@@ -9,6 +9,7 @@
 
 #include "thaw/core/text.h"
 #include "thaw/spec/model.h"
+#include "thaw/spec/schema.h"
 #include "thaw/spec/yaml.h"
 
 namespace thaw::spec {
@@ -34,6 +35,24 @@ void ReadSizes(const Fields& fields, Op& op);
 
 // A binding for each of the op's dtypes, or a map of them by dtype.
 std::map<Dtype, Binding> ReadBindings(const Node& node, const TypeNames& type_names, const Op& op);
+
+// The most entries of a list of numbers that are declared or drawn, and the most tensors of a list
+// that are drawn: each has guard pages of its own, and a process has some 65,000 mappings.
+inline constexpr int64_t kLongestList = 1024;
+
+Argument ReadArgument(const SchemaItem& item);
+
+// What a string in quotes stands for, in which a backslash may come before a quote or a backslash.
+std::optional<std::string> Unquoted(std::string_view text);
+
+// Parts of ReadChecks. This one fills in Argument::choices, and their entries of Op::domain.
+void ReadChoices(const Fields& fields, Op& op);
+// A key of `shapes`, less the index that it may give a list, as in `xs[t]`.
+Text TakeListIndex(const Text& key, Op& op);
+// Once the shapes are read, and before their symbols are: gives each list its shape and its index.
+void FinishLists(Op& op);
+// Reads an entry of `domain` if it is the length of a list, and returns whether it is.
+bool ReadLengths(const Text& key, const Node& range, Op& op);
 
 // A call, or a map of `call` and its options.
 Binding ReadBinding(const Node& node, const Op& op);

@@ -10,6 +10,7 @@
 #include "thaw/check/cases/bind.h"
 #include "thaw/check/cases/fit.h"
 #include "thaw/check/cases/geometry.h"
+#include "thaw/check/cases/lists.h"
 #include "thaw/check/cases/recipes.h"
 #include "thaw/check/cases/values.h"
 #include "thaw/check/oracle/sample.h"
@@ -74,11 +75,12 @@ class Sampler {
   void FitSizes(const Recipe& recipe, int attempt, Sample& sample, Random& random) const;
   bool PlaceAxis(const Recipe& recipe, bool is_first, Dims& sizes, Sample& sample,
                  Random& random) const;
-  std::optional<Refusal> ShapeInputs(const Recipe& recipe, const Geometry& geometry, Sample& sample,
+  std::optional<Refusal> ShapeInputs(const Recipe& recipe, const Geometry& geometry, const MemberSizes& members, Sample& sample,
                                      Random& random) const;
   void FillParameters(const Recipe& recipe, Sample& sample, Random& random) const;
 
   const spec::Op* op_;
+  Backend backend_;
   Dtype dtype_;
   Random random_;
   std::vector<std::string> variables_;

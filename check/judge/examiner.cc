@@ -22,7 +22,9 @@ HookReply Examiner::RunHook(Party party, const Sample& sample) {
 bool Examiner::Prepare(Sample& sample) {
   if (!sample.op->cases.contains(sample.dtype)) return true;
   const HookReply reply = RunHook(Party::kCases, sample);
-  for (size_t i = 0; i < sample.inputs.size(); ++i) sample.inputs[i] = {reply.arguments[i]};
+  for (size_t i = 0; i < sample.inputs.size(); ++i) {
+    sample.inputs[i] = {.value = reply.arguments[i], .members = sample.inputs[i].members};
+  }
   return Bind(sample);
 }
 

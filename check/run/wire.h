@@ -76,8 +76,8 @@ class Coder {
             call.carried);
   }
   void Code(cases::Output& output) {
-    (*this)(output.name, output.dtype, output.sizes, output.argument, output.decided,
-            output.ignored);
+    (*this)(output.name, output.dtype, output.sizes, output.is_number, output.argument,
+            output.decided, output.ignored);
   }
   void Code(cases::Input& input) {
     (*this)(input.blank, input.members);
