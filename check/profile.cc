@@ -35,7 +35,7 @@ class Profiler {
       std::optional<Sample> sample =
           sampler_.Make({{kElementsInBand}, 0, Fill::kModerate, argument}, 0);
       if (!sample || sample->inputs[argument].tensor() == nullptr) break;
-      const TensorBase& tensor = *sample->inputs[argument].tensor();
+      const TensorBase tensor = internal::PartsOf(*sample->inputs[argument].tensor());
       for (int64_t i = 0; i < tensor.numel(); ++i) {
         SetNumber(tensor, i, values.Admit(random.Sign() * magnitude(random.Unit()), random));
       }

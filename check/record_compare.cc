@@ -142,6 +142,8 @@ bool IsInDomain(const Sample& sample) {
     const bool is_number =
         std::holds_alternative<double>(input.value) || std::holds_alternative<int64_t>(input.value);
     if (is_number && !within(internal::AsNumber(input.value))) return false;
+    const auto* z = std::get_if<Complex128>(&input.value);
+    if (z != nullptr && !(within(z->real) && within(z->imag))) return false;
     if (input.tensor() != nullptr && !AllNumbers(*input.tensor(), within)) return false;
   }
   return SizesAreInDomain(sample);

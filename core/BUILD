@@ -32,6 +32,7 @@ thaw_cc_library(
         "file.h",
         "half.h",
         "mistakes.h",
+        "point.h",
         "scalar.h",
         "side.h",
         "text.h",

@@ -120,6 +120,11 @@ constexpr Dtype PartDtype(Dtype dtype) {
   return dtype == Dtype::kComplex128 ? Dtype::kFloat64 : dtype;
 }
 
+// What a reference that is a call is given in its place.
+constexpr Dtype WidestDtype(Dtype dtype) {
+  return CategoryOf(dtype) == Category::kComplex ? Dtype::kComplex128 : Dtype::kFloat64;
+}
+
 }  // namespace internal
 
 // The dtype whose elements are of C++ type T, which may be a std::complex.

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "thaw/core/dtype_info.h"
+#include "thaw/core/point.h"
 
 namespace thaw::internal {
 
@@ -23,15 +24,16 @@ class Element {
   }
 
   // `value` must be one of the dtype's.
-  static Element Of(Dtype dtype, Number value) {
+  static Element Of(Dtype dtype, Point value) {
     Element element(dtype);
-    element.info().store(element.bytes_.data(), value);
+    StorePoint(element.bytes_.data(), dtype, 0, value);
     return element;
   }
 
   Dtype dtype() const { return dtype_; }
   const DtypeInfo& info() const { return DtypeInfo::Of(dtype_); }
-  Number value() const { return info().load(bytes_.data()); }
+  Number value() const { return info().load(bytes_.data()); }  // Throws if it is complex.
+  Point point() const { return LoadPoint(bytes_.data(), dtype_, 0); }
   const void* data() const { return bytes_.data(); }
 
   // Bit for bit.

@@ -10,6 +10,7 @@
 
 #include "thaw/core/dtype_info.h"
 #include "thaw/core/generator.h"
+#include "thaw/core/point.h"
 #include "thaw/core/scalar.h"
 #include "thaw/core/tensor_base.h"
 #include "thaw/dispatch/lists.h"
@@ -29,6 +30,12 @@ inline Number AsNumber(const Value& value) {
   if (const auto* integer = std::get_if<int64_t>(&value)) return *integer;
   const auto* real = std::get_if<double>(&value);
   return real == nullptr ? kNaN : *real;
+}
+
+// Likewise, for a real or a complex one.
+inline Point AsPoint(const Value& value) {
+  const auto* z = std::get_if<Complex128>(&value);
+  return z == nullptr ? AsNumber(value) : Point(z->real, z->imag);
 }
 
 // A default as a schema has it, which its reader has checked: None, True, 256, 1e-5, [0, 1].

@@ -59,8 +59,7 @@ std::vector<std::string> KeyOfOutput(const Op& op, size_t output) {
 }  // namespace
 
 bool IsComplex(const Argument& argument, Dtype row) {
-  const bool has_dtype = argument.type == Type::kTensor || argument.type == Type::kTensors ||
-                         argument.type == Type::kScalar;
+  const bool has_dtype = argument.type == Type::kTensor || argument.type == Type::kScalar;
   return has_dtype && is_complex(argument.dtype.value_or(row));
 }
 

@@ -64,6 +64,9 @@ struct Literal {
   internal::Number as_number = 0;
 };
 
+// Which part of a complex tensor or Scalar a leaf stands for. See spec/complex.h.
+enum class Component : uint8_t { kWhole, kReal, kImaginary };
+
 struct Expr {
   bool Is(OperationClass operation_class) const {
     return InfoOf(operation).operation_class == operation_class;
@@ -79,6 +82,7 @@ struct Expr {
   Literal literal = {};  // For kLiteral.
   std::vector<Expr> operands = {};
   Location at = {};
+  Component component = Component::kWhole;
 };
 
 // The names that an expression may use, besides the constants and functions of the language.

@@ -327,6 +327,8 @@ struct Op {
   // A binding that rewrites the values of each case, for inputs that a domain cannot describe.
   std::map<Dtype, Binding> cases;
   std::vector<Divergence> divergences;
+  // Whether some tensor or expression is complex in some row. See spec/complex.h.
+  bool has_complex = false;
 };
 
 // Paths are as written: relative to the file, or left for the compiler to find.

@@ -26,6 +26,8 @@ void ReadRows(const Fields& fields, const TypeNames& type_names, Op& op);
 void ReadTruth(const Fields& fields, Op& op);
 // structure.
 void ReadStructure(const Fields& fields, Op& op);
+// Checks the expressions in each row that has complex numbers. It comes last.
+void ReadComplex(Op& op);
 
 // A call, or a map of `call` and its options.
 Binding ReadBinding(const Node& node, const Op& op);

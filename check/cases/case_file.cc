@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "thaw/check/cases/bind.h"
+#include "thaw/spec/complex.h"
 
 namespace thaw::check {
 namespace {
@@ -27,6 +28,7 @@ std::optional<Value> AsArgument(const Value& value, const spec::Argument& argume
       if (integer != nullptr) return Dims{*integer};
       return only_if(std::holds_alternative<Dims>(value));
     default:
+      if (std::holds_alternative<Complex128>(value)) return only_if(spec::IsComplex(argument, row));
       if (integer != nullptr && argument.type == Type::kFloat) return static_cast<double>(*integer);
       return only_if(integer != nullptr || std::holds_alternative<double>(value));
   }

@@ -108,6 +108,7 @@ Value ReadScalar(const Node& node) {
   if (text == "true" || text == "false") return text == "true";
   if (const auto integer = ParseNumber<int64_t>(text)) return *integer;
   if (const auto real = ParseNumber<double>(text)) return *real;
+  if (const auto z = cases::ParseComplex(text)) return *z;
   FailAt(node.at(), {"expected a tensor, a number, a list, true, false or null"});
 }
 

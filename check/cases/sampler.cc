@@ -4,10 +4,12 @@
 #include <array>
 #include <utility>
 
+#include "thaw/check/cases/complex_values.h"
 #include "thaw/check/cases/domain.h"
 #include "thaw/check/cases/scalars.h"
 #include "thaw/check/oracle/distribution.h"
 #include "thaw/core/text.h"
+#include "thaw/spec/complex.h"
 
 namespace thaw::check {
 namespace {
@@ -258,6 +260,9 @@ void Sampler::DrawScalars(const Recipe& recipe, int attempt, Sample& sample, Ran
       value = PlainScalar(argument, *values, random);
     } else {
       value = DrawScalar(argument, *values, random);
+    }
+    if (spec::IsComplex(argument, dtype_)) {
+      value = WithImaginaryPart(value, *values, recipe.is_plain(), random);
     }
   }
 }

@@ -77,6 +77,8 @@ std::optional<Values> ValuesOf(const spec::Op& op, const spec::Argument& argumen
   }
   if (!integer && argument.type != Type::kTensor) {
     if (argument.type == Type::kFloat && internal::IsIntegral(dtype)) dtype = dtype_of<float>;
+    // No kernel takes a scale in 8 bits.
+    if (is_floating_point(dtype) && element_size(dtype) == 1) dtype = dtype_of<float>;
     if (random || Values(dtype, domain).empty()) dtype = dtype_of<double>;
   }
   Values values(dtype, domain, Landmarks(op));

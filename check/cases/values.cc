@@ -8,6 +8,7 @@
 #include <cstring>
 #include <numbers>
 
+#include "thaw/check/cases/complex_values.h"
 #include "thaw/check/oracle/sample.h"
 #include "thaw/core/element.h"
 
@@ -100,7 +101,9 @@ std::vector<Number> NotableValues(const internal::DtypeInfo& format) {
 
 Values::Values(Dtype dtype, const std::optional<spec::Range>& domain,
                const std::vector<Number>& landmarks)
-    : dtype_(dtype), format_(&internal::DtypeInfo::Of(dtype)), unbounded_(!domain) {
+    : dtype_(internal::PartDtype(dtype)),
+      format_(&internal::DtypeInfo::Of(dtype_)),
+      unbounded_(!domain) {
   const internal::DtypeInfo& format = *format_;
   // The least value of the dtype that is not below `x`.
   const auto up = [&](Number x) {
@@ -113,6 +116,10 @@ Values::Values(Dtype dtype, const std::optional<spec::Range>& domain,
   if (format.is_integral()) {
     low_ = std::max(low_, format.lowest);
     high_ = std::min(domain ? std::floor(Number{domain->high}) : kInfinity, format.max);
+  }
+  if (format.is_floating() && !format.has_infinity()) {
+    low_ = std::max(low_, format.lowest);
+    high_ = std::min(high_, format.max);
   }
   if (empty()) return;
 
@@ -305,6 +312,12 @@ void Values::WriteChosen(Fill fill, const TensorBase& tensor, int64_t place, Ran
     return FillWith(tensor,
                     fill == Fill::kLargest ? largest : extremes_[place % std::ssize(extremes_)]);
   }
+  if (is_complex(tensor.dtype())) {
+    // The odd part is the real or the imaginary one by turns.
+    const int64_t odd = place % tensor.numel() + place % 2 * tensor.numel();
+    return WriteComplex(*this, fill, tensor, random,
+                        [&](const TensorBase& real) { WriteChosen(fill, real, odd, random); });
+  }
   Write(fill, tensor, random, random);
   // An infinity would turn most results into NaN.
   Number x = fill == Fill::kDip ? std::max(low_, std::min(high_, Number{0}) - kPeakHeight)
@@ -321,6 +334,7 @@ void Values::WriteInOrder(const TensorBase& tensor, int64_t first, int64_t strid
 
 void Values::WriteMultiples(const TensorBase& tensor, const std::vector<Number>& factors,
                             Random& random) const {
+  if (is_complex(tensor.dtype())) return WriteMultiples(internal::PartsOf(tensor), factors, random);
   // By turns: a moderate value, a swept one, and multiples near a swept one and near an end.
   for (int64_t i = 0; i < tensor.numel(); ++i) {
     Number x = i % 4 == 0 ? Draw(Fill::kModerate, random) : random.Pick(sweep_);
@@ -338,6 +352,9 @@ void Values::WriteMultiples(const TensorBase& tensor, const std::vector<Number>&
 }
 
 void Values::Relate(const TensorBase& model, const TensorBase& tensor, Random& random) const {
+  if (is_complex(model.dtype()) || is_complex(tensor.dtype())) {
+    return Relate(internal::PartsOf(model), internal::PartsOf(tensor), random);
+  }
   const internal::DtypeInfo& f = *format_;
   for (int64_t i = 0; i < std::min(model.numel(), tensor.numel()); ++i) {
     const Number x = NumberAt(model, i);
@@ -383,6 +400,10 @@ void Values::WriteOutliers(Fill fill, const TensorBase& tensor, Random& random,
 void Values::Write(Fill fill, const TensorBase& tensor, Random& random, const Random& seams) const {
   const int64_t count = tensor.numel();
   if (count == 0) return;
+  if (is_complex(tensor.dtype())) {
+    return WriteComplex(*this, fill, tensor, random,
+                        [&](const TensorBase& real) { Write(fill, real, random, seams); });
+  }
   if (fill == Fill::kDense) return WriteDense(tensor, random);
   const Number scale = Binade(random);
   const Number centre = Admit(Moderate(random) * (random.OneIn(3) ? scale / 4 : kOutlier), random);

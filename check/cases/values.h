@@ -44,7 +44,7 @@ enum class Fill : uint8_t {
   kMultiples,   // Multiples of the pinned scalars and their neighbours, among values of kSweep.
 };
 
-// The values of one dtype within a declared domain.
+// The values of one dtype within a declared domain. Of a complex dtype, they are those of each part.
 class Values {
  public:
   using Number = internal::Number;
@@ -60,6 +60,7 @@ class Values {
 
   // Whether no value of the dtype lies in the domain.
   bool empty() const { return low_ > high_; }
+  const internal::DtypeInfo& format() const { return *format_; }
   Number low() const { return low_; }
   Number high() const { return high_; }
   const std::vector<Number>& specials() const { return specials_; }

@@ -10,12 +10,14 @@
 #include <utility>
 
 #include "thaw/check/cases/bind.h"
+#include "thaw/check/cases/complex_values.h"
 #include "thaw/check/cases/recipes.h"
 #include "thaw/check/cases/scalars.h"
 #include "thaw/check/cases/trial.h"
 #include "thaw/check/oracle/distribution.h"
 #include "thaw/check/oracle/oracle.h"
 #include "thaw/core/text.h"
+#include "thaw/spec/complex.h"
 
 namespace thaw::check {
 namespace {
@@ -114,6 +116,9 @@ class Attempt {
       value = PlainScalar(argument, *values, random_);
       if (style_.other_scalars && VariesScalar(argument)) value = OtherScalar(argument, *values);
       if (auto* real = std::get_if<double>(&value)) *real = AsKernelsTakeIt(sample_, *real);
+      if (spec::IsComplex(argument, sample_.dtype) && !argument.default_value) {
+        value = WithImaginaryPart(value, *values, /*plain=*/is_early(), random_);
+      }
     }
   }
 
@@ -249,10 +254,11 @@ Supply DrawRuns(const spec::Op& op, const Argument& argument, Dtype dtype, const
   using enum Style::Elements;
   Random random = Random(0).Fork(argument.name);
   const TensorBase runs = TensorBase::empty({2, kPeriod}, dtype);
+  const TensorBase parts = internal::PartsOf(runs);
   if (elements == kExtreme) {
-    for (int64_t i = 0; i < runs.numel(); ++i) {
+    for (int64_t i = 0; i < parts.numel(); ++i) {
       const Fill fill = random.OneIn(4) ? Fill::kSpecials : Fill::kAnyBinade;
-      SetNumber(runs, i, values.Draw(fill, random));
+      SetNumber(parts, i, values.Draw(fill, random));
     }
     return {runs};
   }
@@ -268,15 +274,15 @@ Supply DrawRuns(const spec::Op& op, const Argument& argument, Dtype dtype, const
   // The shares of the values that each run leaves out, at the low end and at the high one. They are
   // lopsided, so that the runs differ in their spread as well as in their mean and their extremes.
   constexpr std::pair<double, double> kLeftOut[] = {{1.0 / 32, 9.0 / 32}, {1.0 / 8, 1.0 / 32}};
-  for (int64_t i = 0; i < runs.numel(); ++i) {
-    const auto [low, high] = kLeftOut[i / kPeriod];
+  for (int64_t i = 0; i < parts.numel(); ++i) {
+    const auto [low, high] = kLeftOut[2 * i / parts.numel()];
     const auto place =
         static_cast<size_t>((low + (1 - low - high) * random.Unit()) * sorted.size());
-    SetNumber(runs, i, sorted[place]);
+    SetNumber(parts, i, sorted[place]);
   }
   const TensorBase outliers = TensorBase::empty({2}, dtype);
-  SetNumber(outliers, 0, sorted.front());
-  SetNumber(outliers, 1, sorted.back());
+  FillWith(outliers.select(0, 0), sorted.front());
+  FillWith(outliers.select(0, 1), sorted.back());
   return {runs, outliers};
 }
 
@@ -303,11 +309,11 @@ bool Damp(const spec::Op& op, const spec::Row& row, Workload& workload) {
     // Workloads share their values, so these are copies.
     const auto damped = [&](const TensorBase& tensor) {
       TensorBase copy = tensor.clone();
-      for (int64_t k = 0; k < copy.numel(); ++k) {
-        const internal::Number x =
-            internal::DtypeInfo::Of(copy.dtype()).Round(factor * NumberAt(copy, k));
+      const TensorBase parts = internal::PartsOf(copy);
+      for (int64_t k = 0; k < parts.numel(); ++k) {
+        const internal::Number x = values.format().Round(factor * NumberAt(parts, k));
         if (!values.Contains(x)) continue;
-        SetNumber(copy, k, x);
+        SetNumber(parts, k, x);
         changed = true;
       }
       return copy;

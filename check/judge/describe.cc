@@ -31,6 +31,7 @@ std::string DescribeScalar(const Value& value) {
   if (const auto* flag = std::get_if<bool>(&value)) return *flag ? "True" : "False";
   if (const auto* integer = std::get_if<int64_t>(&value)) return Concat({*integer});
   if (const auto* real = std::get_if<double>(&value)) return Concat({*real});
+  if (const auto* z = std::get_if<Complex128>(&value)) return to_string(*z);
   if (const auto* list = std::get_if<Dims>(&value)) return to_string(IntArrayRef(*list));
   return "None";
 }

@@ -9,6 +9,8 @@
 namespace thaw::check {
 namespace {
 
+using internal::Point;
+
 constexpr size_t kMostShown = 6;
 
 // Some elements of one input.
@@ -24,9 +26,9 @@ void Show(const Sample& sample, size_t argument, const Candidates& candidates,
           std::vector<Quantity>& shown) {
   const TensorBase& tensor = *sample.inputs[argument].tensor();
   // Boyer and Moore's vote finds the value that most elements have, if there is one.
-  Number filler = 0;
+  Point filler;
   for (int64_t i = 0, lead = 0; i < candidates.count; ++i) {
-    const Number x = NumberAt(tensor, candidates.offset(i));
+    const Point x = PointAt(tensor, candidates.offset(i));
     if (lead == 0) filler = x;
     lead += x == filler ? 1 : -1;
   }
@@ -34,9 +36,9 @@ void Show(const Sample& sample, size_t argument, const Candidates& candidates,
   std::vector<Rank> best;
   for (int64_t i = 0; i < candidates.count; ++i) {
     const int64_t offset = candidates.offset(i);
-    const Number x = NumberAt(tensor, offset);
-    const Rank rank = {offset == candidates.anchor, x != filler, !std::isfinite(x),
-                       std::isfinite(x) ? std::fabs(x) : 0, -offset};
+    const Point x = PointAt(tensor, offset);
+    const Rank rank = {offset == candidates.anchor, x != filler, !x.is_finite(),
+                       x.is_finite() ? x.modulus() : 0, -offset};
     if (best.size() == kMostShown && rank <= best.back()) continue;
     if (std::ranges::count(best, rank) > 0) continue;  // It is broadcast.
     best.insert(std::ranges::upper_bound(best, rank, std::greater()), rank);

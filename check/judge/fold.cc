@@ -14,9 +14,12 @@ bool IsAboutValues(Symptom symptom) {
 
 // Whether the result is another value altogether, and not a poor approximation.
 bool IsGross(const Finding& finding) {
-  if (finding.site.results.empty()) return false;
-  const auto [low, high] = std::ranges::minmax(finding.site.results, {}, &Quantity::number);
-  return !(high.number() - low.number() <= std::max(-low.number(), high.number()) / 16);
+  const std::vector<Quantity>& results = finding.site.results;
+  return std::ranges::any_of(results, [&](const Quantity& a) {
+    return std::ranges::any_of(results, [x = a.point()](const Quantity& b) {
+      return !((x - b.point()).modulus() <= std::max(x.modulus(), b.point().modulus()) / 16);
+    });
+  });
 }
 
 // A kernel that computes the wrong thing gets the special values wrong too. One that is only

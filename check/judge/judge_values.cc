@@ -86,7 +86,7 @@ class ValueJudge {
   struct Peak {
     Position at;
     double error;
-    std::optional<Number> truth = std::nullopt;
+    std::optional<Point> truth = std::nullopt;
   };
 
   struct Score {
@@ -100,12 +100,12 @@ class ValueJudge {
 
   // Whether the element can only repeat what has been reported, and set no record.
   bool IsEcho(const Score& score, bool may_be_record) {
-    const Number got = lineup_.Got(*score.entrant).value();
+    const Point got = lineup_.Got(*score.entrant).point();
     const auto known = [&](Manner manner) {
       return score.entrant->is_unstable || score.reported.Has(manner, lineup_.ClassOfInputs());
     };
-    if (!std::isfinite(got)) {
-      return score.unbounded && known(std::isnan(got) ? Manner::kNan : Manner::kEdge);
+    if (!got.is_finite()) {
+      return score.unbounded && known(got.is_infinite() ? Manner::kEdge : Manner::kNan);
     }
     if (!may_be_record) return known(Manner::kOff);
     return score.unbounded && known(Manner::kNan) && oracle_->Glance(lineup_.at()).is_nan();
@@ -181,7 +181,7 @@ class ValueJudge {
     for (const Rivalry::Suspect& suspect : rivalry_.Convict(lineup_, visit)) {
       lineup_.MoveTo(suspect.at);
       if (suspect.standard) {
-        ReportGap(suspect.owner, {suspect.got.value(), suspect.truth, suspect.error});
+        ReportGap(suspect.owner, {suspect.got.point(), suspect.truth, suspect.error});
         continue;
       }
       Score& score = scores_[suspect.owner];
@@ -201,7 +201,8 @@ class ValueJudge {
     } else if (error > score.record) {
       score.record = error;
       score.worst = peak;
-      const Bounds near = is_long_ ? oracle_->Glance(peak.at) : Bounds::Unknown();
+      const bool glances = is_long_ && oracle_->imaginary() == nullptr;
+      const Bounds near = glances ? oracle_->Glance(peak.at) : Bounds::Unknown();
       if (near.high - near.low < std::fabs(near.low) * kTightEnoughToShow) {
         score.worst->truth = near.middle();
       }
@@ -213,9 +214,9 @@ class ValueJudge {
     const Entrant& entrant = *score.entrant;
     Terms& terms = *entrant.terms;
     const Position at = lineup_.at();
-    const Number got = lineup_.Got(entrant).value();
+    const Point got = lineup_.Got(entrant).point();
     // The true value is dear, and a finite error needs it only to be shown.
-    const Number truth = std::isinf(error) || terms.has_tolerance() ? lineup_.TrueValue() : got;
+    const Point truth = std::isinf(error) || terms.has_tolerance() ? lineup_.TrueValue() : got;
     const Mistake mistake = {got, truth, error};
     if (terms.has_tolerance() && std::isfinite(error)) {
       ledger_.NoteTolerance(entrant.side(), mistake.Share(terms.RuleAt(at)));
@@ -227,7 +228,7 @@ class ValueJudge {
       if (std::isfinite(error)) {
         finding.message += "; " + (why.empty() ? DescribeRule(terms.RuleAt(at)) : why);
       }
-      if (const std::optional<Number> declared = terms.DeclaredValue(at)) {
+      if (const std::optional<Point> declared = terms.DeclaredValue(at)) {
         finding.site.results.push_back({"declared", *declared});
       }
     };
@@ -250,8 +251,8 @@ class ValueJudge {
     return {.scale = terms.scale() < 0 ? std::nullopt : std::optional(Bounds())};
   }
 
-  void Describe(Finding& finding, const Entrant& entrant, double error, Number truth) {
-    const Mistake mistake = {lineup_.Got(entrant).value(), truth, error};
+  void Describe(Finding& finding, const Entrant& entrant, double error, Point truth) {
+    const Mistake mistake = {lineup_.Got(entrant).point(), truth, error};
     finding.message = mistake.Describe(UnitOf(*entrant.terms));
     lineup_.Locate(finding.site, *entrant.trials()[0]);
     finding.site.results.push_back({"true", truth});
@@ -314,7 +315,7 @@ class ValueJudge {
       return "; one side may take a scalar as a float, and the other as a double";
     }
     if (!lineup_.IsUnreliable()) return "; no precision decides the reference here";
-    return std::isnan(lineup_.TrueValue()) ? "; the reference breaks down here, as inf - inf does"
+    return lineup_.TrueValue().is_nan() ? "; the reference breaks down here, as inf - inf does"
                                            : "; the reference's float64 cannot hold the value here";
   }
 

@@ -63,7 +63,8 @@ InputClass Lineup::ClassOfInputs() const {
   for (size_t i = 0; frame.flat && i < frame.inputs.size(); ++i) {
     if (frame.inputs[i].groups.count == 0) continue;
     const TensorBase& tensor = *sample().inputs[i].tensor();
-    const Number x = NumberAt(tensor, frame.inputs[i](at_));
+    const Point z = PointAt(tensor, frame.inputs[i](at_));
+    const Number x = z.is_complex ? z.modulus() : z.real;
     const bool tiny = std::fabs(x) < internal::DtypeInfo::Of(tensor.dtype()).min_normal;
     const std::array<bool, kInputClasses> is = {
         true, x < 0, tiny && x > 0, x == 0, x == internal::kInfinity, std::isnan(x)};
@@ -74,7 +75,7 @@ InputClass Lineup::ClassOfInputs() const {
 
 Judgement Lineup::Judge(Side side, Element got, bool quickly) {
   // A glance does not know the sign of a zero.
-  return terms(side).Judge(got, *oracle_, at_, quickly && got.value() != 0);
+  return terms(side).Judge(got, *oracle_, at_, quickly && got.point() != Point());
 }
 
 // To doubt all that is shaky is affordable only with a second side to compare with.
@@ -118,7 +119,7 @@ std::optional<Mistake> Lineup::Disagreement(const Entrant& first, const Entrant&
       ErrorOf(judgement) <= Leeway(second).value_or(-1)) {
     return std::nullopt;
   }
-  return Mistake{got.value(), standard.value(), ErrorOf(judgement)};
+  return Mistake{got.point(), standard.point(), ErrorOf(judgement)};
 }
 
 bool Lineup::IsExcusable(const Entrant& entrant) const {

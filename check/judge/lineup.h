@@ -66,7 +66,7 @@ class Lineup {
   // The rest is about the element in hand.
 
   Element Got(const Entrant& entrant) const { return entrant.values.ElementAt(at_); }
-  Number TrueValue() { return oracle_->Approximate(at_); }
+  Point TrueValue() { return oracle_->ValueAt(at_); }
   InputClass ClassOfInputs() const;
 
   // Holds a value to the oracle. With `quickly`, a glance is tried first.

@@ -30,10 +30,14 @@ bool IsPoison(Element element, const Trial& trial) {
 }
 
 bool IsSameValue(Element a, Element b) {
-  return a == b || (std::isnan(a.value()) && std::isnan(b.value()));
+  const auto same = [](internal::Number x, internal::Number y) {
+    return std::isnan(x) ? std::isnan(y) : x == y && std::signbit(x) == std::signbit(y);
+  };
+  return a == b || (same(a.point().real, b.point().real) && same(a.point().imag, b.point().imag));
 }
 
 bool IsSameKind(Element a, Element b) {
+  if (a.info().is_complex()) return a.point().is_finite() == b.point().is_finite();
   const auto kind = [](internal::Number x) {
     return std::isfinite(x) && x != 0 ? FP_NORMAL : std::fpclassify(x);
   };

@@ -11,6 +11,7 @@
 namespace thaw::check {
 
 using internal::Element;
+using internal::Point;
 using Trials = std::vector<const Trial*>;
 
 // One outcome of a sample, and the trials in which a side gave it.
@@ -34,7 +35,8 @@ bool IsPoison(Element element, const Trial& trial);
 // Bit for bit, except that all NaNs are alike.
 bool IsSameValue(Element a, Element b);
 
-// Whether both are NaN, or are of one sign and both zero, both infinite or both neither.
+// Whether both are NaN, or are of one sign and both zero, both infinite or both neither. Complex
+// numbers are of two kinds: finite or not.
 bool IsSameKind(Element a, Element b);
 
 }  // namespace thaw::check

@@ -13,8 +13,10 @@ constexpr int64_t kLargestForSpecials = 1 << 10;
 // The value of its dtype that is furthest from `got`.
 Element Decoy(Element got) {
   const internal::DtypeInfo& format = got.info();
-  const bool is_high = got.value() - format.lowest > format.max - got.value();
-  return Element::Of(got.dtype(), is_high ? format.lowest : format.max);
+  const auto far = [&](Number x) {
+    return x - format.lowest > format.max - x ? format.lowest : format.max;
+  };
+  return Element::Of(got.dtype(), {far(got.point().real), far(got.point().imag)});
 }
 
 }  // namespace
@@ -36,7 +38,7 @@ void Prober::Probe(const Run& run) {
   for (int64_t place = 0; place < run.count; place += step) {
     lineup_.MoveTo(run, place);
     std::erase_if(waiting_, [&](const Entrant* entrant) {
-      const bool finite = std::isfinite(lineup_.Got(*entrant).value());
+      const bool finite = lineup_.Got(*entrant).point().is_finite();
       if (!finite && size > kLargestForSpecials) return false;
       const Obstacle obstacle = ObstacleTo(*entrant);
       lineup_.ledger().NoteProbe({lineup_.formulas().output(), size, finite, obstacle},

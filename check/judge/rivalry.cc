@@ -38,7 +38,8 @@ Sample Moved(Sample sample, int neighbour) {
     const internal::DtypeInfo& format = internal::DtypeInfo::Of(input.tensor()->dtype());
     if (format.is_integral() || (structured && IsWhole(*input.tensor()))) continue;
     const auto domain = structured ? op.domain.end() : op.domain.find(op.arguments[i].name);
-    const TensorBase tensor = input.tensor()->clone();
+    const TensorBase whole = input.tensor()->clone();
+    const TensorBase tensor = internal::PartsOf(whole);
     const Number reach = Reach(neighbour, format);
     Number factor = 1;
     for (int64_t k = 0; k < tensor.numel(); ++k) {
@@ -48,7 +49,7 @@ Sample Moved(Sample sample, int neighbour) {
           domain == op.domain.end() || (x >= domain->second.low && x <= domain->second.high);
       if (std::isfinite(x) && within) SetNumber(tensor, k, x);
     }
-    input.value = tensor;
+    input.value = whole;
     input.repeated = 0;
   }
   return sample;
@@ -58,15 +59,16 @@ Sample Moved(Sample sample, int neighbour) {
 bool Excuses(Lineup& near, bool is_close, const Rivalry::Suspect& suspect) {
   near.MoveTo(suspect.at);
   const Entrant* legacy = near.entrants().empty() ? nullptr : near.entrants().data();
-  const auto within_noise = [&](Number moved) {
+  const auto within_noise = [&](Point moved) {
     return is_close && std::isfinite(suspect.error) &&
-           std::fabs(suspect.got.value() - suspect.truth) <=
+           (suspect.got.point() - suspect.truth).modulus() <=
                Rivalry::kSlack * static_cast<Number>(suspect.terms) *
-                   std::fabs(moved - suspect.truth);
+                   (moved - suspect.truth).modulus();
   };
-  if (suspect.standard) return legacy != nullptr && within_noise(near.Got(*legacy).value());
+  if (suspect.standard) return legacy != nullptr && within_noise(near.Got(*legacy).point());
   if (near.oracle() == nullptr) return false;
-  const Bounds glance = near.oracle()->Glance(suspect.at);
+  const Bounds glance =
+      suspect.truth.is_complex ? Bounds::Unknown() : near.oracle()->Glance(suspect.at);
   if (within_noise(glance.is_unknown() ? near.TrueValue() : glance.middle())) return true;
   if (legacy == nullptr || near.IsExcusable(*legacy)) return false;
   const Element got = near.Got(*legacy);
@@ -102,7 +104,7 @@ std::vector<Rivalry::Suspect> Rivalry::Convict(Lineup& lineup, const VisitNeighb
   std::ranges::stable_sort(suspects_, {}, [](const Suspect& suspect) { return suspect.at.group; });
   for (Suspect& suspect : suspects_) {
     suspect.truth =
-        suspect.standard ? suspect.standard->value() : lineup.oracle()->Approximate(suspect.at);
+        suspect.standard ? suspect.standard->point() : lineup.oracle()->ValueAt(suspect.at);
   }
   const size_t output = lineup.formulas().output();
   for (int i = 0; i < kNeighbours && !suspects_.empty(); ++i) {

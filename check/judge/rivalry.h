@@ -38,7 +38,7 @@ class Rivalry {
     int64_t terms = 1;  // How many times the noise may add up, where there is no par.
     // Legacy's result, if the reference is silent and that has to do for it.
     std::optional<Element> standard = std::nullopt;
-    Number truth = 0;
+    Point truth = {};
   };
 
   void Add(const Suspect& suspect);

@@ -165,6 +165,7 @@ class ScreenIn : public Screen {
 }  // namespace
 
 std::unique_ptr<Screen> Screen::Make(Formulas& formulas) {
+  if (formulas.format().is_complex()) return MakeComplex(formulas);
   if (formulas.needs_long_double()) return std::make_unique<ScreenIn<long double>>(formulas);
   return std::make_unique<ScreenIn<double>>(formulas);
 }

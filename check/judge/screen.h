@@ -19,6 +19,7 @@ class Screen {
   };
 
   static std::unique_ptr<Screen> Make(Formulas& formulas);
+  static std::unique_ptr<Screen> MakeComplex(Formulas& formulas);  // Make calls it if need be.
   virtual ~Screen() = default;
 
   // Holds an entrant's values in the run to a standard. The next two speak of the last such.

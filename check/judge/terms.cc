@@ -2,8 +2,11 @@
 
 #include <algorithm>
 
+#include "thaw/check/judge/complex_terms.h"
+
 namespace thaw::check {
 
+using contract::Box;
 using contract::Criterion;
 using contract::Judgement;
 using contract::Standing;
@@ -55,14 +58,16 @@ Criterion Terms::RuleAt(Position at, int tier) {
   return rule;
 }
 
-Judgement Terms::Refine(Element got, const std::function<Bounds(int)>& truth, Position at,
+Judgement Terms::Refine(Element got, const std::function<Box(int)>& truth, Position at,
                         int first_tier) {
   // Errors are reported too, so a vague one is worth one more tier. A rival is judged by them.
   const Number vagueness = is_rival() ? Ledger::kResolution : 0x1p-4;
   Judgement judgement{};
   for (int tier = first_tier; tier < formulas_.evaluator().tiers(); ++tier) {
-    const Bounds bounds = truth(tier);
-    judgement = contract::Judge(got.value(), bounds, RuleAt(at, tier), got.info());
+    const Box box = truth(tier);
+    judgement = formulas_.sample().op->has_complex
+                    ? JudgeInComplexOp(got, box, RuleAt(at, tier), contract_, formulas_, at)
+                    : contract::Judge(got.value(), box.real, RuleAt(at, tier), got.info());
     const Bounds& error = judgement.error;
     const bool vague = (tier <= 0 || is_rival()) &&
                        error.high > error.low + std::max(error.low, Number{1}) * vagueness;
@@ -73,13 +78,16 @@ Judgement Terms::Refine(Element got, const std::function<Bounds(int)>& truth, Po
 
 Judgement Terms::Judge(Element got, Oracle& oracle, Position at, bool quickly) {
   const auto truth = [&](int tier) {
-    return tier == kGlance ? oracle.Glance(at) : oracle.At(at, tier);
+    const auto of = [&](Oracle& part) {
+      return tier == kGlance ? part.Glance(at) : part.At(at, tier);
+    };
+    return Box{of(oracle), oracle.imaginary() == nullptr ? Bounds() : of(*oracle.imaginary())};
   };
   return Refine(got, std::cref(truth), at, quickly ? kGlance : 0);
 }
 
 Judgement Terms::Judge(Element got, Element standard, Position at) {
-  const auto truth = [&](int) { return Bounds::Exactly(standard.value()); };
+  const auto truth = [&](int) { return Box::Exactly(standard.point()); };
   return Refine(got, truth, at, 0);
 }
 
@@ -117,9 +125,9 @@ bool Terms::IsKnownWaiver(Position at) {
   return waived;
 }
 
-std::optional<Number> Terms::DeclaredValue(Position at) {
+std::optional<Point> Terms::DeclaredValue(Position at) {
   for (Exception& exception : exceptions_) {
-    if (exception.reference && Applies(exception, at)) return exception.reference->Approximate(at);
+    if (exception.reference && Applies(exception, at)) return exception.reference->ValueAt(at);
   }
   return std::nullopt;
 }

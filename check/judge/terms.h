@@ -7,7 +7,7 @@
 
 #include "thaw/check/judge/ledger.h"
 #include "thaw/check/oracle/expression_oracle.h"
-#include "thaw/dispatch/compare/contract.h"
+#include "thaw/dispatch/compare/complex_contract.h"
 
 namespace thaw::check {
 
@@ -41,7 +41,7 @@ class Terms {
   bool IsKnownWaiver(Position at);
 
   // By the first divergence that applies here and has a reference of its own.
-  std::optional<Number> DeclaredValue(Position at);
+  std::optional<Point> DeclaredValue(Position at);
 
  private:
   static constexpr int kGlance = -1;  // The tier before the first.
@@ -53,8 +53,8 @@ class Terms {
     std::optional<ExpressionOracle> reference = std::nullopt;
   };
 
-  contract::Judgement Refine(Element got, const std::function<Bounds(int tier)>& truth, Position at,
-                             int first_tier);
+  contract::Judgement Refine(Element got, const std::function<contract::Box(int tier)>& truth,
+                             Position at, int first_tier);
   contract::Criterion RuleAt(Position at, int tier);
   bool Applies(const Exception& exception, Position at);
 

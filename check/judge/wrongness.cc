@@ -19,21 +19,25 @@ double Capped(Number x) {
   return static_cast<double>(std::isinf(x) ? x : std::min(x, Number{DBL_MAX}));
 }
 
+bool IsOtherZero(Number a, Number b) {
+  return a == 0 && b == 0 && std::signbit(a) != std::signbit(b);
+}
+
 }  // namespace
 
 Manner Mistake::manner() const {
-  if (std::isinf(got)) return Manner::kEdge;
-  if (std::isnan(got) || std::isnan(truth)) return Manner::kNan;
+  if (got.is_infinite()) return Manner::kEdge;
+  if (got.is_nan() || truth.is_nan()) return Manner::kNan;
   return std::isinf(error) ? Manner::kEdge : Manner::kOff;
 }
 
 double Mistake::Share(const Criterion& rule) const {
-  if (!std::isfinite(got) || !std::isfinite(truth)) return INFINITY;
-  return Capped(std::fabs(got - truth) / (rule.atol + rule.rtol * std::fabs(truth)));
+  if (!got.is_finite() || !truth.is_finite()) return INFINITY;
+  return Capped((got - truth).modulus() / (rule.atol + rule.rtol * truth.modulus()));
 }
 
 std::string Mistake::Distance(const Criterion& rule) const {
-  std::string absolute = FormatError(Capped(std::fabs(got - truth)));
+  std::string absolute = FormatError(Capped((got - truth).modulus()));
   if (rule.kind != Criterion::Kind::kTolerance) {
     if (error == DBL_MAX) return absolute;
     return FormatError(error) + (rule.scale ? " ULP of the scale" : " ULP");
@@ -43,12 +47,14 @@ std::string Mistake::Distance(const Criterion& rule) const {
 }
 
 std::string Mistake::Describe(const Criterion& rule) const {
-  if (std::isinf(got)) return "gives a wrong infinity";
+  if (got.is_infinite()) return "gives a wrong infinity";
   if (std::isfinite(error)) return Concat({"is ", Distance(rule), " off"});
-  if (got == 0 && truth == 0) return "gives a zero of the wrong sign";
-  if (std::isnan(got)) return "gives NaN for a number";
-  if (std::isnan(truth)) return "gives a number for NaN";
-  return std::isinf(truth) ? "gives a finite value for an infinite one"
+  if (IsOtherZero(got.real, truth.real) || IsOtherZero(got.imag, truth.imag)) {
+    return "gives a zero of the wrong sign";
+  }
+  if (got.is_nan()) return "gives NaN for a number";
+  if (truth.is_nan()) return "gives a number for NaN";
+  return truth.is_infinite() ? "gives a finite value for an infinite one"
                            : "gives a finite value for one that overflows";
 }
 

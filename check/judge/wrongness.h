@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <string>
 
+#include "thaw/core/point.h"
 #include "thaw/dispatch/compare/contract.h"
 
 namespace thaw::check {
@@ -33,8 +34,8 @@ struct Mistake {
   // "is 3.5 ULP off", or "gives NaN for a number".
   std::string Describe(const contract::Criterion& rule) const;
 
-  internal::Number got;
-  internal::Number truth;
+  internal::Point got;
+  internal::Point truth;
   double error;  // In ULP.
 };
 

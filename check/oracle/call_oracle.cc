@@ -29,13 +29,14 @@ class CallOracle final : public GivenOracle {
 
   Reliability ReliabilityAt(Position at) override {
     using enum Reliability;
-    const Number value = Approximate(at);
-    if (std::isnan(value)) return IsOwnNan(at) ? kBroken : kSound;
+    const internal::Point point = ValueAt(at);
+    if (point.is_nan()) return IsOwnNan(at) ? kBroken : kSound;
+    const Number value = point.modulus();
     // An overflow ends in an infinity or, as a divisor, in a zero. It can hide in any other number.
     if (mishaps_.overflowed && (std::isinf(value) || value == 0)) return kBroken;
     const internal::DtypeInfo& format = formulas_.format();
     const bool has_gaps = format.is_integral() && format.max > kFirstGap;
-    if (mishaps_.lost_digits || (has_gaps && std::fabs(value) >= kFirstGap)) return kBroken;
+    if (mishaps_.lost_digits || (has_gaps && value >= kFirstGap)) return kBroken;
     return mishaps_.overflowed ? kShaky : kSound;
   }
 
@@ -43,7 +44,7 @@ class CallOracle final : public GivenOracle {
   bool IsOwnNan(Position at) const {
     if (mishaps_.own_nans.empty()) return false;
     const TensorBase& values = mishaps_.own_nans[formulas_.output()];
-    return std::isnan(values.data_ptr<double>()[formulas_.frame().output(at)]);
+    return PointAt(values, formulas_.frame().output(at)).is_nan();
   }
 
   const Formulas& formulas_;
@@ -65,14 +66,16 @@ void BroadcastInputs(Sample& sample) {
 // Nothing if that would round an element.
 std::optional<Sample> Widened(Sample sample) {
   if (sample.op->kind != spec::Kind::kCustom) BroadcastInputs(sample);
-  for (Output& output : sample.outputs) output.dtype = dtype_of<double>;
+  for (Output& output : sample.outputs) output.dtype = internal::WidestDtype(output.dtype);
   for (Input& input : sample.inputs) {
     const TensorBase* tensor = input.tensor();
     if (tensor == nullptr) continue;
-    const TensorBase wide = TensorBase::empty(tensor->sizes(), dtype_of<double>);
-    auto* to = wide.data_ptr<double>();
-    for (int64_t i = 0; i < wide.numel(); ++i) {
-      const Number x = input.blank ? 0 : internal::Load(tensor->data_ptr(), tensor->dtype(), i);
+    const TensorBase wide =
+        TensorBase::empty(tensor->sizes(), internal::WidestDtype(tensor->dtype()));
+    const TensorBase parts = internal::PartsOf(input.blank ? wide : *tensor);
+    auto* to = static_cast<double*>(wide.data_ptr());
+    for (int64_t i = 0; i < parts.numel(); ++i) {
+      const Number x = input.blank ? 0 : NumberAt(parts, i);
       to[i] = static_cast<double>(x);
       if (to[i] != x && !std::isnan(x)) return std::nullopt;
     }
@@ -83,7 +86,8 @@ std::optional<Sample> Widened(Sample sample) {
 
 std::span<double> ElementsOf(const Input& input) {
   if (input.tensor() == nullptr) return {};
-  return {input.tensor()->data_ptr<double>(), static_cast<size_t>(input.tensor()->numel())};
+  const TensorBase parts = internal::PartsOf(*input.tensor());
+  return {parts.data_ptr<double>(), static_cast<size_t>(parts.numel())};
 }
 
 // Returns whether there were any.

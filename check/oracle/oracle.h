@@ -38,6 +38,16 @@ class Oracle {
   virtual Number Approximate(Position at) = 0;
 
   virtual Reliability ReliabilityAt(Position /*at*/) { return Reliability::kSound; }
+
+  // Of a complex output, the functions above give the real part, and this has the other. It is null
+  // for a real one.
+  virtual Oracle* imaginary() { return nullptr; }
+
+  // Approximate, of both parts.
+  internal::Point ValueAt(Position at) {
+    return imaginary() == nullptr ? Approximate(at)
+                                  : internal::Point(Approximate(at), imaginary()->Approximate(at));
+  }
 };
 
 // What an op's reference says of one sample.

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "thaw/check/oracle/stretch.h"
+#include "thaw/core/parts.h"
 #include "thaw/dispatch/cases/call.h"
 #include "thaw/spec/model.h"
 
@@ -44,7 +45,8 @@ struct Sample : Call {
   bool essential = false;  // An entry of `sizes`, or the large case that even a slow op must get.
 };
 
-// These four take a contiguous tensor on the CPU, and only values of its dtype.
+// These take a contiguous tensor on the CPU, and only values of its dtype. Of a complex one, the
+// first two take only its PartsOf, and FillWith and AllNumbers speak of both parts.
 inline internal::Number NumberAt(const TensorBase& tensor, int64_t i) {
   return internal::Load(tensor.data_ptr(), tensor.dtype(), i);
 }
@@ -53,16 +55,21 @@ inline void SetNumber(const TensorBase& tensor, int64_t i, internal::Number valu
   internal::Store(tensor.data_ptr(), tensor.dtype(), i, value);
 }
 
+inline internal::Point PointAt(const TensorBase& tensor, int64_t i) {
+  return internal::LoadPoint(tensor.data_ptr(), tensor.dtype(), i);
+}
+
 inline void FillWith(const TensorBase& tensor, internal::Number value) {
   const TensorBase one = TensorBase::empty({}, tensor.dtype());
-  SetNumber(one, 0, value);
+  internal::StorePoint(one.data_ptr(), one.dtype(), 0, {value, value});
   tensor.copy_(one);
 }
 
 template <typename F>
 bool AllNumbers(const TensorBase& tensor, const F& holds) {
-  for (int64_t i = 0; i < tensor.numel(); ++i) {
-    if (!holds(NumberAt(tensor, i))) return false;
+  const TensorBase parts = internal::PartsOf(tensor);
+  for (int64_t i = 0; i < parts.numel(); ++i) {
+    if (!holds(NumberAt(parts, i))) return false;
   }
   return true;
 }

@@ -6,10 +6,12 @@
 
 namespace thaw::check {
 
-internal::Number Quantity::number() const {
-  if (const auto* element = std::get_if<internal::Element>(&content)) return element->value();
-  if (const auto* real = std::get_if<internal::Number>(&content)) return *real;
-  return std::strtold(std::get<Numeral>(content).hex.c_str(), nullptr);
+internal::Point Quantity::point() const {
+  if (const auto* element = std::get_if<internal::Element>(&content)) return element->point();
+  if (const auto* exact = std::get_if<internal::Point>(&content)) return *exact;
+  char* rest = nullptr;
+  const internal::Number real = std::strtold(std::get<Numeral>(content).hex.c_str(), &rest);
+  return *rest == '\0' ? internal::Point(real) : internal::Point(real, std::strtold(rest, nullptr));
 }
 
 std::string to_string(const RowName& name) {

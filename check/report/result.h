@@ -93,9 +93,9 @@ struct Numeral {
 
 struct Quantity {
   // A saved report names no dtypes, so it gives back numerals.
-  using Content = std::variant<internal::Element, internal::Number, Numeral>;
+  using Content = std::variant<internal::Element, internal::Point, Numeral>;
 
-  internal::Number number() const;
+  internal::Point point() const;
 
   std::string name;  // "self[3]", "legacy", "true".
   Content content;

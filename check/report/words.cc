@@ -71,7 +71,13 @@ std::string Hex(uint64_t bits) { return fmt::format("{:#x}", bits); }
 Numeral Spell(const Quantity& quantity) {
   if (const auto* saved = std::get_if<Numeral>(&quantity.content)) return *saved;
   const auto* element = std::get_if<internal::Element>(&quantity.content);
-  return NumeralOf(quantity.number(), element == nullptr ? nullptr : &element->info());
+  const DtypeInfo* dtype = element == nullptr ? nullptr : &element->info();
+  const internal::Point z = quantity.point();
+  if (!z.is_complex) return NumeralOf(z.real, dtype);
+  const Numeral real = NumeralOf(z.real, dtype);
+  const Numeral imag = NumeralOf(z.imag, dtype);
+  const char* plus = imag.decimal.starts_with('-') ? "" : "+";
+  return {Concat({real.decimal, plus, imag.decimal, "i"}), Concat({real.hex, plus, imag.hex, "i"})};
 }
 
 Numeral Spell(Number x, Dtype dtype) { return NumeralOf(x, &DtypeInfo::Of(dtype)); }

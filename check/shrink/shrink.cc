@@ -80,6 +80,7 @@ class Shrinker {
     for (size_t i = 0; i < lead_.sample.inputs.size(); ++i) {
       const Input input = lead_.sample.inputs[i];
       if (const auto* real = std::get_if<double>(&input.value)) SimplifyScalar(i, *real);
+      if (const auto* z = std::get_if<Complex128>(&input.value)) SimplifyComplex(i, *z);
       if (input.tensor() != nullptr && !input.blank) SimplifyTensor(i);
     }
   }
@@ -144,7 +145,8 @@ class Shrinker {
   bool TryValues(size_t argument, int64_t first, int64_t count, F simpler) {
     if (spent()) return false;
     Sample sample = lead_.sample;
-    const TensorBase tensor = sample.inputs[argument].tensor()->clone();
+    const TensorBase whole = sample.inputs[argument].tensor()->clone();
+    const TensorBase tensor = internal::PartsOf(whole);
     bool changed = false;
     for (int64_t i = first; i < first + count; ++i) {
       const Number x = NumberAt(tensor, i);
@@ -153,7 +155,7 @@ class Shrinker {
       SetNumber(tensor, i, y);
       changed = true;
     }
-    sample.inputs[argument].value = tensor;
+    sample.inputs[argument].value = whole;
     sample.inputs[argument].repeated = 0;
     return changed && Try(sample, lead_.trial);
   }
@@ -165,7 +167,7 @@ class Shrinker {
   }
 
   void SimplifyTensor(size_t argument) {
-    const int64_t count = lead_.sample.inputs[argument].tensor()->numel();
+    const int64_t count = internal::PartsOf(*lead_.sample.inputs[argument].tensor()).numel();
     const Values& values = *sampler_.values(argument);
     const Number one = std::clamp(Number{1}, values.low(), values.high());
     std::vector<std::pair<int64_t, int64_t>> ranges = {{0, count}};
@@ -186,6 +188,21 @@ class Shrinker {
       if (std::isnan(simpler) || !sampler_.values(argument)->Contains(simpler)) continue;
       Sample sample = lead_.sample;
       sample.inputs[argument].value = static_cast<double>(simpler);
+      if (TrySample(sample)) return;
+    }
+  }
+
+  void SimplifyComplex(size_t argument, Complex128 z) {
+    const auto shortened = [&](int bits) {
+      return Complex128(static_cast<double>(Shortened(z.real, bits)),
+                        static_cast<double>(Shortened(z.imag, bits)));
+    };
+    const Values& values = *sampler_.values(argument);
+    for (const Complex128 simpler : {Complex128(1, 0), Complex128(0, 1), shortened(1), shortened(4)}) {
+      if (simpler == z) return;
+      if (!values.Contains(simpler.real) || !values.Contains(simpler.imag)) continue;
+      Sample sample = lead_.sample;
+      sample.inputs[argument].value = simpler;
       if (TrySample(sample)) return;
     }
   }

@@ -73,6 +73,18 @@ bool ParseElement(std::string_view text, std::byte* element, Dtype dtype) {
 
 }  // namespace
 
+std::string FormatComplex(Complex128 z) {
+  std::string text;
+  AppendElement(text, reinterpret_cast<const std::byte*>(&z), dtype_of<Complex128>);
+  return text;
+}
+
+std::optional<Complex128> ParseComplex(std::string_view text) {
+  Complex128 z = {0, 0};
+  const bool parsed = ParseElement(text, reinterpret_cast<std::byte*>(&z), dtype_of<Complex128>);
+  return parsed ? std::optional(z) : std::nullopt;
+}
+
 std::string FormatElements(const TensorBase& values) {
   const auto* data = static_cast<const std::byte*>(values.data_ptr());
   const int64_t size = values.element_size();

@@ -35,6 +35,7 @@ Json InputJson(const Input& input, const std::optional<Arrangement>& layout) {
   if (const auto* flag = std::get_if<bool>(&value)) return *flag;
   if (const auto* integer = std::get_if<int64_t>(&value)) return *integer;
   if (const auto* list = std::get_if<Dims>(&value)) return ListOf(*list);
+  if (const auto* z = std::get_if<Complex128>(&value)) return FormatComplex(*z);
   const auto* real = std::get_if<double>(&value);
   return real == nullptr ? Json() : std::isfinite(*real) ? Json(*real) : AsText(*real);
 }

@@ -25,7 +25,7 @@ Judgement JudgeByModulus(Point got, const Box& truth, const Criterion& rule,
   if (IsSingular(truth.real) || IsSingular(truth.imag)) return got.is_finite() ? kWrong : kRight;
   if (truth.real.is_unknown() || truth.imag.is_unknown()) return kOpen;
 
-  const Bounds modulus = DistanceFrom(0, truth);
+  const Bounds modulus = DistanceFrom({}, truth);
   const Bounds size = rule.scale && !rule.scale->is_nan() ? Magnitude(*rule.scale) : modulus;
   if (!got.is_finite()) {
     // A product can overflow on the way to two finite parts, but only if its modulus overflows.

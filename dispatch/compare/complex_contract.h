@@ -3,7 +3,7 @@
 #ifndef THAW_DISPATCH_COMPARE_COMPLEX_CONTRACT_H_
 #define THAW_DISPATCH_COMPARE_COMPLEX_CONTRACT_H_
 
-#include "thaw/core/element.h"
+#include "thaw/core/point.h"
 #include "thaw/dispatch/compare/contract.h"
 
 namespace thaw::contract {

@@ -8,10 +8,6 @@ namespace {
 constexpr Bounds kNone = Bounds::Exactly(0);
 constexpr Bounds kUnbounded = Bounds::Exactly(kInfinity);
 
-Bounds Magnitude(const Bounds& x) {
-  return {std::max({Number{0}, x.low, -x.high}), std::max(-x.low, x.high)};
-}
-
 // Infinity stands at format.limit(). It is right only for a true value beyond the largest finite
 // one. A finite result may fall short of a true value that just overflows, by what its contract
 // allows, but never of one from twice that limit.
@@ -55,8 +51,15 @@ Standing IsRounded(Number got, const Bounds& truth, const Bounds& error, const D
 
 }  // namespace
 
+Bounds Magnitude(const Bounds& x) {
+  return {std::max({Number{0}, x.low, -x.high}), std::max(-x.low, x.high)};
+}
+
 Judgement Judge(Number got, const Bounds& truth, const Criterion& rule, const DtypeInfo& format) {
   if (truth.is_unknown()) return {Standing::kUndecided, {0, kInfinity}};
+  if (std::isnan(got) && !truth.is_nan() && !format.has_infinity()) {
+    got = std::copysign(kInfinity, truth.middle());  // That is how such a format overflows.
+  }
   const bool signed_zeros =
       format.is_floating() && rule.kind != Criterion::Kind::kTolerance && !rule.scale;
   if (signed_zeros && IsWrongZero(got, truth)) return {Standing::kBreaks, kUnbounded};
@@ -71,10 +74,19 @@ Judgement Judge(Number got, const Bounds& truth, const Criterion& rule, const Dt
   }
   if (distance.low == kInfinity) return {Standing::kBreaks, kUnbounded};
 
+  Judgement judgement = JudgeDistance(distance, size, rule, format);
+  if (rule.kind == Criterion::Kind::kExact) {
+    judgement.standing = IsRounded(got, truth, judgement.error, format);
+  }
+  return judgement;
+}
+
+Judgement JudgeDistance(const Bounds& distance, const Bounds& size, const Criterion& rule,
+                        const DtypeInfo& format) {
   const Bounds error = {distance.low / format.Ulp(size.high), distance.high / format.Ulp(size.low)};
   switch (rule.kind) {
     case Criterion::Kind::kExact:
-      return {IsRounded(got, truth, error, format), error};
+      return {Standing::kUndecided, error};
     case Criterion::Kind::kUlp:
       return {AtMost(error, rule.ulps), error};
     case Criterion::Kind::kTolerance:

@@ -54,6 +54,14 @@ struct Judgement {
 
 Judgement Judge(Number got, const Bounds& truth, const Criterion& rule, const DtypeInfo& format);
 
+// The last step of that: `distance` is finite, and an ULP or an rtol is of `size`. Under kExact it
+// gives the error, and leaves the standing undecided.
+Judgement JudgeDistance(const Bounds& distance, const Bounds& size, const Criterion& rule,
+                        const DtypeInfo& format);
+
+// Bounds on the absolute value.
+Bounds Magnitude(const Bounds& x);
+
 // How far apart two results are, in ULP of the smaller. It is 0 for two NaNs or two zeros, and
 // infinite if only one is finite.
 Number UlpDistance(Number a, Number b, const DtypeInfo& format);

@@ -6,6 +6,7 @@ namespace thaw::internal::shadow {
 namespace {
 
 Value Box(const Scalar& scalar) {
+  if (scalar.is_complex()) return scalar.to_complex();
   return scalar.is_integral() ? Value(scalar.to_int64()) : Value(static_cast<double>(scalar));
 }
 
