@@ -26,7 +26,7 @@ struct HookCall {
 // The parts of an op's declaration that are C++. Each is null if it was not declared.
 struct Hooks {
   std::string_view op;  // The full name.
-  // A `reference` that is a call. Every tensor is float64. It writes the op's outputs.
+  // A `reference` that is a call. Each tensor is float64 or complex128. It writes the op's outputs.
   void (*reference)(const HookCall&) = nullptr;
   // `cases`. It rewrites the values, though not the shapes, of arguments that the engine has drawn.
   void (*cases)(const HookCall&) = nullptr;

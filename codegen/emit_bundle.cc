@@ -1,6 +1,8 @@
 // What the parity engine gets: the declarations, and hooks into the parts of them that are C++.
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "thaw/codegen/adapter.h"
 #include "thaw/codegen/emit.h"
@@ -12,6 +14,7 @@ namespace {
 
 using internal::Concat;
 using internal::Join;
+using internal::WidestDtype;
 using spec::Argument;
 using spec::Binding;
 using spec::FileDecl;
@@ -36,15 +39,22 @@ class HookWriter {
  public:
   explicit HookWriter(const OpInContext& context) : file_(context.file), op_(context.op) {}
 
-  // The reference sees the op as if every tensor were float64.
+  // The reference sees the op as if every tensor were float64 or complex128. Rows that it cannot
+  // tell apart then share an adapter.
   std::string Reference() {
     if (!op_.reference_call) return "";
-    for (Argument& argument : op_.arguments) argument.dtype.reset();
-    for (Result& result : op_.results) {
-      result.dtype.reset();
-      result.dtype_by_row.clear();
+    std::map<std::vector<Dtype>, Dtype> first_rows;  // By the dtypes that it sees.
+    std::map<Dtype, Binding> bindings;
+    for (const spec::Row& row : op_.rows) {
+      std::vector<Dtype> seen = {WidestDtype(row.dtype)};
+      for (const std::string& name : op_.tensors()) {
+        seen.push_back(WidestDtype(op_.DtypeOf(name, row.dtype)));
+      }
+      const Dtype first = first_rows.try_emplace(seen, row.dtype).first->second;
+      bindings.try_emplace(first, *op_.reference_call);
+      rows_like_[first].insert(row.dtype);
     }
-    return Write("Reference", "reference", {{Dtype::kFloat64, *op_.reference_call}});
+    return Write("Reference", "reference", bindings);
   }
 
   // The case generator sees it as if it had no results, and wrote its arguments.
@@ -63,6 +73,18 @@ class HookWriter {
  private:
   bool IsByReference(const std::string& name) const {
     return std::ranges::count(by_reference_, name) > 0;
+  }
+
+  Op WidenedIn(Dtype row) const {
+    Op op = op_;
+    for (Argument& argument : op.arguments) {
+      if (argument.dtype) argument.dtype = WidestDtype(*argument.dtype);
+    }
+    for (Result& result : op.results) {
+      result.dtype = WidestDtype(result.DtypeIn(row));
+      result.dtype_by_row.clear();
+    }
+    return op;
   }
 
   std::string Passed() const {
@@ -98,13 +120,16 @@ class HookWriter {
     std::vector<std::string> calls;
     for (const auto& [dtype, binding] : bindings) {
       const std::string name = Concat({role, "_", dtype});
-      adapters.push_back("static " + EmitAdapter({file_, op_, binding, name, role, Backend::kCpu,
-                                                  dtype, parameters}));
+      const bool widens = rows_like_.contains(dtype);
+      adapters.push_back(
+          "static " + EmitAdapter({file_, widens ? WidenedIn(dtype) : op_, binding, name, role,
+                                   Backend::kCpu, widens ? WidestDtype(dtype) : dtype, parameters}));
       const std::string call =
           Fill("${name}(\n    ${passed});", {{"name", name}, {"passed", Passed()}});
-      calls.push_back(role == "reference" ? call
-                                          : Fill("if (call.dtype == ${dtype}) {\n  ${call}\n}",
-                                                 {{"dtype", Enumerator(dtype)}, {"call", call}}));
+      const auto tests = Each(widens ? rows_like_.at(dtype) : std::set{dtype},
+                              [](Dtype row) { return "call.dtype == " + Enumerator(row); });
+      calls.push_back(
+          Fill("if (${tests}) {\n  ${call}\n}", {{"tests", Join(tests, " || ")}, {"call", call}}));
     }
     return Fill(R"(
 ${adapters}
@@ -123,6 +148,7 @@ void ${hook}(const thaw::check::HookCall& call) {
   const FileDecl& file_;
   Op op_;  // As the hook sees it.
   std::vector<std::string> by_reference_;
+  std::map<Dtype, std::set<Dtype>> rows_like_;  // For a reference, by the first of them.
 };
 
 }  // namespace

@@ -17,7 +17,8 @@ bool IsGross(const Finding& finding) {
   const std::vector<Quantity>& results = finding.site.results;
   return std::ranges::any_of(results, [&](const Quantity& a) {
     return std::ranges::any_of(results, [x = a.point()](const Quantity& b) {
-      return !((x - b.point()).modulus() <= std::max(x.modulus(), b.point().modulus()) / 16);
+      const Point y = b.point();
+      return x != y && !((x - y).modulus() <= std::max(x.modulus(), y.modulus()) / 16);
     });
   });
 }

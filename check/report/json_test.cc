@@ -57,7 +57,7 @@ TEST(ReportJson, GivesFindingsInTheSameWords) {
   for (size_t i = 0; i < 2; ++i) {
     EXPECT_EQ(Explain(after, after.findings[i]), Explain(before, before.findings[i]));
   }
-  EXPECT_EQ(after.findings[0].site.inputs.at(0).number(), -0.75);
+  EXPECT_EQ(after.findings[0].site.inputs.at(0).point().real, -0.75);
   EXPECT_EQ(after.findings[1].side, std::nullopt);
 }
 

@@ -51,11 +51,16 @@ std::string ToJsonLine(const SavedCase& saved);
 // As a file has it.
 std::string ToJson(const SavedCase& saved);
 
-// The elements of a contiguous CPU tensor, exactly: "1.5 -0 inf nan:7fc00000 2*1000".
+// The elements of a contiguous CPU tensor, exactly: "1.5 -0 inf nan:7fc00000 2*1000". A complex
+// one has a comma between its parts: "1.5,-2".
 std::string FormatElements(const TensorBase& values);
 
 // The inverse. Throws unless `text` has as many elements as `values`, each of its dtype.
 void ParseElements(std::string_view text, const TensorBase& values);
+
+// One complex Scalar, in that form.
+std::string FormatComplex(Complex128 z);
+std::optional<Complex128> ParseComplex(std::string_view text);
 
 }  // namespace thaw::cases
 

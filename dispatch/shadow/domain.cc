@@ -11,6 +11,7 @@ bool Admits(const Limit& limit, const Value& value) {
   const auto within = [&](Number x) { return x >= limit.low && x <= limit.high; };
   if (const TensorBase* tensor = AsTensor(value)) return !limit.of_numel || within(tensor->numel());
   if (const auto* list = std::get_if<Dims>(&value)) return std::ranges::all_of(*list, within);
+  if (const auto* z = std::get_if<Complex128>(&value)) return within(z->real) && within(z->imag);
   return std::holds_alternative<std::monostate>(value) || within(AsNumber(value));
 }
 
@@ -23,12 +24,12 @@ TensorBase ReplaceOutliers(const TensorBase& tensor, const WithinRange& range, C
   while (inlier < count && FindFailure(range, host, host, inlier) == inlier) ++inlier;
   if (inlier == count) return {};
 
-  const Number replacement = Element(host, inlier);
+  const Point replacement = Element(host, inlier);
   outside.resize(count);
   for (int64_t i = FindFailure(range, host, host, 0); i < count;
        i = FindFailure(range, host, host, i + 1)) {
     outside[i] = true;
-    Store(host.data_ptr(), host.dtype(), i, replacement);
+    StorePoint(host.data_ptr(), host.dtype(), i, replacement);
   }
   if (tensor.is_cuda()) copier.Charge(Copier::Footprint(host));
   return host.to(tensor.device());

@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 
+#include "thaw/core/parts.h"
 #include "thaw/dispatch/cases/saved_case.h"
 
 namespace thaw::internal::shadow {
@@ -11,7 +12,12 @@ namespace {
 
 // With all the digits that its dtype needs. `tensor` is contiguous and on the CPU.
 std::string Spell(const TensorBase& tensor, int64_t element) {
-  if (std::isnan(Element(tensor, element))) return "nan";
+  if (is_complex(tensor.dtype())) {
+    const TensorBase parts = PartsOf(tensor);
+    const std::string imag = Spell(parts, 2 * element + 1);
+    return Concat({Spell(parts, 2 * element), imag.starts_with('-') ? "" : "+", imag, "i"});
+  }
+  if (Element(tensor, element).is_nan()) return "nan";
   return cases::FormatElements(tensor.as_strided({1}, {1}, element));
 }
 
@@ -79,14 +85,19 @@ Assessment Judge::Compare(const TensorBase& legacy, const TensorBase& native) co
   TermEvaluator evaluator(op_, host, output_);
   int64_t excused = 0;
   bool undecided = false;
+  std::optional<bool> any_infinity;
   for (int64_t i = FindFailure(sieve, a, b, 0); i < a.numel();
        i = FindFailure(sieve, a, b, i + 1)) {
     if (!outside_.empty() && outside_[i]) continue;
     const auto [kind, allowed] = leeway.Rule(Element(a, i), Element(b, i), evaluator, i);
     if (kind == Ruling::Kind::kAgree) continue;
+    const auto is_only_nan = [](Point z) { return z.is_nan() && !z.is_infinite(); };
+    const bool is_moot = !leeway.is_exact() &&
+                         (is_only_nan(Element(a, i)) || is_only_nan(Element(b, i))) &&
+                         MayReadComplexInfinity(host, i, any_infinity);
     if (IsExcused(evaluator, i)) {
       ++excused;
-    } else if (kind == Ruling::Kind::kUndecided) {
+    } else if (kind == Ruling::Kind::kUndecided || is_moot) {
       undecided = true;
     } else {
       std::string message = Concat({Name(i), " is ", Spell(a, i), " from legacy and ", Spell(b, i),
@@ -96,6 +107,28 @@ Assessment Judge::Compare(const TensorBase& legacy, const TensorBase& native) co
     }
   }
   return undecided ? Assessment{Assessment::Kind::kUndecided} : Agreed(a.numel() - excused);
+}
+
+bool Judge::MayReadComplexInfinity(const Operands& host, int64_t element,
+                                   std::optional<bool>& anywhere) const {
+  const auto has_complex = [](const Value& value) {
+    return AsTensor(value) != nullptr && is_complex(AsTensor(value)->dtype());
+  };
+  if (std::ranges::none_of(host, has_complex)) return false;
+  if (anywhere) return *anywhere;
+  const bool separable = promises_.kind == Promises::Kind::kSeparable;
+  bool found = false;
+  for (size_t slot = 0; slot < host.size(); ++slot) {
+    found = found || AsPoint(host[slot]).is_infinite();
+    const TensorBase* tensor = IsInput(op_, slot) ? AsTensor(host[slot]) : nullptr;
+    if (tensor == nullptr) continue;
+    const int64_t end = separable ? element + 1 : tensor->numel();
+    for (int64_t i = separable ? element : 0; i < end && !found; ++i) {
+      found = Element(*tensor, i).is_infinite();
+    }
+  }
+  if (!separable) anywhere = found;
+  return found;
 }
 
 const Law* Judge::FindLaw(TermEvaluator& evaluator) const {

@@ -1,6 +1,7 @@
 #ifndef THAW_DISPATCH_SHADOW_JUDGE_H_
 #define THAW_DISPATCH_SHADOW_JUDGE_H_
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -56,6 +57,10 @@ class Judge {
   bool Covers(const Excuse& excuse) const { return (excuse.rows & row_) != 0; }
   bool IsExcused(TermEvaluator& evaluator, int64_t element) const;
   const Bound& BoundOf(Side side) const;
+  // Whether the op has complex tensors, and the element may depend on an infinity: right kernels
+  // disagree about NaN there. `anywhere` keeps an answer that holds for every element.
+  bool MayReadComplexInfinity(const Operands& host, int64_t element,
+                              std::optional<bool>& anywhere) const;
   const Law* FindLaw(TermEvaluator& evaluator) const;
 
   // "out[2, 7]", and " for self = 8".

@@ -1,6 +1,7 @@
 #include "thaw/dispatch/shadow/leeway.h"
 
 #include <algorithm>
+#include <numbers>
 
 namespace thaw::internal::shadow {
 namespace {
@@ -18,9 +19,11 @@ bool IsOpen(const Bound& bound, TermEvaluator& evaluator, int64_t element) {
 
 // For any bound but a tolerance. One that is open vouches for nothing beyond rounding.
 Number Ulps(const Bound& bound, TermEvaluator& evaluator, int64_t element) {
-  if (bound.kind == Kind::kExact) return kExactUlps;
+  const Number rounding =
+      kExactUlps * (evaluator.dtype().is_complex() ? std::numbers::sqrt2_v<Number> : 1);
+  if (bound.kind == Kind::kExact) return rounding;
   const Number ulps = bound.kind == Kind::kUlp ? evaluator.At(bound.ulps, element) : INFINITY;
-  if (std::isinf(ulps)) return evaluator.dtype().is_floating() ? kExactUlps : 0;
+  if (std::isinf(ulps)) return evaluator.dtype().is_floating() ? rounding : 0;
   return std::fmax(0, ulps);
 }
 
@@ -31,6 +34,18 @@ Number Allowance(const Bound& bound, Number magnitude, TermEvaluator& evaluator,
   const Number scale = bound.scale ? std::fabs(evaluator.At(bound.scale, element)) : 0;
   if (std::isfinite(scale)) magnitude = std::max(magnitude, scale);
   return Ulps(bound, evaluator, element) * evaluator.dtype().Ulp(magnitude);
+}
+
+// An overflow stands one step beyond the largest finite value. One that does not say which way it
+// went, as a complex one or that of a dtype with no infinity, is taken to lie towards `other`.
+Point Placed(Point x, Point other, const DtypeInfo& dtype) {
+  if (x.is_finite()) return x;
+  if (x.is_complex) {
+    const Number stretch = std::max(Number{1}, dtype.limit() / other.modulus());
+    return {other.real * stretch, other.imag * stretch};
+  }
+  if (x.is_infinite()) return std::copysign(dtype.limit(), x.real);
+  return dtype.has_infinity() ? x : std::copysign(dtype.limit(), other.real);
 }
 
 struct Support {
@@ -85,7 +100,7 @@ bool Leeway::has_signed_zeros() const {
 }
 
 Sieve Leeway::MakeSieve(TermEvaluator& evaluator) const {
-  if (count(Kind::kExact) == 2) return WithinSteps{0};
+  if (is_exact()) return WithinSteps{0};
   const DtypeInfo& dtype = evaluator.dtype();
   Number steps = 0;
   Number atol = 0;
@@ -100,48 +115,55 @@ Sieve Leeway::MakeSieve(TermEvaluator& evaluator) const {
       steps += Ulps(*bound, evaluator, 0);
     }
   }
-  if (dtype.is_integral() || atol + rtol == 0) {
+  if (dtype.is_integral() || (atol + rtol == 0 && !dtype.is_complex())) {
     return WithinSteps{static_cast<int64_t>(std::fmin(steps + atol, 0x1p62L))};
   }
   return WithinTolerance{.atol = static_cast<double>(atol),
                          .rtol = static_cast<double>(rtol + steps * dtype.epsilon / 2)};
 }
 
-Ruling Leeway::Rule(Number legacy, Number native, TermEvaluator& evaluator, int64_t element) const {
+Ruling Leeway::Rule(Point legacy, Point native, TermEvaluator& evaluator, int64_t element) const {
   using enum Ruling::Kind;
   const DtypeInfo& dtype = evaluator.dtype();
-  if (std::isnan(legacy) && std::isnan(native)) return {kAgree};
-  if (legacy == native) {
-    return {std::signbit(legacy) == std::signbit(native) || !has_signed_zeros() ? kAgree : kDiffer};
+  if (legacy.is_complex && is_exact()) {
+    return {std::max(Rule(legacy.real, native.real, evaluator, element).kind,
+                     Rule(legacy.imag, native.imag, evaluator, element).kind)};
   }
-  if (count(Kind::kExact) == 2) return {kDiffer};
+  if (legacy.is_complex ? !legacy.is_finite() && !native.is_finite()
+                        : legacy.is_nan() && native.is_nan()) {
+    return {kAgree};
+  }
+  if (legacy == native) {
+    const bool signs_count = has_signed_zeros() && !legacy.is_complex;
+    return {signs_count && std::signbit(legacy.real) != std::signbit(native.real) ? kDiffer : kAgree};
+  }
+  if (is_exact()) return {kDiffer};
 
   // Terms that are too large for the dtype may overflow in one order and not in another. A term
   // that is itself infinite explains no finite result.
   const auto may_overflow = [&](const Bound* bound) {
     const Number scale = bound->scale ? std::fabs(evaluator.At(bound->scale, element)) : 0;
-    const int finite = int{std::isfinite(legacy)} + int{std::isfinite(native)};
+    const int finite = int{legacy.is_finite()} + int{native.is_finite()};
     return scale > dtype.max && finite < (std::isinf(scale) ? 1 : 2);
   };
   const auto is_open = [&](const Bound* bound) { return IsOpen(*bound, evaluator, element); };
   const auto apart = [&](Number allowed) -> Ruling {
     if (std::ranges::any_of(bounds_, may_overflow)) return {kUndecided};
     if (std::ranges::none_of(bounds_, is_open)) return {kDiffer, allowed};
-    return {std::isfinite(legacy) && !std::isfinite(native) ? kDiffer : kUndecided};
+    return {legacy.is_finite() && !native.is_finite() ? kDiffer : kUndecided};
   };
-  if (std::isnan(legacy) || std::isnan(native)) return apart(0);
+  const Point a = Placed(legacy, native, dtype);
+  const Point b = Placed(native, legacy, dtype);
+  if (!a.is_finite() || !b.is_finite()) return apart(0);
 
-  // An infinity stands one step beyond the largest finite value.
-  const Number a = std::isinf(legacy) ? std::copysign(dtype.limit(), legacy) : legacy;
-  const Number b = std::isinf(native) ? std::copysign(dtype.limit(), native) : native;
   const auto allowance = [&](int side, Number magnitude) {
     return Allowance(*bounds_[side], magnitude, evaluator, element);
   };
   // The true value may be a little larger than both, and past a power of two, where ULPs double.
-  Number magnitude = std::max(std::fabs(a), std::fabs(b));
+  Number magnitude = std::max(a.modulus(), b.modulus());
   magnitude += 2 * std::min({allowance(0, magnitude), allowance(1, magnitude), magnitude});
   const Number allowed = allowance(0, magnitude) + allowance(1, magnitude);
-  return std::fabs(a - b) <= allowed ? Ruling{kAgree} : apart(allowed);
+  return (a - b).modulus() <= allowed ? Ruling{kAgree} : apart(allowed);
 }
 
 std::optional<WithinRange> SupportOf(const Law& law, TermEvaluator& evaluator) {

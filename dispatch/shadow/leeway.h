@@ -31,7 +31,9 @@ class Leeway {
   // A test that only pairs which agree pass. It evaluates no term that varies.
   Sieve MakeSieve(TermEvaluator& evaluator) const;
 
-  Ruling Rule(Number legacy, Number native, TermEvaluator& evaluator, int64_t element) const;
+  Ruling Rule(Point legacy, Point native, TermEvaluator& evaluator, int64_t element) const;
+
+  bool is_exact() const { return count(Bound::Kind::kExact) == 2; }
 
  private:
   int count(Bound::Kind kind) const;

@@ -12,7 +12,7 @@ const void* Lowest(const TensorBase& tensor) {
 // Returns visit(test, a, b), with the test and the pointers typed.
 template <typename Visit>
 auto WithTypes(const Sieve& sieve, const TensorBase& a, const TensorBase& b, const Visit& visit) {
-  return VisitRealDtype(a.dtype(), [&]<typename T>(std::type_identity<T>) {
+  return VisitDtype(a.dtype(), [&]<typename T>(std::type_identity<T>) {
     const auto* x = static_cast<const Stored<T>*>(Lowest(a));
     const auto* y = static_cast<const Stored<T>*>(Lowest(b));
     return std::visit([&](auto test) { return visit(test, x, y); }, sieve);

@@ -58,6 +58,12 @@ struct WithinSteps {
     }
   }
 
+  template <typename T>
+  THAW_INTERNAL_ANY_DEVICE bool operator()(Complex<T> a, Complex<T> b) const {
+    const bool real = (*this)(a.real, b.real);
+    return real & (*this)(a.imag, b.imag);
+  }
+
   int64_t steps;
 };
 
@@ -72,6 +78,19 @@ struct WithinTolerance {
     return (x == y) | ((x != x) & (y != y)) | ((gap <= DBL_MAX) & (gap <= atol + rtol * smaller));
   }
 
+  // A modulus is at least the larger part, and at most that and kSlope times the smaller. Unlike a
+  // sum of squares, neither can underflow. Any NaN fails, and is left to the contracts.
+  template <typename T>
+  THAW_INTERNAL_ANY_DEVICE bool operator()(Complex<T> a, Complex<T> b) const {
+    constexpr double kSlope = 0.4143;  // Just above sqrt(2) - 1.
+    const double across = fabs(double{a.real} - b.real);
+    const double up = fabs(double{a.imag} - b.imag);
+    const double gap = across < up ? up + kSlope * across : across + kSlope * up;
+    const double smaller = fmin(fmax(fabs(double{a.real}), fabs(double{a.imag})),
+                                fmax(fabs(double{b.real}), fabs(double{b.imag})));
+    return (gap <= DBL_MAX) & (gap <= atol + rtol * smaller);
+  }
+
   double atol;
   double rtol;
 };
@@ -82,6 +101,12 @@ struct WithinRange {
   THAW_INTERNAL_ANY_DEVICE bool operator()(T a, T /*unused*/) const {
     const auto x = static_cast<double>(a);
     return (x >= low) & (x <= high) & (std::is_integral_v<T> || !whole || x == floor(x));
+  }
+
+  template <typename T>
+  THAW_INTERNAL_ANY_DEVICE bool operator()(Complex<T> a, Complex<T> /*unused*/) const {
+    const bool real = (*this)(a.real, a.real);
+    return real & (*this)(a.imag, a.imag);
   }
 
   double low;

@@ -25,7 +25,7 @@ void Launch(const Test& test, const void* a, const void* b, const TensorBase& li
   const int64_t count = like.numel();
   const auto blocks = static_cast<unsigned>(std::min<int64_t>(
       (count - 1) / kThreads + 1, CudaMultiprocessors() * kBlocksPerMultiprocessor));
-  VisitRealDtype(like.dtype(), [&](auto type) {
+  VisitDtype(like.dtype(), [&](auto type) {
     using T = Stored<typename decltype(type)::type>;
     SieveKernel<<<blocks, kThreads, 0, cuda::current_stream()>>>(
         test, static_cast<const T*>(a), static_cast<const T*>(b), count, any_failed);

@@ -31,8 +31,8 @@ bool IsOutput(const OpTable& op, size_t slot);
 std::string_view NameAt(const OpTable& op, size_t slot);
 
 // Element `index` of a contiguous CPU tensor.
-inline Number Element(const TensorBase& tensor, int64_t index) {
-  return internal::Load(tensor.data_ptr(), tensor.dtype(), index);
+inline Point Element(const TensorBase& tensor, int64_t index) {
+  return LoadPoint(tensor.data_ptr(), tensor.dtype(), index);
 }
 
 }  // namespace thaw::internal::shadow

@@ -132,12 +132,11 @@ TEST_F(ShadowCudaTest, TheSieveDecidesAsOnTheCpu) {
                                   shadow::WithinRange{1, 1e30, true}};
   std::mt19937_64 random(1);
   for (const Dtype dtype : internal::kAllDtypes) {
-    if (is_complex(dtype)) continue;
     for (int i = 0; i < 60; ++i) {
       uint64_t bits[2] = {random(), random() % 9 - 4};
       bits[1] += bits[0];
-      const TensorBase a = TensorBase::from_blob(&bits[0], {1}, dtype);
-      const TensorBase b = TensorBase::from_blob(&bits[1], {1}, dtype);
+      const TensorBase a = ElementOfBits(dtype, bits[0], bits[1]);
+      const TensorBase b = ElementOfBits(dtype, bits[1], bits[0]);
       EXPECT_EQ(AllPass(sieves[i % 3], a.to(Backend::kCuda), b.to(Backend::kCuda)),
                 AllPass(sieves[i % 3], a, b))
           << to_string(dtype) << " " << std::hex << bits[0] << " " << bits[1];

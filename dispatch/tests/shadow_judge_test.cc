@@ -207,14 +207,14 @@ TEST_F(ShadowJudgeTest, TheSieveIsNoLooserThanTheContracts) {
   std::mt19937_64 random(1);
   int passed = 0;
   for (const Dtype dtype : internal::kAllDtypes) {
-    if (is_complex(dtype)) continue;
+    const Dtype part = internal::PartDtype(dtype);
     for (int i = 0; i < 4000; ++i) {
       const uint64_t mask = random();
       uint64_t bits[2] = {random() & mask, random() % 13 - 6};
-      if (i % 2 == 0) bits[0] = ~bits[0] << random() % (8 * element_size(dtype));
+      if (i % 2 == 0) bits[0] = ~bits[0] << random() % (8 * element_size(part));
       bits[1] += bits[0];
-      const TensorBase a = TensorBase::from_blob(&bits[0], {1}, dtype);
-      const TensorBase b = TensorBase::from_blob(&bits[1], {1}, dtype);
+      const TensorBase a = ElementOfBits(dtype, bits[0], bits[1]);
+      const TensorBase b = ElementOfBits(dtype, bits[1], bits[0]);
       const internal::shadow::Operands values = {a};
       internal::shadow::TermEvaluator evaluator(internal::FindLoadedOp("add"), values, 0);
       const internal::shadow::Leeway leeway(bounds[random() % 7], bounds[random() % 7]);
