@@ -118,14 +118,14 @@ class SmallDomainPlanner {
   }
 
   // How many elements it takes to show every combination of the tensors' values, if they are short
-  // integers.
+  // integers or have 8 bits.
   std::optional<Number> CountElements() const {
     Number product = 1;
     for (size_t i = 0; i < op_.arguments.size(); ++i) {
       const std::optional<Values>& values = sampler_.values(i);
       if (op_.arguments[i].type != Type::kTensor || !values) continue;
       const auto length = static_cast<Number>(values->Length(Fill::kSweep));
-      if (values->Count() != length) return std::nullopt;
+      if (values->Count() != length && values->format().size > 1) return std::nullopt;
       product *= length;
     }
     return product;

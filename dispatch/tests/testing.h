@@ -4,6 +4,7 @@
 #include <annex/annex.h>
 #include <lab/lab.h>
 
+#include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <numeric>
@@ -29,6 +30,15 @@ inline Tensor Floats(const std::vector<float>& values) { return Tensor::from_vec
 inline Tensor Ramp(IntArrayRef sizes) {
   Tensor tensor = Tensor::empty(sizes);
   std::iota(tensor.data_ptr<float>(), tensor.data_ptr<float>() + tensor.numel(), 0);
+  return tensor;
+}
+
+// A tensor of one element with these low bits. `imag` has those of an imaginary part.
+inline Tensor ElementOfBits(Dtype dtype, uint64_t real, uint64_t imag) {
+  Tensor tensor = Tensor::empty({1}, dtype);
+  const int64_t size = element_size(internal::PartDtype(dtype));
+  std::memcpy(tensor.data_ptr(), &real, size);
+  if (is_complex(dtype)) std::memcpy(static_cast<char*>(tensor.data_ptr()) + size, &imag, size);
   return tensor;
 }
 
