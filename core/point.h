@@ -16,6 +16,8 @@ struct Point {
   bool is_finite() const { return std::isfinite(real) && std::isfinite(imag); }
   bool is_infinite() const { return std::isinf(real) || std::isinf(imag); }
   bool is_nan() const { return std::isnan(real) || std::isnan(imag); }
+  // C takes a number with an infinite part for an infinity, even if its other part is NaN.
+  bool is_only_nan() const { return is_nan() && !is_infinite(); }
 
   Number modulus() const { return is_complex ? std::hypot(real, imag) : std::fabs(real); }
 

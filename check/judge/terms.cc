@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "thaw/check/judge/complex_terms.h"
-
 namespace thaw::check {
 
 using contract::Box;
@@ -33,7 +31,8 @@ std::vector<const spec::Expr*> ClausesOf(const Ledger& ledger, size_t output) {
 Terms::Terms(Side side, Formulas& formulas, const Ledger& ledger)
     : formulas_(formulas),
       ledger_(ledger),
-      contract_(ledger.row().contracts(side)[formulas.output()]) {
+      contract_(ledger.row().contracts(side)[formulas.output()]),
+      complex_(ComplexTerms::Of(formulas, contract_)) {
   if (contract_.kind == Contract::Kind::kUlp)
     ulps_ = formulas.PerElement(contract_.ulp, "ulp bound");
   if (contract_.scale) scale_ = formulas.PerElement(*contract_.scale, "scale");
@@ -65,9 +64,8 @@ Judgement Terms::Refine(Element got, const std::function<Box(int)>& truth, Posit
   Judgement judgement{};
   for (int tier = first_tier; tier < formulas_.evaluator().tiers(); ++tier) {
     const Box box = truth(tier);
-    judgement = formulas_.sample().op->has_complex
-                    ? JudgeInComplexOp(got, box, RuleAt(at, tier), contract_, formulas_, at)
-                    : contract::Judge(got.value(), box.real, RuleAt(at, tier), got.info());
+    judgement = complex_ ? complex_->Judge(got, box, RuleAt(at, tier), at)
+                         : contract::Judge(got.value(), box.real, RuleAt(at, tier), got.info());
     const Bounds& error = judgement.error;
     const bool vague = (tier <= 0 || is_rival()) &&
                        error.high > error.low + std::max(error.low, Number{1}) * vagueness;

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "thaw/check/judge/complex_terms.h"
 #include "thaw/check/judge/ledger.h"
 #include "thaw/check/oracle/expression_oracle.h"
 #include "thaw/dispatch/compare/complex_contract.h"
@@ -61,6 +62,7 @@ class Terms {
   Formulas& formulas_;
   const Ledger& ledger_;
   const spec::Contract& contract_;
+  std::optional<ComplexTerms> complex_;
   Program::Id ulps_ = -1;
   Program::Id scale_ = -1;
   std::vector<Exception> exceptions_;

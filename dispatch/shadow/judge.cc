@@ -91,9 +91,8 @@ Assessment Judge::Compare(const TensorBase& legacy, const TensorBase& native) co
     if (!outside_.empty() && outside_[i]) continue;
     const auto [kind, allowed] = leeway.Rule(Element(a, i), Element(b, i), evaluator, i);
     if (kind == Ruling::Kind::kAgree) continue;
-    const auto is_only_nan = [](Point z) { return z.is_nan() && !z.is_infinite(); };
     const bool is_moot = !leeway.is_exact() &&
-                         (is_only_nan(Element(a, i)) || is_only_nan(Element(b, i))) &&
+                         (Element(a, i).is_only_nan() || Element(b, i).is_only_nan()) &&
                          MayReadComplexInfinity(host, i, any_infinity);
     if (IsExcused(evaluator, i)) {
       ++excused;
