@@ -63,6 +63,21 @@ TEST(DtypeTable, AFloatsRowRoundsAsItsTypeDoes) {
   }
 }
 
+TEST(DtypeTable, ARowOfEightBitsStepsThroughTheValuesOfItsType) {
+  for (const Dtype dtype : {Dtype::kFloat8E4M3Fn, Dtype::kFloat8E5M2}) {
+    const DtypeInfo& info = DtypeInfo::Of(dtype);
+    uint8_t bits = 0;
+    for (Number x = 0; x <= info.max; x = info.Next(x), ++bits) {
+      ASSERT_EQ(Element::At(&bits, dtype, 0).value(), x);
+      const Number tie = x + info.Ulp(x) / 2;
+      if (x < info.max) {
+        ASSERT_EQ(Element::Of(dtype, tie).value(), info.Round(tie));
+      }
+    }
+    EXPECT_FALSE(std::isfinite(Element::At(&bits, dtype, 0).value()));
+  }
+}
+
 TEST(DtypeTable, HoldingIsOfEveryValue) {
   const auto holds = [](Dtype wide, Dtype narrow) {
     return DtypeInfo::Of(wide).Holds(DtypeInfo::Of(narrow));

@@ -40,5 +40,26 @@ TEST(Float16Test, HasTheIeeeValues) {
   EXPECT_EQ(BFloat16::from_bits(0x3f80), 1);
 }
 
+// The numbers are those of the Open Compute Project's tables.
+TEST(Float8Test, HasTheSpecifiedValues) {
+  EXPECT_EQ(Float8E4M3Fn::from_bits(0x7e), 448);
+  EXPECT_EQ(Float8E4M3Fn::from_bits(0x78), 256);  // Where IEEE 754 would have its infinity.
+  EXPECT_EQ(Float8E4M3Fn::from_bits(0x08), 0x1p-6);
+  EXPECT_EQ(Float8E4M3Fn::from_bits(0x81), -0x1p-9);
+  EXPECT_TRUE(std::isnan(static_cast<float>(Float8E4M3Fn::from_bits(0xff))));
+  EXPECT_EQ(Float8E5M2::from_bits(0x7b), 57344);
+  EXPECT_EQ(Float8E5M2::from_bits(0x04), 0x1p-14);
+  EXPECT_EQ(Float8E5M2::from_bits(0x01), 0x1p-16);
+  EXPECT_EQ(Float8E5M2::from_bits(0xfc), -INFINITY);
+}
+
+TEST(Float8Test, OverflowsToInfinityOrElseToNan) {
+  EXPECT_EQ(Float8E4M3Fn(464), 448);
+  EXPECT_EQ(Float8E4M3Fn(464.1).bits, 0x7f);
+  EXPECT_EQ(Float8E4M3Fn(-INFINITY).bits, 0xff);
+  EXPECT_EQ(Float8E5M2(61439), 57344);
+  EXPECT_EQ(Float8E5M2(61440), INFINITY);
+}
+
 }  // namespace
 }  // namespace thaw

@@ -14,7 +14,9 @@ using Doubles = std::vector<std::complex<double>>;
 class ComplexTensor : public ::testing::TestWithParam<Backend> {
  protected:
   void SetUp() override {
-    if (GetParam() == Backend::kCuda) THAW_SKIP_WITHOUT_CUDA();
+    if (GetParam() == Backend::kCuda) {
+      THAW_SKIP_WITHOUT_CUDA();
+    }
   }
 
   // 2 by 2, and transposed.
