@@ -34,6 +34,14 @@ class FrontPrinter final : public CppPrinter {
     return Real(Concat({literal.numerator, literal.numerator > INT64_MAX ? "U" : ""}));
   }
 
+  // Less the ".real" or ".imag" of a part.
+  static std::string NameOf(const Expr& leaf) { return leaf.text.substr(0, leaf.text.find('.')); }
+
+  static std::string Read(const Expr& leaf, const std::string& cpp) {
+    if (leaf.component == spec::Component::kWhole) return Real(cpp);
+    return Real(Concat({"(", cpp, ").to_complex().", PartOf(leaf)}));
+  }
+
   std::string Entry(const Expr& access) {
     const std::string& list = access.operands[0].text;
     return Concat({"front::EntryAt(kOp.name, \"", list, "\", front::ListIn(", list, "), ",
@@ -66,11 +74,11 @@ class FrontPrinter final : public CppPrinter {
       case kSum:
         return Real(kCount);
       default:
-        return Real(expr.text);
+        return Read(expr, NameOf(expr));
     }
   }
-  std::string HasValue(const Expr& scalar) override { return scalar.text + ".has_value()"; }
-  std::string ValueOf(const Expr& scalar) override { return Real("*" + scalar.text); }
+  std::string HasValue(const Expr& scalar) override { return NameOf(scalar) + ".has_value()"; }
+  std::string ValueOf(const Expr& scalar) override { return Read(scalar, "*" + NameOf(scalar)); }
 };
 
 std::string IndexName(const Expr& index) { return Concat({"thaw_index", index.index}); }

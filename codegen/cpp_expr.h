@@ -28,6 +28,11 @@ class CppPrinter {
   explicit CppPrinter(Dialect dialect) : dialect_(std::move(dialect)) {}
   ~CppPrinter() = default;
 
+  // The member of a complex number that a leaf stands for. A real number is its own real part.
+  static const char* PartOf(const spec::Expr& leaf) {
+    return leaf.component == spec::Component::kImaginary ? "imag" : "real";
+  }
+
   // As Number, for the body of another function, which no open range reaches into.
   std::string Body(const spec::Expr& expr);
 

@@ -8,6 +8,7 @@
 #include "thaw/codegen/template.h"
 #include "thaw/codegen/term.h"
 #include "thaw/core/text.h"
+#include "thaw/spec/complex.h"
 
 namespace thaw::codegen {
 namespace {
@@ -302,7 +303,8 @@ constexpr ${type} ${name}[] = {
 }  // namespace
 
 std::string EmitPromises(const Op& op) {
-  return std::ranges::any_of(op.rows, HasBothSides) ? PromiseWriter(op).Write() : "";
+  if (std::ranges::none_of(op.rows, HasBothSides)) return "";
+  return op.has_complex ? PromiseWriter(WithRealClauses(op)).Write() : PromiseWriter(op).Write();
 }
 
 }  // namespace thaw::codegen

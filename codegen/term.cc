@@ -91,10 +91,11 @@ std::string TermWriter::Access(const Expr& object, std::span<const Expr> indices
     case kList:
       return Concat({"at.indexed().Entry(", Slot(object), ", ", list, ")"});
     case kElement:
-      return Concat({"at.indexed().Element(", Slot(object), ", 0, {", list, "})"});
+      return Concat({"at.indexed().Element(", Slot(object), ", 0, {", list, "}).",
+                     PartOf(object)});
     case kItem:
       return Concat({"at.indexed().Element(", Slot(object.operands[0]), ", ",
-                     Number(object.operands[1]), ", {", list, "})"});
+                     Number(object.operands[1]), ", {", list, "}).", PartOf(object.operands[0])});
     default:
       return Concat({"at.indexed().Recall(", Recalled(object), ", {", list, "})"});
   }
@@ -152,6 +153,8 @@ std::string TermWriter::HasValue(const Expr& scalar) {
   return "at.has_value(" + Slot(scalar) + ")";
 }
 
-std::string TermWriter::ValueOf(const Expr& scalar) { return "at.value(" + Slot(scalar) + ")"; }
+std::string TermWriter::ValueOf(const Expr& scalar) {
+  return Concat({"at.value(", Slot(scalar), ").", PartOf(scalar)});
+}
 
 }  // namespace thaw::codegen

@@ -13,6 +13,7 @@
 
 #include "thaw/core/device.h"
 #include "thaw/core/dtype_info.h"
+#include "thaw/core/point.h"
 #include "thaw/core/side.h"
 #include "thaw/dispatch/ranges.h"
 #include "thaw/dispatch/shapes.h"
@@ -28,7 +29,7 @@ class IndexedView {
 
   // Of the key of the formula that is being evaluated.
   virtual Number index(int slot) const = 0;
-  virtual Number Element(int slot, Number member, Indices indices) = 0;
+  virtual Point Element(int slot, Number member, Indices indices) = 0;
   virtual Number Entry(int slot, Number index) = 0;
   virtual std::span<const int64_t> MemberSizes(int slot, Number member) = 0;
   // The value of another formula, or of this one at other indices. It is worked out once.
@@ -45,7 +46,7 @@ class CallView {
   using Formula = Number (*)(CallView& at);
 
   // A tensor's element, or a scalar's value. NaN for None.
-  virtual Number value(int slot) = 0;
+  virtual Point value(int slot) = 0;
   virtual bool has_value(int slot) const = 0;
   virtual std::span<const int64_t> sizes(int slot) const = 0;
   virtual Number length(int slot) const = 0;  // Of a list.

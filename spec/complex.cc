@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "thaw/spec/expr_build.h"
+
 namespace thaw::spec {
 namespace {
 
@@ -48,6 +50,20 @@ std::string NameOfPart(std::string_view stem, int place) {
   return internal::Concat({stem, "#", place});
 }
 
+// It has the type of `like`, and reads what that does.
+Expr ElementOfPart(const std::vector<Part>& where, int place, const Expr& like,
+                   std::vector<Expr> indices) {
+  Expr leaf = {.operation = Operation::kPart,
+               .type = like.type,
+               .reads = like.reads,
+               .text = where[place].name,
+               .index = place,
+               .at = like.at};
+  if (indices.empty()) return leaf;
+  indices.insert(indices.begin(), std::move(leaf));
+  return Build(Operation::kSubscript, std::move(indices));
+}
+
 std::vector<std::string> KeyOfOutput(const Op& op, size_t output) {
   std::vector<std::string> key;
   for (const Extent& extent : op.ShapeOf(op.outputs()[output]).value_or(Shape())) {
@@ -75,7 +91,12 @@ Parts Realiser::Rewrite(const Expr& expr) {
   std::vector<Parts> operands;
   operands.reserve(expr.operands.size());
   for (const Expr& operand : expr.operands) operands.push_back(Rewrite(operand));
-  return ApplyToParts(expr, std::move(operands), [this](Expr x) { return Shared(std::move(x)); });
+  Parts parts =
+      ApplyToParts(expr, std::move(operands), [this](Expr x) { return Shared(std::move(x)); });
+  // A part that has lost its indices is still evaluated as the whole is.
+  parts.real.reads = expr.reads;
+  if (parts.imag) parts.imag->reads = expr.reads;
+  return parts;
 }
 
 Expr Realiser::RewriteReal(const Expr& expr, std::string_view what) {
@@ -101,28 +122,15 @@ Parts Realiser::RewriteFormulaOf(size_t output) {
 Parts Realiser::RewriteReference(size_t output) {
   Parts parts = RewriteFormulaOf(output);
   const auto named = places_.find({Operation::kResult, static_cast<int>(output)});
-  if (named == places_.end()) return parts;
+  if (named == places_.end() || !parts.imag) return parts;
   // It reads its own elements, which are then worked out under their names alone.
   const Expr& formula = op_.reference[output];
   const auto element = [&](int place) {
-    const Part& part = where_[place];
-    Expr access = {.operation = Operation::kPart,
-                   .type = ValueType::kReal,
-                   .reads = formula.reads,
-                   .text = part.name,
-                   .index = place,
-                   .at = formula.at};
-    std::vector<Expr> operands = {access};
-    for (int slot = 0; slot < std::ssize(part.indices); ++slot) {
-      operands.push_back({.operation = Operation::kIndex,
-                          .reads = {.indexed = true},
-                          .text = part.indices[slot],
-                          .index = slot,
-                          .at = formula.at});
+    std::vector<Expr> key;
+    for (const std::string& index : where_[place].indices) {
+      key.push_back(KeyIndex({index, formula.at}, static_cast<int>(key.size())));
     }
-    if (operands.size() == 1) return access;
-    return Typed({.text = "[", .operands = std::move(operands), .at = formula.at},
-                 Operation::kSubscript);
+    return ElementOfPart(where_, place, formula, std::move(key));
   };
   return {element(named->second.real), element(named->second.imag)};
 }
@@ -130,7 +138,8 @@ Parts Realiser::RewriteReference(size_t output) {
 Parts Realiser::RewriteLeaf(const Expr& leaf) {
   using enum Operation;
   const bool is_result = leaf.operation == kResult && IsComplexOutput(leaf.index);
-  if (leaf.operation == kPart || (is_result && results_ == Results::kReference)) {
+  if (leaf.operation == kPart || (is_result && results_ == Results::kReference) ||
+      (leaf.operation == kResult && results_ == Results::kNamed)) {
     const auto named = [&](int place) {
       Expr part = leaf;
       part.operation = kPart;
@@ -194,7 +203,7 @@ void Realiser::Reserve(Places& places, bool is_complex) {
 Realiser::Places Realiser::Define(const Expr& leaf) {
   const Name name = {leaf.operation, leaf.index};
   const bool is_result = leaf.operation == Operation::kResult;
-  if (is_result) complex_.insert(name);
+  if (is_result && IsComplexOutput(leaf.index)) complex_.insert(name);
   if (const auto known = places_.find(name); known != places_.end()) {
     Reserve(known->second, complex_.contains(name));  // It has no place yet if it recurs.
     return known->second;
@@ -232,32 +241,23 @@ Expr Realiser::Shared(Expr expr) {
   std::map<int, Expr> free;
   AddFreeIndices(expr, free);
   const int place = static_cast<int>(where_.size());
-  Part part = {NameOfPart("", place), {}, {}};
-  const Location at = expr.at;
-  std::vector<Expr> operands = {{.operation = Operation::kPart,
-                                 .type = expr.type,
-                                 .reads = expr.reads,
-                                 .text = part.name,
-                                 .index = place,
-                                 .at = at}};
+  Part& part = where_.emplace_back(Part{NameOfPart("", place), {}, std::move(expr)});
+  std::vector<Expr> indices;
   for (const auto& [slot, index] : free) {
     part.indices.push_back(index.text);
-    operands.push_back(index);
+    indices.push_back(index);
   }
-  RenumberIndices(expr, free);
-  part.expr = std::move(expr);
-  where_.push_back(std::move(part));
-  if (free.empty()) return operands[0];
-  return Typed({.text = "[", .operands = std::move(operands), .at = at}, Operation::kSubscript);
+  RenumberIndices(part.expr, free);
+  return ElementOfPart(where_, place, part.expr, std::move(indices));
 }
 
 Op WithRealClauses(Op op) {
-  if (!op.has_complex) return op;
   const Op declared = op;
   op.divergences.clear();
   std::map<Dtype, Realiser> realisers;
   for (Row& row : op.rows) {
-    const auto [entry, is_new] = realisers.try_emplace(row.dtype, declared, row.dtype, op.where);
+    const auto [entry, is_new] = realisers.try_emplace(row.dtype, declared, row.dtype, op.where,
+                                                        Realiser::Results::kNamed);
     Realiser& realiser = entry->second;
     for (std::vector<Contract>* contracts : {&row.legacy_contracts, &row.native_contracts}) {
       for (Contract& contract : *contracts) {

@@ -26,7 +26,11 @@ bool IsComplex(const Argument& argument, Dtype row);
 class Realiser {
  public:
   // What a kResult leaf stands for.
-  enum class Results : uint8_t { kReference, kGiven };
+  enum class Results : uint8_t {
+    kReference,  // A complex one becomes two names under `where`.
+    kNamed,      // Likewise, and a real one becomes one, so that no reader needs the references.
+    kGiven,      // A side's values, under `ensures`.
+  };
 
   // `where` starts with the op's own, and gets the names that rewritten expressions use. Both must
   // outlive this.

@@ -5,8 +5,9 @@
 #include "thaw/spec/complex_algebra.h"
 
 #include <algorithm>
-#include <string>
 #include <utility>
+
+#include "thaw/spec/expr_build.h"
 
 namespace thaw::spec {
 namespace algebra {
@@ -14,25 +15,10 @@ namespace {
 
 using enum Operation;
 
-Expr Whole(uint64_t value) {
-  return {.text = std::to_string(value),
-          .literal = {.numerator = value,
-                      .denominator = 1,
-                      .as_double = static_cast<double>(value),
-                      .as_number = static_cast<internal::Number>(value)}};
-}
-
-Expr Of(Operation operation, std::vector<Expr> operands) {
-  const Location at = operands[0].at;
-  return Typed({.text = std::string(InfoOf(operation).spelling),
-                .operands = std::move(operands),
-                .at = at},
-               operation);
-}
-
-Expr Of(Operation operation, const Expr& a) { return Of(operation, std::vector{a}); }
-Expr Of(Operation operation, const Expr& a, const Expr& b) { return Of(operation, {a, b}); }
-Expr If(const Expr& test, const Expr& a, const Expr& b) { return Of(kSelect, {test, a, b}); }
+Expr Whole(uint64_t value) { return WholeNumber(value, {}); }
+Expr Of(Operation operation, const Expr& a) { return Build(operation, {a}); }
+Expr Of(Operation operation, const Expr& a, const Expr& b) { return Build(operation, {a, b}); }
+Expr If(const Expr& test, const Expr& a, const Expr& b) { return Build(kSelect, {test, a, b}); }
 Expr operator-(const Expr& a) { return Of(kNegate, a); }
 Expr operator+(const Expr& a, const Expr& b) { return Of(kAdd, a, b); }
 Expr operator-(const Expr& a, const Expr& b) { return Of(kSubtract, a, b); }
@@ -180,7 +166,7 @@ class Functions {
     const Expr low = share_(x[1].real);
     const Expr high = share_(x[2].real);
     const auto over = [&](Operation each, const Expr& body) {
-      return Of(each, {x[0].real, low, high, body});
+      return Build(each, {x[0].real, low, high, body});
     };
     if (reduction == kSumOver) return Parts{over(kSumOver, x[3].real), over(kSumOver, *x[3].imag)};
     if (reduction == kAllOver || reduction == kAnyOver) return Parts{over(reduction, IsNonzero(x[3]))};

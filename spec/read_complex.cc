@@ -1,7 +1,7 @@
 // Whether an expression makes sense depends on which of its names are complex, and so on the row.
 
 #include <algorithm>
-#include <set>
+#include <functional>
 
 #include "thaw/spec/complex.h"
 #include "thaw/spec/read.h"
@@ -60,24 +60,40 @@ void CheckComplexInRow(const Op& op, const Row& row) {
 }
 
 // One front serves every row, so a Scalar is taken to be complex if it is in any.
-void RewriteRequirements(Op& op) {
+void RewriteForTheFront(Op& op) {
   const auto complex = std::ranges::find_if(op.rows, is_complex, &Row::dtype);
-  for (Requirement& requirement : op.requirements) {
-    if (complex == op.rows.end() && !HasComplexFunction(requirement.condition)) continue;
+  const auto rewrite = [&](Expr& expr, std::string_view what) {
+    if (complex == op.rows.end() && !HasComplexFunction(expr)) return;
     std::vector<Part> where;
     Realiser realiser(op, complex == op.rows.end() ? Dtype::kFloat64 : complex->dtype, where);
-    requirement.condition = realiser.RewriteReal(requirement.condition, "a condition");
-    if (!where.empty()) {
-      FailAt(requirement.source.at,
-             {"expected a shorter requirement on complex numbers; split it into several"});
+    expr = realiser.RewriteReal(expr, what);
+    if (!where.empty()) FailAt(expr.at, {"expected a shorter expression in complex numbers here"});
+  };
+  const std::function<void(Shape&)> rewrite_shape = [&](Shape& shape) {
+    for (Extent& extent : shape) {
+      rewrite(extent.expr, "a size");
+      rewrite_shape(extent.choices);
     }
+  };
+  for (Requirement& requirement : op.requirements) rewrite(requirement.condition, "a condition");
+  for (auto& [name, condition] : op.written) rewrite(condition, "a condition");
+  for (DecidedSize& size : op.decided) rewrite(size.capacity, "a size");
+  for (auto& [name, ends] : op.computed_ends) {
+    if (ends.low) rewrite(*ends.low, "an end of a domain");
+    if (ends.high) rewrite(*ends.high, "an end of a domain");
+  }
+  for (Argument& argument : op.arguments) {
+    if (argument.shape) rewrite_shape(*argument.shape);
+  }
+  for (Result& result : op.results) {
+    if (result.shape) rewrite_shape(*result.shape);
   }
 }
 
 }  // namespace
 
 void ReadComplex(Op& op) {
-  RewriteRequirements(op);
+  RewriteForTheFront(op);
   op.has_complex = HasComplexNumbers(op);
   if (!op.has_complex) return;
   if (op.kind == Kind::kRandom) {

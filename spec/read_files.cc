@@ -34,8 +34,9 @@ Op ReadOp(const Node& node, const TypeNames& type_names) {
   const bool checks_read = fields.Try([&] { ReadChecks(fields, op); });
   if (checks_read) fields.Try([&] { ReadIgnoredContents(fields, op); });
   fields.Try([&] { ReadRows(fields, type_names, op); });
-  if (checks_read) fields.Try([&] { ReadTruth(fields, type_names, op); });
+  const bool truth_read = checks_read && fields.Try([&] { ReadTruth(fields, type_names, op); });
   if (checks_read) fields.Try([&] { ReadStructure(fields, op); });
+  if (truth_read) fields.Try([&] { ReadComplex(op); });
   return op;
 }
 

@@ -89,6 +89,13 @@ bool Breakdown::Trace(const Program::Instruction& node, Position at) {
          node.operation != kDivide;
 }
 
+ExpressionOracle::ExpressionOracle(Formulas& formulas, const Expr& formula, const char* what)
+    : formulas_(formulas), formula_(formula), id_(formulas.PerElement(formula, what)) {
+  if (const Expr* imaginary = formulas.ImaginaryPartOf(formula)) {
+    imaginary_ = std::make_unique<ExpressionOracle>(formulas, *imaginary, what);
+  }
+}
+
 Number ExpressionOracle::Approximate(Position at) {
   // The last digits of a long reduction would take MPFR, and are not worth it.
   constexpr int64_t kLong = 1024;

@@ -1,6 +1,7 @@
 #ifndef THAW_CHECK_ORACLE_EXPRESSION_ORACLE_H_
 #define THAW_CHECK_ORACLE_EXPRESSION_ORACLE_H_
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -40,8 +41,7 @@ class Breakdown {
 class ExpressionOracle final : public Oracle {
  public:
   // `formula` is one of `formulas`. A mistake in it calls it `what`.
-  ExpressionOracle(Formulas& formulas, const spec::Expr& formula, const char* what)
-      : formulas_(formulas), formula_(formula), id_(formulas.PerElement(formula, what)) {}
+  ExpressionOracle(Formulas& formulas, const spec::Expr& formula, const char* what);
 
   Bounds At(Position at, int tier) override { return formulas_.evaluator().At(id_, at, tier); }
   Bounds Glance(Position at) override { return formulas_.Glance(id_, at); }
@@ -49,12 +49,14 @@ class ExpressionOracle final : public Oracle {
   void Over(const Run& run, Ball<long double>* to) override { formulas_.Over(id_, run, to); }
   Number Approximate(Position at) override;
   Reliability ReliabilityAt(Position at) override;
+  Oracle* imaginary() override { return imaginary_.get(); }
 
  private:
   Formulas& formulas_;
   const spec::Expr& formula_;
   Program::Id id_;
   std::optional<Breakdown> breakdown_;  // Made when it is first needed.
+  std::unique_ptr<ExpressionOracle> imaginary_;
 };
 
 }  // namespace thaw::check

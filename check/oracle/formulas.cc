@@ -6,23 +6,37 @@ namespace thaw::check {
 
 Formulas::Formulas(const Sample& sample, size_t output,
                    const std::vector<const spec::Expr*>& clauses)
-    : output_(output),
-      program_(sample, sample.outputs[output].dtype),
+    : sample_(sample),
+      output_(output),
+      real_(sample.op->has_complex ? std::make_unique<RealSample>(sample, clauses) : nullptr),
+      program_(real_ ? real_->sample() : sample, sample.outputs[output].dtype),
       frame_(Compile(clauses)),
       evaluator_(program_, frame_),
       batches_(evaluator_, evaluator_) {}
 
 Frame Formulas::Compile(const std::vector<const spec::Expr*>& clauses) {
   const spec::Op& op = *sample().op;
+  const auto add = [&](const spec::Expr& expr) {
+    ids_[&expr] = program_.Add(real_ ? real_->RealPartOf(expr) : expr);
+    if (const spec::Expr* imaginary = ImaginaryPartOf(expr)) {
+      ids_[imaginary] = program_.Add(*imaginary);
+    }
+  };
   if (!op.reference.empty()) {
-    ids_[&op.reference[output_]] = program_.Add(op.reference[output_]);
+    add(op.reference[output_]);
   } else if (op.kind == spec::Kind::kElementwise) {
     for (int i = 0; i < std::ssize(op.arguments); ++i) {
       if (sample().inputs[i].tensor() != nullptr) program_.AddElement(i);
     }
   }
-  for (const spec::Expr* clause : clauses) ids_[clause] = program_.Add(*clause);
-  return Frame::Align(program_, sample().outputs[output_]);
+  for (const spec::Expr* clause : clauses) add(*clause);
+  Frame frame = Frame::Align(program_, sample().outputs[output_]);
+  if (real_) real_->PlaceSources(frame);
+  return frame;
+}
+
+const spec::Expr* Formulas::ImaginaryPartOf(const spec::Expr& expr) const {
+  return format().is_complex() ? real_->ImaginaryPartOf(expr) : nullptr;
 }
 
 bool Formulas::places_inputs() const {

@@ -2,10 +2,12 @@
 #define THAW_CHECK_ORACLE_FORMULAS_H_
 
 #include <map>
+#include <memory>
 #include <tuple>
 #include <vector>
 
 #include "thaw/check/oracle/batch.h"
+#include "thaw/check/oracle/real_sample.h"
 
 namespace thaw::check {
 
@@ -16,7 +18,7 @@ class Formulas {
   // The op's reference, if that is an expression, and `clauses`. Throws if they do not line up.
   Formulas(const Sample& sample, size_t output, const std::vector<const spec::Expr*>& clauses);
 
-  const Sample& sample() const { return program_.sample(); }
+  const Sample& sample() const { return sample_; }
   size_t output() const { return output_; }
   const internal::DtypeInfo& format() const { return program_.format(); }
   const Frame& frame() const { return frame_; }
@@ -31,6 +33,9 @@ class Formulas {
   Program::Id Condition(const spec::Expr& expr) const { return ids_.at(&expr); }
   // Throws, and calls it `what`, unless it has one value for each element of the output.
   Program::Id PerElement(const spec::Expr& expr, const char* what) const;
+  // Of a complex output, that gives the real part of `expr`. This is the clause for its imaginary
+  // part, and null for a real output.
+  const spec::Expr* ImaginaryPartOf(const spec::Expr& expr) const;
 
   // Whether it varies between the input elements that make up one result.
   bool IsReduced(Program::Id id) const { return !frame_.output.varies && evaluator_.varies(id); }
@@ -64,7 +69,9 @@ class Formulas {
     return batch.At(id, run);
   }
 
+  const Sample& sample_;
   size_t output_;
+  std::unique_ptr<RealSample> real_;  // What the program sees, if the op has complex numbers.
   Program program_;
   std::map<const spec::Expr*, Program::Id> ids_;
   Frame frame_;

@@ -64,6 +64,10 @@ class Interpreter {
  private:
   Real Scalar(const Expr& leaf) const {
     const Value value = ScalarNamed(sample_, leaf);
+    if (leaf.component != spec::Component::kWhole) {
+      const internal::Point z = internal::AsPoint(value);
+      return Real(static_cast<double>(leaf.component == spec::Component::kReal ? z.real : z.imag));
+    }
     if (const auto* flag = std::get_if<bool>(&value)) return Real(*flag);
     if (const auto* real = std::get_if<double>(&value)) return Real(*real);
     const auto* integer = std::get_if<int64_t>(&value);

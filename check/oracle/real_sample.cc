@@ -50,11 +50,17 @@ const spec::Expr& RealSample::RealPartOf(const spec::Expr& expr) const {
   return parts_.at(&expr).real;
 }
 
-int RealSample::SourceOf(int argument) const {
-  const auto declared = static_cast<int>(declared_.arguments.size());
-  if (argument < declared) return argument;
-  const auto [operation, index, component] = sources_[argument - declared];
-  return operation == spec::Operation::kResult ? -1 : index;
+const spec::Expr* RealSample::ImaginaryPartOf(const spec::Expr& expr) const {
+  const auto found = parts_.find(&expr);
+  return found != parts_.end() && found->second.imag ? &*found->second.imag : nullptr;
+}
+
+void RealSample::PlaceSources(Frame& frame) const {
+  for (size_t i = 0; i < sources_.size(); ++i) {
+    const Frame::Map& map = frame.inputs[declared_.arguments.size() + i];
+    const auto [operation, index, component] = sources_[i];
+    if (operation != spec::Operation::kResult && map.groups.count > 0) frame.inputs[index] = map;
+  }
 }
 
 void RealSample::Separate(spec::Expr& expr) {

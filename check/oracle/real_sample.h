@@ -5,7 +5,7 @@
 #include <tuple>
 #include <vector>
 
-#include "thaw/check/oracle/sample.h"
+#include "thaw/check/oracle/frame.h"
 #include "thaw/spec/complex.h"
 
 namespace thaw::check {
@@ -24,10 +24,11 @@ class RealSample {
 
   // Of one of the clauses, or of an output's reference in the declared op.
   const spec::Expr& RealPartOf(const spec::Expr& expr) const;
-  const spec::Expr& ImaginaryPartOf(const spec::Expr& expr) const { return *parts_.at(&expr).imag; }
+  // Null for any other expression.
+  const spec::Expr* ImaginaryPartOf(const spec::Expr& expr) const;
 
-  // The declared argument that `argument` is a part of; negative if it is part of a result.
-  int SourceOf(int argument) const;
+  // Gives each complex input the place that its parts have in a frame of this sample.
+  void PlaceSources(Frame& frame) const;
 
  private:
   using Source = std::tuple<spec::Operation, int, spec::Component>;

@@ -149,9 +149,9 @@ bool TermEvaluator::Holds(const Term& condition, int64_t element) {
   return found;
 }
 
-Number TermEvaluator::value(int slot) {
+Point TermEvaluator::value(int slot) {
   const TensorBase* tensor = AsTensor(values_[slot]);
-  if (tensor == nullptr) return AsNumber(values_[slot]);
+  if (tensor == nullptr) return AsPoint(values_[slot]);
   if (tensor->numel() == 0) return kNaN;
   int64_t offset = 0;
   for (const AxisStride& step : steps_[slot]) offset += axes_[step.axis].index * step.stride;

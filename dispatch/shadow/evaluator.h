@@ -26,7 +26,7 @@ class TermEvaluator final : public CallView {
   // An absent condition holds. One about elements that are reduced holds if it does for any.
   bool Holds(const Term& condition, int64_t element = 0);
 
-  Number value(int slot) override;
+  Point value(int slot) override;
   bool has_value(int slot) const override;
   std::span<const int64_t> sizes(int slot) const override;
   Number length(int slot) const override;

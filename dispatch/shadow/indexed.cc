@@ -80,7 +80,7 @@ const IndexedCall::Layout& IndexedCall::LayoutOf(int slot, int64_t member) {
   return layout;
 }
 
-Number IndexedCall::Element(int slot, Number member, Indices indices) {
+Point IndexedCall::Element(int slot, Number member, Indices indices) {
   if (postponed_) return kNaN;
   const Layout& layout = LayoutOf(slot, Within(member, INT64_MAX));
   int64_t offset = 0;
@@ -91,7 +91,7 @@ Number IndexedCall::Element(int slot, Number member, Indices indices) {
     offset += Within(static_cast<Number>(rest % std::max<int64_t>(size, 1)), size) * stride;
     rest /= size;
   }
-  return Load(layout.tensor->data_ptr(), layout.tensor->dtype(), offset);
+  return LoadPoint(layout.tensor->data_ptr(), layout.tensor->dtype(), offset);
 }
 
 Number IndexedCall::Entry(int slot, Number index) {

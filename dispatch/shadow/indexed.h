@@ -27,7 +27,7 @@ class IndexedCall final : public IndexedView {
   Number At(CallView::Formula formula, int output, int64_t element);
 
   Number index(int slot) const override { return static_cast<Number>(current_->second[slot]); }
-  Number Element(int slot, Number member, Indices indices) override;
+  Point Element(int slot, Number member, Indices indices) override;
   Number Entry(int slot, Number index) override;
   std::span<const int64_t> MemberSizes(int slot, Number member) override;
   Number Recall(CallView::Formula formula, Indices indices) override;

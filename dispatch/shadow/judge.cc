@@ -43,7 +43,7 @@ class Suspects {
       : sieve_(sieve), a_(a), b_(b) {
     Number widest = -1;
     for (int64_t i = worst_first ? From(0) : a.numel(); i < a.numel(); i = From(i + 1)) {
-      const Number gap = std::fabs(Element(a, i) - Element(b, i));
+      const Number gap = (Element(a, i) - Element(b, i)).modulus();
       if (gap <= widest) continue;
       worst_ = i;
       if (std::isnan(gap)) break;
