@@ -90,9 +90,10 @@ bool Breakdown::Trace(const Program::Instruction& node, Position at) {
 }
 
 ExpressionOracle::ExpressionOracle(Formulas& formulas, const Expr& formula, const char* what)
-    : formulas_(formulas), formula_(formula), id_(formulas.PerElement(formula, what)) {
+    : ExpressionOracle(formulas, formula, formulas.PerElement(formula, what)) {
   if (const Expr* imaginary = formulas.ImaginaryPartOf(formula)) {
-    imaginary_ = std::make_unique<ExpressionOracle>(formulas, *imaginary, what);
+    imaginary_ = 
+        std::make_unique<ExpressionOracle>(formulas, formula, formulas.PerElement(*imaginary, what));
   }
 }
 
@@ -111,7 +112,8 @@ Number ExpressionOracle::Approximate(Position at) {
 
 Reliability ExpressionOracle::ReliabilityAt(Position at) {
   if (!breakdown_) breakdown_.emplace(*formulas_.sample().op, formula_, id_, formulas_.evaluator());
-  return breakdown_->At(at) ? Reliability::kBroken : Reliability::kSound;
+  if (breakdown_->At(at)) return Reliability::kBroken;
+  return imaginary_ ? imaginary_->ReliabilityAt(at) : Reliability::kSound;
 }
 
 }  // namespace thaw::check

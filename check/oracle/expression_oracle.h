@@ -42,6 +42,9 @@ class ExpressionOracle final : public Oracle {
  public:
   // `formula` is one of `formulas`. A mistake in it calls it `what`.
   ExpressionOracle(Formulas& formulas, const spec::Expr& formula, const char* what);
+  // For the one part of `formula` that `id` is.
+  ExpressionOracle(Formulas& formulas, const spec::Expr& formula, Program::Id id)
+      : formulas_(formulas), formula_(formula), id_(id) {}
 
   Bounds At(Position at, int tier) override { return formulas_.evaluator().At(id_, at, tier); }
   Bounds Glance(Position at) override { return formulas_.Glance(id_, at); }
