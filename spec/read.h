@@ -27,6 +27,8 @@ void ReadRows(const Fields& fields, const TypeNames& type_names, Op& op);
 void ReadTruth(const Fields& fields, const TypeNames& type_names, Op& op);
 // structure.
 void ReadStructure(const Fields& fields, Op& op);
+// Checks the expressions in each row that has complex numbers. It comes last.
+void ReadComplex(Op& op);
 
 // Parts of those steps, each for the key of its name.
 void ReadAxis(const Node& node, Op& op);

@@ -4,6 +4,7 @@
 
 #include "thaw/check/cases/bind.h"
 #include "thaw/check/cases/pieces.h"
+#include "thaw/spec/complex.h"
 
 namespace thaw::check {
 namespace {
@@ -61,6 +62,7 @@ std::optional<Value> AsArgument(const Value& value, const spec::Argument& argume
     case Type::kDtype:
       return AsChoice(value, argument);
     default:
+      if (std::holds_alternative<Complex128>(value)) return only_if(spec::IsComplex(argument, row));
       if (integer != nullptr && argument.type == Type::kFloat) return static_cast<double>(*integer);
       return only_if(integer != nullptr || std::holds_alternative<double>(value));
   }

@@ -91,6 +91,8 @@ Values ValuesWithin(const spec::Op& op, const spec::Argument& argument, Dtype ro
   }
   if (!integer && argument.type != Type::kTensor) {
     if (argument.type != Type::kScalar && internal::IsIntegral(dtype)) dtype = dtype_of<float>;
+    // No kernel takes a scale in 8 bits.
+    if (is_floating_point(dtype) && element_size(dtype) == 1) dtype = dtype_of<float>;
     if (random || Values(dtype, domain).empty()) dtype = dtype_of<double>;
   }
   return {dtype, domain, Landmarks(op)};

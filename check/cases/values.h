@@ -65,7 +65,7 @@ enum class Fill : uint8_t {
 // A place where a loop over `count` elements might change its ways.
 int64_t Seam(int64_t count, Random& random);
 
-// The values of one dtype within a declared domain.
+// The values of one dtype within a declared domain. Of a complex dtype, they are those of a part.
 class Values {
  public:
   using Number = internal::Number;
@@ -88,6 +88,7 @@ class Values {
   // Whether no value of the dtype lies in the domain.
   bool empty() const { return low_ > high_; }
   Dtype dtype() const { return dtype_; }
+  const internal::DtypeInfo& format() const { return *format_; }
   Number low() const { return low_; }
   Number high() const { return high_; }
   const std::vector<Number>& specials() const { return specials_; }

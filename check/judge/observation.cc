@@ -31,15 +31,21 @@ bool IsPoison(Element element, const Trial& trial) {
 
 Element Decoy(Element got) {
   const internal::DtypeInfo& format = got.info();
-  const bool is_high = got.value() - format.lowest > format.max - got.value();
-  return Element::Of(got.dtype(), is_high ? format.lowest : format.max);
+  const auto far = [&](Number x) {
+    return x - format.lowest > format.max - x ? format.lowest : format.max;
+  };
+  return Element::Of(got.dtype(), {far(got.point().real), far(got.point().imag)});
 }
 
 bool IsSameValue(Element a, Element b) {
-  return a == b || (std::isnan(a.value()) && std::isnan(b.value()));
+  const auto same = [](internal::Number x, internal::Number y) {
+    return std::isnan(x) ? std::isnan(y) : x == y && std::signbit(x) == std::signbit(y);
+  };
+  return a == b || (same(a.point().real, b.point().real) && same(a.point().imag, b.point().imag));
 }
 
 bool IsSameKind(Element a, Element b) {
+  if (a.info().is_complex()) return a.point().is_finite() == b.point().is_finite();
   const auto kind = [](internal::Number x) {
     return std::isfinite(x) && x != 0 ? FP_NORMAL : std::fpclassify(x);
   };

@@ -29,7 +29,7 @@ void Prober::Probe(const Run& run) {
   for (int64_t place = 0; place < run.count; place += step) {
     lineup_.MoveTo(run, place);
     std::erase_if(waiting_, [&](const Entrant* entrant) {
-      const bool finite = std::isfinite(lineup_.Got(*entrant).value());
+      const bool finite = lineup_.Got(*entrant).point().is_finite();
       if (!finite && size > kLargestForSpecials) return false;
       const Obstacle obstacle = ObstacleTo(*entrant);
       lineup_.ledger().NoteProbe({lineup_.formulas().output(), size, finite, obstacle},

@@ -5,9 +5,10 @@
 #include <optional>
 #include <vector>
 
+#include "thaw/check/judge/complex_terms.h"
 #include "thaw/check/judge/ledger.h"
 #include "thaw/check/oracle/expression_oracle.h"
-#include "thaw/dispatch/compare/contract.h"
+#include "thaw/dispatch/compare/complex_contract.h"
 
 namespace thaw::check {
 
@@ -41,7 +42,7 @@ class Terms {
   bool IsKnownWaiver(Position at);
 
   // By the first divergence that applies here and has a reference of its own.
-  std::optional<Number> DeclaredValue(Position at);
+  std::optional<Point> DeclaredValue(Position at);
 
  private:
   static constexpr int kGlance = -1;  // The tier before the first.
@@ -53,14 +54,15 @@ class Terms {
     std::optional<ExpressionOracle> reference = std::nullopt;
   };
 
-  contract::Judgement Refine(Element got, const std::function<Bounds(int tier)>& truth, Position at,
-                             int first_tier);
+  contract::Judgement Refine(Element got, const std::function<contract::Box(int tier)>& truth,
+                             Position at, int first_tier);
   contract::Criterion RuleAt(Position at, int tier);
   bool Applies(const Exception& exception, Position at);
 
   Formulas& formulas_;
   const Ledger& ledger_;
   const spec::Contract& contract_;
+  std::optional<ComplexTerms> complex_;
   Program::Id ulps_ = -1;
   Program::Id scale_ = -1;
   std::vector<Exception> exceptions_;

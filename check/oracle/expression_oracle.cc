@@ -108,6 +108,14 @@ bool Breakdown::Trace(const Program::Instruction& node, Position at) {
          node.operation != kDivide;
 }
 
+ExpressionOracle::ExpressionOracle(Formulas& formulas, const Expr& formula, const char* what)
+    : ExpressionOracle(formulas, formula, formulas.PerElement(formula, what)) {
+  if (const Expr* imaginary = formulas.ImaginaryPartOf(formula)) {
+    imaginary_ = 
+        std::make_unique<ExpressionOracle>(formulas, formula, formulas.PerElement(*imaginary, what));
+  }
+}
+
 Number ExpressionOracle::Approximate(Position at) {
   // The last digits of a long reduction would take MPFR, and are not worth it.
   constexpr int64_t kLong = 1024;
@@ -128,7 +136,8 @@ Reliability ExpressionOracle::ReliabilityAt(Position at) {
                                                              : Reliability::kSound;
   }
   if (!breakdown_) breakdown_.emplace(*formulas_.sample().op, formula_, id_, formulas_.evaluator());
-  return breakdown_->At(at) ? Reliability::kBroken : Reliability::kSound;
+  if (breakdown_->At(at)) return Reliability::kBroken;
+  return imaginary_ ? imaginary_->ReliabilityAt(at) : Reliability::kSound;
 }
 
 }  // namespace thaw::check

@@ -9,8 +9,10 @@ namespace thaw::check {
 
 Formulas::Formulas(const Sample& sample, size_t output,
                    const std::vector<const spec::Expr*>& clauses, SharedFormulas* shared)
-    : output_(output),
-      program_(sample, sample.outputs[output].dtype),
+    : sample_(sample),
+      output_(output),
+      real_(sample.op->has_complex ? std::make_unique<RealSample>(sample, clauses) : nullptr),
+      program_(real_ ? real_->sample() : sample, sample.outputs[output].dtype),
       frame_(Compile(clauses)),
       evaluator_(program_, frame_),
       batches_(evaluator_, evaluator_) {
@@ -20,35 +22,47 @@ Formulas::Formulas(const Sample& sample, size_t output,
 
 Formulas::~Formulas() = default;
 
-void Formulas::Add(const spec::Expr& expr) {
+void Formulas::Add(const spec::Expr& name, const spec::Expr& expr) {
   if (expr.reads.indexed) {
-    with_indices_.push_back(&expr);
+    with_indices_.emplace_back(&name, &expr);
   } else {
-    ids_[&expr] = program_.Add(expr);
+    ids_[&name] = program_.Add(expr);
   }
 }
 
 void Formulas::CompileIndexed(SharedFormulas* shared) {
   SharedFormulas own;
-  SharedFormulas& evaluator = shared != nullptr ? *shared : own;
+  SharedFormulas& evaluator = shared != nullptr && !real_ ? *shared : own;
   if (!evaluator) evaluator = std::make_shared<IndexedEvaluator>(program_.sample());
-  indexed_ = std::make_unique<IndexedOutput>(evaluator, output_, frame_, with_indices_);
+  std::vector<const spec::Expr*> formulas;
+  for (const auto& [name, expr] : with_indices_) formulas.push_back(expr);
+  indexed_ = std::make_unique<IndexedOutput>(evaluator, output_, frame_, formulas);
   for (size_t i = 0; i < with_indices_.size(); ++i) {
-    ids_[with_indices_[i]] = kFirstIndexed + indexed_->ids()[i];
+    ids_[with_indices_[i].first] = kFirstIndexed + indexed_->ids()[i];
   }
 }
 
 Frame Formulas::Compile(const std::vector<const spec::Expr*>& clauses) {
   const spec::Op& op = *sample().op;
+  const auto add = [&](const spec::Expr& expr) {
+    Add(expr, real_ ? real_->RealPartOf(expr) : expr);
+    if (const spec::Expr* imaginary = ImaginaryPartOf(expr)) Add(*imaginary, *imaginary);
+  };
   if (!op.reference.empty()) {
-    Add(op.reference[output_]);
+    add(op.reference[output_]);
   } else if (op.kind == spec::Kind::kElementwise) {
     for (int i = 0; i < std::ssize(op.arguments); ++i) {
       if (sample().inputs[i].tensor() != nullptr) program_.AddElement(i);
     }
   }
-  for (const spec::Expr* clause : clauses) Add(*clause);
-  return Frame::Align(program_, sample().outputs[output_]);
+  for (const spec::Expr* clause : clauses) add(*clause);
+  Frame frame = Frame::Align(program_, sample().outputs[output_]);
+  if (real_) real_->PlaceSources(frame);
+  return frame;
+}
+
+const spec::Expr* Formulas::ImaginaryPartOf(const spec::Expr& expr) const {
+  return format().is_complex() ? real_->ImaginaryPartOf(expr) : nullptr;
 }
 
 bool Formulas::places_inputs() const {

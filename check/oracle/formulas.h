@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "thaw/check/oracle/batch.h"
+#include "thaw/check/oracle/real_sample.h"
 
 namespace thaw::check {
 
@@ -26,7 +27,7 @@ class Formulas {
            SharedFormulas* shared = nullptr);
   ~Formulas();
 
-  const Sample& sample() const { return program_.sample(); }
+  const Sample& sample() const { return sample_; }
   size_t output() const { return output_; }
   const internal::DtypeInfo& format() const { return program_.format(); }
   const Frame& frame() const { return frame_; }
@@ -49,6 +50,9 @@ class Formulas {
   Program::Id Condition(const spec::Expr& expr) const { return ids_.at(&expr); }
   // Throws, and calls it `what`, unless it has one value for each element of the output.
   Program::Id PerElement(const spec::Expr& expr, const char* what) const;
+  // Of a complex output, that gives the real part of `expr`. This is the clause for its imaginary
+  // part, and null for a real output.
+  const spec::Expr* ImaginaryPartOf(const spec::Expr& expr) const;
 
   // Whether it varies between the input elements that make up one result.
   bool IsReduced(Program::Id id) const {
@@ -89,7 +93,8 @@ class Formulas {
   static constexpr Program::Id kFirstIndexed = 1 << 30;
 
   Frame Compile(const std::vector<const spec::Expr*>& clauses);
-  void Add(const spec::Expr& expr);
+  // `name` is what callers know `expr` by: itself, or the complex formula that it is a part of.
+  void Add(const spec::Expr& name, const spec::Expr& expr);
   void CompileIndexed(SharedFormulas* shared);
 
   template <typename T>
@@ -103,10 +108,12 @@ class Formulas {
     return batch.At(id, run);
   }
 
+  const Sample& sample_;
   size_t output_;
+  std::unique_ptr<RealSample> real_;  // What the program sees, if the op has complex numbers.
   Program program_;
   std::map<const spec::Expr*, Program::Id> ids_;
-  std::vector<const spec::Expr*> with_indices_;
+  std::vector<std::pair<const spec::Expr*, const spec::Expr*>> with_indices_;  // As Add took them.
   Frame frame_;
   Evaluator evaluator_;
   std::tuple<Batch<double>, Batch<long double>> batches_;

@@ -47,6 +47,7 @@ Json InputJson(const Input& input, const std::optional<Arrangement>& layout) {
     for (const double real : *reals) list.push_back(RealJson(real));
     return list;
   }
+  if (const auto* z = std::get_if<Complex128>(&value)) return FormatComplex(*z);
   const auto* real = std::get_if<double>(&value);
   return real == nullptr ? Json() : RealJson(*real);
 }

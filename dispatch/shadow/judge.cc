@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 
+#include "thaw/core/parts.h"
 #include "thaw/dispatch/cases/saved_case.h"
 
 namespace thaw::internal::shadow {
@@ -11,7 +12,12 @@ namespace {
 
 // With all the digits that its dtype needs. `tensor` is contiguous and on the CPU.
 std::string Spell(const TensorBase& tensor, int64_t element) {
-  if (std::isnan(Element(tensor, element))) return "nan";
+  if (is_complex(tensor.dtype())) {
+    const TensorBase parts = PartsOf(tensor);
+    const std::string imag = Spell(parts, 2 * element + 1);
+    return Concat({Spell(parts, 2 * element), imag.starts_with('-') ? "" : "+", imag, "i"});
+  }
+  if (Element(tensor, element).is_nan()) return "nan";
   return cases::FormatElements(tensor.as_strided({1}, {1}, element));
 }
 
@@ -37,7 +43,7 @@ class Suspects {
       : sieve_(sieve), a_(a), b_(b) {
     Number widest = -1;
     for (int64_t i = worst_first ? From(0) : a.numel(); i < a.numel(); i = From(i + 1)) {
-      const Number gap = std::fabs(Element(a, i) - Element(b, i));
+      const Number gap = (Element(a, i) - Element(b, i)).modulus();
       if (gap <= widest) continue;
       worst_ = i;
       if (std::isnan(gap)) break;
@@ -120,14 +126,18 @@ Assessment Judge::Compare(const TensorBase& legacy, const TensorBase& native) co
   TermEvaluator evaluator(op_, host, output_);
   int64_t excused = 0;
   bool undecided = false;
+  std::optional<bool> any_infinity;
   const Suspects suspects(sieve, a, b, /*worst_first=*/!promises_.shapes.empty());
   for (int64_t i = suspects.First(); i < a.numel(); i = suspects.After(i)) {
     if (!outside_.empty() && outside_[i]) continue;
     const auto [kind, allowed] = leeway.Rule(Element(a, i), Element(b, i), evaluator, i);
     if (kind == Ruling::Kind::kAgree) continue;
+    const bool is_moot = !leeway.is_exact() &&
+                         (Element(a, i).is_only_nan() || Element(b, i).is_only_nan()) &&
+                         MayReadComplexInfinity(host, i, any_infinity);
     if (IsExcused(evaluator, i)) {
       ++excused;
-    } else if (kind == Ruling::Kind::kUndecided) {
+    } else if (kind == Ruling::Kind::kUndecided || is_moot) {
       undecided = true;
     } else {
       std::string message = Concat({Name(i), " is ", Spell(a, i), " from legacy and ", Spell(b, i),
@@ -139,6 +149,28 @@ Assessment Judge::Compare(const TensorBase& legacy, const TensorBase& native) co
   return undecided ? Assessment{Assessment::Kind::kUndecided} : Agreed(a.numel() - excused);
 } catch (const TooCostly&) {
   return {Assessment::Kind::kUndecided};
+}
+
+bool Judge::MayReadComplexInfinity(const Operands& host, int64_t element,
+                                   std::optional<bool>& anywhere) const {
+  const auto has_complex = [](const Value& value) {
+    return AsTensor(value) != nullptr && is_complex(AsTensor(value)->dtype());
+  };
+  if (std::ranges::none_of(host, has_complex)) return false;
+  if (anywhere) return *anywhere;
+  const bool separable = promises_.kind == Promises::Kind::kSeparable;
+  bool found = false;
+  for (size_t slot = 0; slot < host.size(); ++slot) {
+    found = found || AsPoint(host[slot]).is_infinite();
+    const TensorBase* tensor = IsInput(op_, slot) ? AsTensor(host[slot]) : nullptr;
+    if (tensor == nullptr) continue;
+    const int64_t end = separable ? element + 1 : tensor->numel();
+    for (int64_t i = separable ? element : 0; i < end && !found; ++i) {
+      found = Element(*tensor, i).is_infinite();
+    }
+  }
+  if (!separable) anywhere = found;
+  return found;
 }
 
 const Law* Judge::FindLaw(TermEvaluator& evaluator) const {

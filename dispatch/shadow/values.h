@@ -43,8 +43,8 @@ inline int64_t AxisOf(const OpTable& op, const Operands& values) {
 std::string_view NameAt(const OpTable& op, size_t slot);
 
 // Element `index` of a contiguous CPU tensor.
-inline Number Element(const TensorBase& tensor, int64_t index) {
-  return internal::Load(tensor.data_ptr(), tensor.dtype(), index);
+inline Point Element(const TensorBase& tensor, int64_t index) {
+  return LoadPoint(tensor.data_ptr(), tensor.dtype(), index);
 }
 
 }  // namespace thaw::internal::shadow
