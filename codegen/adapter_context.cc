@@ -43,7 +43,7 @@ std::string EmitContext(const AdapterScope& scope) {
       before = "auto ctx = ";
     if (!uses.empty() && uses[0].name == "ctx" && uses[0].assigned) before = "auto ";
     lines.push_back(DeclareFilledContext(*scope.source.setup));
-    lines.push_back(AtUsersLine(before, *scope.source.setup, ";"));
+    lines.push_back(EmitStatements(scope, before, *scope.source.setup));
   }
   if (scope.source.teardown) {
     lines.push_back(Lines({"const adapt::Finally thaw_teardown([&] {",

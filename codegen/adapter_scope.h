@@ -23,6 +23,11 @@ struct AdapterScope {
   // A parameter gives up its name to the local that wraps it.
   std::string ParameterName(const std::string& name) const;
 
+  // Whether the call is device code, which thaw launches for each element.
+  bool IsOnDevice() const {
+    return adapter.backend == Backend::kCuda && !binding.by_element.empty();
+  }
+
   const Adapter& adapter;
   const spec::Op& op = adapter.op;
   const spec::Binding& binding = adapter.binding;
@@ -30,6 +35,7 @@ struct AdapterScope {
   const std::vector<spec::Use> uses = spec::UsesOf(source);
 
   std::set<std::string> wrapped;
+  std::set<std::string> singles;  // The 0-dim tensors whose views have a `value`.
   // The adapter's statements, in this order. The views and the call are repeated for each run.
   std::vector<std::string> locals;
   std::vector<std::string> views;
@@ -40,6 +46,14 @@ struct AdapterScope {
 
 // adapter_tensors.cc: stages each tensor, and declares the view that has its name.
 void DeclareTensors(AdapterScope& scope);
+// The C++ type of a tensor's elements.
+std::string ElementType(const AdapterScope& scope, const std::string& tensor);
+// "adapt::Access::kWrite" for a result, and so on. What is no tensor is only read.
+std::string AccessOf(const AdapterScope& scope, std::string_view name);
+
+// adapter_arguments.cc: the statements of `code`, with `prefix` before the first.
+std::string EmitStatements(const AdapterScope& scope, std::string_view prefix,
+                           const spec::Text& code);
 
 // adapter_context.cc: `setup` and `teardown`.
 std::string EmitContext(const AdapterScope& scope);

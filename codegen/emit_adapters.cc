@@ -49,7 +49,8 @@ bool NeedsNvcc(const OpInContext& context, Backend backend, Side role) {
   const auto launches = [&](const Row& row) {
     return row.backend == backend && std::ranges::any_of(row.sides, [&](const auto& side) {
              return side.role == role &&
-                    side.binding.cpp().call.text.find("<<<") != std::string::npos;
+                    (side.binding.cpp().call.text.find("<<<") != std::string::npos ||
+                     !side.binding.by_element.empty());
            });
   };
   return backend == Backend::kCuda && (std::ranges::any_of(context.file.includes, IsCudaHeader) ||

@@ -43,6 +43,8 @@ Ref<Storage> NewStorage(int64_t extra) {
 
 void SetStorageHook(StorageHook hook) { storage_hook = hook; }
 
+bool HasStorageHook() { return storage_hook != nullptr; }
+
 MemorySourceGuard::MemorySourceGuard(MemorySource* source)
     : previous_(std::exchange(memory_source, source)) {}
 

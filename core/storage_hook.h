@@ -14,6 +14,7 @@ struct TensorImpl;
 // Takes over this thread's tensor allocations while it is set, so that a tester can guard them.
 using StorageHook = Ref<Storage> (*)(int64_t bytes, Device device);
 void SetStorageHook(StorageHook hook);
+bool HasStorageHook();
 
 // A host library's allocator. It is asked first, and returns null to leave a request to thaw.
 class MemorySource {

@@ -8,6 +8,14 @@
 
 #include "thaw/core/cuda.h"
 #include "thaw/dispatch/binding.h"
+#include "thaw/dispatch/element_loop.h"
+#include "thaw/dispatch/fitting.h"
+#include "thaw/dispatch/packing.h"
+#include "thaw/dispatch/single.h"
+
+#ifdef __CUDACC__
+#include "thaw/dispatch/element_launch.h"
+#endif
 
 namespace thaw::internal {
 

@@ -5,13 +5,16 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <span>
+#include <string>
 #include <string_view>
 #include <utility>
 
 #include "thaw/core/generator.h"
 #include "thaw/core/scalar.h"
 #include "thaw/core/tensor_base.h"
+#include "thaw/dispatch/look_alike.h"
 #include "thaw/dispatch/size.h"
 #include "thaw/dispatch/staging.h"
 
@@ -24,25 +27,27 @@ void StoreScalar(std::string_view op, const TensorBase& tensor, void* value);
 template <typename T>
 class Operand {
  public:
-  Operand(std::string_view op, const TensorBase& tensor)
+  Operand(std::string_view op, const TensorBase& tensor, Order order = Order::kRow)
       : Operand(op, tensor, 0, tensor.numel(),
-                tensor.is_contiguous() ? 1 : Runs({&tensor}).step(0)) {}
+                tensor.is_contiguous() || order != Order::kRow ? 1 : Runs({&tensor}).step(0)) {
+    order_ = order;
+  }
   Operand(std::string_view op, const TensorBase& tensor, const Runs& runs, size_t index)
       : Operand(op, tensor, runs.offset(index), runs.length(), runs.step(index)) {}
 
   Size size(int64_t dim) const { return {op_, tensor_.size(dim)}; }
-  Size stride(int64_t dim) const { return {op_, ToldStride(tensor_, dim)}; }
+  Size stride(int64_t dim) const { return {op_, ToldStride(tensor_, dim, order_)}; }
   operator const TensorBase&() const { return tensor_; }
 
   // `out = call`. It gives the value back, for `ok` to test.
   template <typename V>
   V operator=(V value) const {  // NOLINT(misc-unconventional-assign-operator)
-    auto element = static_cast<T>(value);
+    auto element = ElementFrom<T>(value);
     StoreScalar(op_, tensor_, &element);
     return value;
   }
 
-  T* const data;
+  T* const data;  // The lowest address, even if the step is negative.
   const Size numel;
   const Size step;
   const Size dim;
@@ -52,7 +57,7 @@ class Operand {
  private:
   Operand(std::string_view op, const TensorBase& tensor, int64_t offset, int64_t length,
           int64_t step)
-      : data(static_cast<T*>(tensor.data_ptr()) + offset),
+      : data(static_cast<T*>(tensor.data_ptr()) + offset + (step < 0 ? (length - 1) * step : 0)),
         numel(op, length),
         step(op, step),
         dim(op, tensor.dim()),
@@ -63,6 +68,7 @@ class Operand {
 
   std::string_view op_;
   const TensorBase& tensor_;
+  Order order_ = Order::kRow;
 };
 
 // `workspace`: scratch memory on the call's device. It converts to any pointer.
@@ -80,6 +86,26 @@ class Workspace {
 
  private:
   TensorBase memory_;
+};
+
+// A workspace that is declared as `int[N]`.
+template <typename T>
+class TypedWorkspace {
+ public:
+  TypedWorkspace(std::string_view op, int64_t count, Device device)
+      : numel(op, count), memory_(numel * sizeof(T), device) {
+    data = memory_;
+    size = memory_.size;
+  }
+
+  operator T*() const { return data; }
+
+  T* data;
+  size_t size;  // In bytes.
+  const Size numel;
+
+ private:
+  Workspace memory_;
 };
 
 // `rng`: 32-bit words from the generator's own Mersenne Twister, which it holds for the call.
@@ -112,16 +138,21 @@ class Finally {
   F action_;
 };
 
-// Throws for a `status` that has failed the binding's test, `ok`.
-template <typename Status>
-[[noreturn]] void FailStatus(std::string_view op, std::string_view side, const Status& status,
-                             std::string_view ok) {
-  std::string returned = "a status";
-  if constexpr (std::is_enum_v<Status> || std::is_integral_v<Status>) {
-    returned = Concat({"status ", static_cast<int64_t>(status)});
+// "returned status 3", for a value that `ok` has tested; `otherwise` if it is no number.
+template <typename T>
+std::string DescribeTested(std::string_view words, const T& value, std::string_view otherwise = "") {
+  if constexpr (std::is_enum_v<T> || std::is_integral_v<T>) {
+    return Concat({words, static_cast<int64_t>(value)});
+  } else if constexpr (std::is_floating_point_v<T>) {
+    return Concat({words, static_cast<double>(value)});
+  } else {
+    return std::string(otherwise);
   }
-  Fail({op, ": the ", side, " kernel returned ", returned, "; expected ", ok});
 }
+
+// Throws for a call that has failed the binding's test, `ok`. `tested` are from DescribeTested.
+[[noreturn]] void FailOk(std::string_view op, std::string_view side,
+                         std::initializer_list<std::string> tested, std::string_view ok);
 
 // The C function `name` of one shared library, whatever other library exports that name too. The
 // library stays loaded.

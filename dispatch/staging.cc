@@ -1,37 +1,59 @@
 #include "thaw/dispatch/staging.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "thaw/core/overlap.h"
+#include "thaw/dispatch/shapes.h"
 
 namespace thaw::internal {
 namespace {
 
-// The stride that dimension `d` would have if it lay directly around the ones inside it.
-int64_t PackedStride(const TensorBase& tensor, size_t d) {
-  for (size_t inner = d + 1; inner < tensor.sizes().size(); ++inner) {
-    if (tensor.sizes()[inner] > 1) return tensor.sizes()[inner] * tensor.strides()[inner];
+// A tensor's dimensions by their places in the order that a kernel expects, outermost first.
+struct Places {
+  int64_t dimension(int64_t place) const { return DimensionAt(order, place, tensor.dim()); }
+  int64_t size(int64_t place) const { return tensor.sizes()[dimension(place)]; }
+  int64_t stride(int64_t place) const { return tensor.strides()[dimension(place)]; }
+
+  // The stride that a dimension would have if it lay directly around the ones inside it.
+  int64_t PackedStride(int64_t place) const {
+    for (int64_t inner = place + 1; inner < tensor.dim(); ++inner) {
+      if (size(inner) > 1) return size(inner) * stride(inner);
+    }
+    return 1;
   }
-  return 1;
+
+  const TensorBase& tensor;
+  Order order;
+};
+
+bool IsNamed(const Places& places, int64_t place, const Needs& needs) {
+  const int64_t rank = places.tensor.dim();
+  // An order that was asked for holds, whichever strides the kernel is told.
+  if (needs.order != Order::kRow && place == rank - 1) return false;
+  if (needs.order != Order::kRow && needs.strides == Strides::kAll) return true;
+  const int64_t d = places.dimension(place);
+  return std::ranges::any_of(needs.named, [&](int64_t dim) { return dim == d || dim == d - rank; });
 }
 
 bool StridesSuit(const TensorBase& tensor, const Needs& needs) {
-  if (needs.strides == Strides::kTensor || tensor.is_contiguous()) return true;
-  const int64_t rank = tensor.dim();
+  if (needs.strides == Strides::kTensor) return true;
+  if (needs.order == Order::kRow ? tensor.is_contiguous() : tensor.numel() == 0) return true;
+  const Places places = {tensor, needs.order};
+  const bool tells_all = needs.strides == Strides::kRuns ||
+                         (needs.strides == Strides::kAll && needs.order == Order::kRow);
   bool innermost = true;
   bool packed_inside = true;
-  for (int64_t d = rank; d-- > 0;) {
-    const bool named =
-        std::ranges::any_of(needs.named, [&](int64_t dim) { return dim == d || dim == d - rank; });
-    if (tensor.sizes()[d] > 1) {
-      const int64_t stride = tensor.strides()[d];
-      const int64_t packed = PackedStride(tensor, d);
-      const bool told = named || needs.strides == Strides::kAll ||
-                        needs.strides == Strides::kRuns ||
-                        (needs.strides == Strides::kOneRun && innermost);
+  for (int64_t place = tensor.dim(); place-- > 0;) {
+    const bool named = IsNamed(places, place, needs);
+    if (places.size(place) > 1) {
+      const int64_t stride = places.stride(place);
+      const int64_t packed = places.PackedStride(place);
+      const bool told = named || tells_all || (needs.strides == Strides::kOneRun && innermost);
       // A leading dimension is never less than the packed rows that it separates.
-      const int64_t least = named && packed_inside ? packed : 1;
-      if (told ? stride < least : stride != packed) return false;
+      const int64_t least = named && packed_inside ? std::abs(packed) : 1;
+      const int64_t distance = needs.negative_step ? std::abs(stride) : stride;
+      if (told ? distance < least : stride != packed) return false;
       innermost = false;
     }
     packed_inside &= !named;
@@ -39,15 +61,33 @@ bool StridesSuit(const TensorBase& tensor, const Needs& needs) {
   return true;
 }
 
+bool IsDense(const TensorBase& tensor, Order order) {
+  return StridesSuit(tensor, {.strides = Strides::kNamed, .order = order});
+}
+
 bool MemorySuits(const TensorBase& tensor, const Needs& needs) {
-  if (needs.pad > 1 && (tensor.numel() % needs.pad != 0 || !tensor.is_contiguous())) return false;
+  if (needs.pad > 1 && (tensor.numel() % needs.pad != 0 || !IsDense(tensor, needs.order))) {
+    return false;
+  }
   if (needs.align == 0) return true;
+  const int64_t lowest = needs.negative_step ? tensor.internal_impl()->low : 0;
   // Every run would have to be aligned, and not just the first.
-  return reinterpret_cast<uintptr_t>(tensor.data_ptr()) % needs.align == 0 &&
+  return (reinterpret_cast<uintptr_t>(tensor.data_ptr()) + lowest) % needs.align == 0 &&
          (needs.strides != Strides::kRuns || tensor.is_contiguous());
 }
 
-// A contiguous tensor like `model`, aligned, and padded with zeros.
+// Whether a copy can have the tensor's own strides. A kernel that destroys its input then still
+// meets the caller's leading dimension or step, and so a check tries those.
+bool KeepsStrides(const TensorBase& tensor, const Needs& needs) {
+  // A small block of a large matrix must not take the memory of the whole.
+  constexpr int64_t kMostSpread = 16;
+  const TensorImpl& impl = *tensor.internal_impl();
+  return needs.align == 0 && needs.pad <= 1 && StridesSuit(tensor, needs) &&
+         (impl.high - impl.low) / kMostSpread <= tensor.numel() * tensor.element_size() &&
+         !MayOverlapItself(tensor);
+}
+
+// A dense tensor like `model`, aligned, and padded with zeros.
 TensorBase Buffer(const TensorBase& model, const Needs& needs) {
   const int64_t element = model.element_size();
   const int64_t padding = needs.pad > 1 ? (needs.pad - model.numel() % needs.pad) % needs.pad : 0;
@@ -66,28 +106,56 @@ TensorBase Buffer(const TensorBase& model, const Needs& needs) {
                                  model.sizes(), model.dtype(),
                                  {.device = model.device(), .deleter = [memory] {}});
   }
-  return memory.narrow(0, start, model.numel()).view(model.sizes());
+  return memory.as_strided(model.sizes(), DenseStrides(model.sizes(), needs.order), start);
 }
 
 }  // namespace
+
+Dims DenseStrides(IntArrayRef sizes, Order order) {
+  const auto rank = std::ssize(sizes);
+  Dims strides(rank);
+  int64_t stride = 1;
+  for (int64_t place = rank; place-- > 0;) {
+    const int64_t d = DimensionAt(order, place, rank);
+    strides[d] = stride;
+    stride *= std::max<int64_t>(sizes[d], 1);
+  }
+  return strides;
+}
+
+void BroadcastTogether(std::span<TensorBase> tensors) {
+  Dims sizes(tensors[0].sizes());
+  for (const TensorBase& tensor : tensors.subspan(1)) {
+    THAW_CHECK(Broadcast(sizes, tensor.sizes()), "the shape ", tensor.sizes(),
+               " does not broadcast with ", IntArrayRef(sizes));
+  }
+  for (TensorBase& tensor : tensors) {
+    if (tensor.sizes() != sizes) tensor = tensor.expand(sizes);
+  }
+}
 
 Staged::Staged(const TensorBase& tensor, const Needs& needs,
                std::initializer_list<const TensorBase*> apart)
     : original_(tensor) {
   const auto aliased = [&](const TensorBase* other) { return MayOverlap(tensor, *other); };
-  if (StridesSuit(tensor, needs) && MemorySuits(tensor, needs) &&
+  const bool clobbered = needs.access == Access::kClobber;
+  if (!clobbered && StridesSuit(tensor, needs) && MemorySuits(tensor, needs) &&
       std::ranges::none_of(apart, aliased)) {
     return;
   }
-  copy_ = Buffer(tensor, needs);
+  copy_ = clobbered && KeepsStrides(tensor, needs)
+              ? TensorBase::empty_strided(tensor.sizes(), tensor.strides(), tensor.dtype(),
+                                          tensor.device())
+              : Buffer(tensor, needs);
   if (needs.access != Access::kWrite) copy_.copy_(tensor);
 }
 
-int64_t ToldStride(const TensorBase& tensor, int64_t dim) {
+int64_t ToldStride(const TensorBase& tensor, int64_t dim, Order order) {
   const int64_t stride = tensor.stride(dim);
   const int64_t d = WrapDim("stride", dim, tensor.dim());
-  if (tensor.numel() == 0) return ContiguousStrides(tensor.sizes())[d];
-  return tensor.sizes()[d] > 1 ? stride : PackedStride(tensor, d);
+  if (tensor.numel() == 0) return DenseStrides(tensor.sizes(), order)[d];
+  const Places places = {tensor, order};
+  return tensor.sizes()[d] > 1 ? stride : places.PackedStride(places.dimension(d));
 }
 
 Runs::Runs(std::initializer_list<const TensorBase*> tensors)

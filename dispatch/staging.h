@@ -5,15 +5,23 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <span>
 #include <vector>
 
 #include "thaw/core/tensor_base.h"
+#include "thaw/dispatch/order.h"
 
 namespace thaw::internal {
 
-enum class Access : uint8_t { kRead, kWrite, kReadWrite };
+enum class Access : uint8_t {
+  kRead,
+  kWrite,
+  kReadWrite,
+  kClobber,  // An input that the kernel may destroy. It always gets a copy.
+};
 
-// What a binding tells the kernel of a tensor's strides. Those that it tells must be positive.
+// What a binding tells the kernel of a tensor's strides. Those that it tells must be positive,
+// unless Needs::negative_step says otherwise.
 enum class Strides : uint8_t {
   kTensor,  // Anything at all: the kernel gets the tensor itself.
   kNamed,   // Those in Needs::named. The kernel takes the others to be packed.
@@ -28,7 +36,15 @@ struct Needs {
   IntArrayRef named = {};
   int64_t align = 0;  // Bytes.
   int64_t pad = 0;    // The kernel may touch elements up to the next multiple of this many.
+  Order order = Order::kRow;
+  bool negative_step = false;
 };
+
+// The strides of a tensor with no gaps, whose dimensions lie in that order.
+Dims DenseStrides(IntArrayRef sizes, Order order);
+
+// Replaces tensors with views of the shape that they all broadcast to.
+void BroadcastTogether(std::span<TensorBase> tensors);
 
 class Staged {
  public:
@@ -50,7 +66,7 @@ class Staged {
 
 // The stride of dimension `dim` as a kernel is told it. That of a dimension with no second element
 // is arbitrary, so it is given as packed, which satisfies a leading-dimension check.
-int64_t ToldStride(const TensorBase& tensor, int64_t dim);
+int64_t ToldStride(const TensorBase& tensor, int64_t dim, Order order = Order::kRow);
 
 // Walks tensors of one shape together in row-major order, a longest evenly spaced run at a time.
 // An empty tensor is one run of length 0.

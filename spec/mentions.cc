@@ -12,6 +12,7 @@ Mentions::Mentions(const std::string& name, const std::vector<Use>& uses) {
   for (const Use& use : uses) {
     if (use.name != name) continue;
     assigned |= use.assigned;
+    addressed |= use.addressed && use.member.empty();
     if (!use.member.empty()) members.insert(use.member);
     if (use.member != "stride") continue;
     const std::string_view digits =
@@ -22,6 +23,15 @@ Mentions::Mentions(const std::string& name, const std::vector<Use>& uses) {
       members.insert("strides");  // It could be any of them.
     }
   }
+}
+
+bool IsSingle(const Op& op, const std::string& tensor) {
+  const bool is_result = op.FindArgument(tensor) == nullptr;
+  const std::optional<Shape>& shape = op.ShapeOf(tensor);
+  if (shape) return shape->empty() && (is_result || op.kind == Kind::kCustom);
+  const bool reduces_all = op.kind == Kind::kReduction && op.FindArgument("dim") == nullptr &&
+                           op.FindArgument("keepdim") == nullptr;
+  return is_result && (op.kind == Kind::kCustom || reduces_all);
 }
 
 }  // namespace thaw::spec

@@ -20,9 +20,13 @@ struct Mentions {
   Mentions(const std::string& name, const std::vector<Use>& uses);
 
   bool assigned = false;
+  bool addressed = false;  // As `&x`, with no member.
   std::set<std::string> members;
   std::set<std::string> strides;  // The dimensions in `stride(0)` and the like.
 };
+
+// Whether the tensor is 0-dim in every call of the op.
+bool IsSingle(const Op& op, const std::string& tensor);
 
 }  // namespace thaw::spec
 

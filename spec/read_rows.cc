@@ -1,7 +1,7 @@
 #include <algorithm>
-#include <bit>
 
 #include "thaw/spec/read.h"
+#include "thaw/spec/read_memory.h"
 #include "thaw/spec/tokens.h"
 
 namespace thaw::spec {
@@ -10,7 +10,7 @@ namespace {
 const std::vector<std::string>& BindingKeys() {
   static const std::vector<std::string> keys = {"call",   "dtypes",    "ok",    "layout",
                                                 "alias",  "workspace", "setup", "teardown",
-                                                "cflags", "library"};
+                                                "cflags", "library", "clobbers", "packed"};
   return keys;
 }
 
@@ -22,23 +22,9 @@ Text ReadCode(const Node& node, const Op& op) {
   for (const Use& use : FindUses(code.text)) {
     if (use.member.empty() || std::ranges::count(tensors, use.name) == 0) continue;
     CheckKnown({use.member, code.at + (use.offset + use.name.size() + 1)}, "tensor member",
-               {"data", "numel", "dim", "size", "stride", "sizes", "strides", "step"});
+               {"data", "numel", "dim", "size", "stride", "sizes", "strides", "step", "value"});
   }
   return code;
-}
-
-LayoutNeeds ReadLayout(const Node& node) {
-  constexpr int64_t kMost = 1 << 21;
-  const Fields fields(node, "a layout", {"align", "pad"});
-  LayoutNeeds layout;
-  if (const Node* pad = fields.Find("pad")) layout.pad = pad->AsInteger(1, kMost);
-  if (const Node* align = fields.Find("align")) {
-    layout.align = align->AsInteger(1, kMost);
-    if (!std::has_single_bit(static_cast<uint64_t>(layout.align))) {
-      FailAt(align->at(), {"expected a power of two, got ", layout.align});
-    }
-  }
-  return layout;
 }
 
 void Substitute(Text& code, const TypeNames& type_names, const Op& op, Dtype dtype) {
@@ -172,25 +158,29 @@ Binding ReadBinding(const Node& node, const Op& op) {
   };
   if (!node.is_map()) {
     cpp.call = read_code(node);
+    FindElements(op, binding);
     return binding;
   }
   const Fields fields(node, "a binding", BindingKeys());
   cpp.call = read_code(fields.Require("call"));
   if (const Node* ok = fields.Find("ok")) cpp.ok = read_code(*ok);
-  if (const Node* workspace = fields.Find("workspace")) {
-    cpp.workspaces.push_back({"workspace", read_code(*workspace), std::nullopt});
+  if (const Node* workspace = fields.Find("workspace"); workspace && workspace->is_map()) {
+    for (const auto& [name, size] : workspace->AsEntries("a map from name to size")) {
+      CheckFreeName(name, "a workspace", op, binding);
+      cpp.workspaces.push_back(ReadWorkspace(name.text, read_code(size), op));
+    }
+  } else if (workspace != nullptr) {
+    cpp.workspaces.push_back(ReadWorkspace("workspace", read_code(*workspace), op));
   }
   if (const Node* setup = fields.Find("setup")) cpp.setup = read_code(*setup);
   if (const Node* teardown = fields.Find("teardown")) cpp.teardown = read_code(*teardown);
-  for (const auto& [name, layout] : fields.Entries("layout", "a map from tensor to layout")) {
-    CheckKnown(name, "tensor", op.tensors());
-    binding.layout[name.text] = ReadLayout(layout);
-  }
   if (const Node* alias = fields.Find("alias")) binding.alias = alias->AsBool();
   if (const Node* library = fields.Find("library")) {
     cpp.library = library->AsText("the path of a shared library");
   }
   cpp.cflags = ReadFlags(fields, "cflags");
+  FindElements(op, binding);
+  ReadMemory(fields, op, binding);
   return binding;
 }
 
@@ -227,6 +217,9 @@ void ReadRows(const Fields& fields, const TypeNames& type_names, Op& op) {
   }
   std::ranges::sort(rows, {}, [](const Row& row) { return std::pair(row.backend, row.dtype); });
   op.rows = std::move(rows);
+  if (fields.Find("variants") == nullptr && ArrangesResults(op)) {
+    op.forms.push_back(Form::kOut);
+  }
   op.cases = reader.ReadSide(fields.Find("cases"));
 }
 

@@ -18,8 +18,8 @@ constexpr std::string_view kKeywords =
     "volatile"
     " wchar_t while xor xor_eq Tensor int64_t size_t scalar_t errno stdin stdout stderr NULL EOF ";
 
-// The position after the token at `at`: a word or number, a quoted literal, or one character. It is
-// past the end for a quote that is not closed.
+}  // namespace
+
 size_t SkipToken(std::string_view text, size_t at) {
   const char first = text[at];
   if (first == '"' || first == '\'') {
@@ -40,7 +40,12 @@ int DepthChange(char c) {
   return c == ')' || c == ']' || c == '}' ? -1 : 0;
 }
 
-}  // namespace
+bool HasComment(std::string_view code) {
+  for (size_t at = 0; at < code.size(); at = SkipToken(code, at)) {
+    if (code.substr(at, 2) == "//" || code.substr(at, 2) == "/*") return true;
+  }
+  return false;
+}
 
 std::string_view LeadingIdentifier(std::string_view text) {
   return text.substr(0, std::ranges::find_if_not(text, IsIdentifierPart) - text.begin());
@@ -96,6 +101,8 @@ std::vector<Use> FindUses(std::string_view code) {
     Use& use = uses.emplace_back();
     use.name = name;
     use.offset = at;
+    const std::string_view outside = Trim(before.substr(0, before.size() - 1));
+    use.addressed = before.ends_with('&') && (outside.ends_with('(') || outside.ends_with(','));
     use.called = after.starts_with('(');
     use.assigned = after.starts_with('=') && !after.starts_with("==");
     if (!after.starts_with('.')) continue;

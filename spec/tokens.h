@@ -26,6 +26,15 @@ bool IsReserved(const std::string& name);
 // Throws unless `name` can be declared in generated C++. `what` is "an argument", for example.
 void CheckIdentifier(const Text& name, std::string_view what);
 
+// The position after the token at `at`: a word or number, a quoted literal, or one character. It is
+// past the end for a quote that is not closed.
+size_t SkipToken(std::string_view text, size_t at);
+
+// 1 for a bracket that opens, -1 for one that closes, and otherwise 0.
+int DepthChange(char c);
+
+bool HasComment(std::string_view code);
+
 // The position of the first of `stops` that is outside brackets and quotes, or npos.
 size_t FindOutsideBrackets(std::string_view text, std::string_view stops);
 
@@ -39,6 +48,7 @@ struct Use {
   std::string argument;   // Of the member, if it is called.
   bool called = false;    // `name(...)`.
   bool assigned = false;  // `name = ...`.
+  bool addressed = false;  // `&name`, at the start of an argument.
   size_t offset = 0;
 };
 
