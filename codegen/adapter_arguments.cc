@@ -62,7 +62,11 @@ class StatementWriter {
 
  private:
   spec::Location At(std::string_view part) const {
-    return code_.at + (part.data() - code_.text.data());
+    const std::string_view before(code_.text.data(), part.data());
+    const auto breaks = static_cast<int>(std::ranges::count(before, '\n'));
+    if (breaks == 0) return code_.at + before.size();
+    return {code_.at.file, code_.at.line + breaks,
+            static_cast<int>(before.size() - before.rfind('\n'))};
   }
 
   const spec::Argument* ArgumentAt(std::string_view text) const {
@@ -103,7 +107,7 @@ class StatementWriter {
   bool IsString(std::string_view argument) const {
     const spec::Argument* named = scope_.op.FindArgument(argument);
     return argument.ends_with('"') || argument.ends_with("\")") ||
-           (named != nullptr && named->type == Type::kStr);
+           (named != nullptr && named->type == Type::kString);
   }
 
   // Only an argument that starts with one of the op's names is surely one value that has a type. Any
@@ -246,7 +250,9 @@ std::string EmitStatements(const AdapterScope& scope, std::string_view prefix, c
   std::vector<std::string> statements;
   for (std::string_view rest = code.text; !Trim(rest).empty(); prefix = "") {
     const std::string_view statement = rest.substr(0, spec::FindOutsideBrackets(rest, ";"));
-    statements.push_back(StatementWriter(scope, code, Trim(statement), prefix).Write());
+    if (const std::string_view text = Trim(statement); !text.empty()) {
+      statements.push_back(StatementWriter(scope, code, text, prefix).Write());
+    }
     rest.remove_prefix(std::min(statement.size() + 1, rest.size()));
   }
   return Lines(statements);
