@@ -4,6 +4,7 @@
 
 #include "thaw/check/judge/examiner.h"
 #include "thaw/check/run/channel.h"
+#include "thaw/check/run/habits.h"
 
 namespace thaw::check {
 
@@ -47,7 +48,9 @@ Measurement Stopwatch::Measure(const Rung& rung, const Heat& heat, double patien
   const auto [op, row] = rung.key();
   TimingRequest request = {op->full_name, {}, row->backend, current_isa(), rung.workload(), heat};
   for (const Side role : internal::kBothSides) {
-    if (heat.sides[role]) request.names[role] = row->side(role)->name;
+    if (!heat.sides[role]) continue;
+    request.names[role] = row->side(role)->name;
+    request.habits[role] = HabitsOf(*op, *row->binding(role));
   }
   channel_->Send(request);
   Measurement measurement;

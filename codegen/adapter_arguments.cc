@@ -48,6 +48,9 @@ class StatementWriter {
     const std::vector<CallSite> sites = FindCallSites(text_);
     for (const CallSite& site : sites) {
       for (const std::string_view argument : site.arguments) {
+        if (IsComplexScalar(argument)) {
+          edits.push_back({argument, "adapt::LooseValue<thaw::Scalar>{", argument, "}"});
+        }
         if (!NeedsCell(argument)) continue;
         edits.push_back({argument, "adapt::AddressOf<scalar_t>(kOpName, ", argument.substr(1), ")"});
       }
@@ -75,6 +78,13 @@ class StatementWriter {
 
   bool IsTensor(std::string_view name) const {
     return std::ranges::count(scope_.op.tensors(), name) > 0;
+  }
+
+  // As it is written, it would reach a parameter of C's complex types by way of double.
+  bool IsComplexScalar(std::string_view argument) const {
+    const spec::Argument* named = scope_.op.FindArgument(argument);
+    return named != nullptr && named->type == Type::kScalar && !named->optional &&
+           is_complex(scope_.adapter.dtype) && !scope_.IsOnDevice();
   }
 
   // `&1`, `&(2 * alpha)`, or the address of a Scalar, none of which has memory of the right type.
@@ -122,7 +132,6 @@ class StatementWriter {
     if (IsString(argument) || IsAddressOfNumber(argument) || argument.starts_with("&'")) return true;
     if (const spec::Argument* first = ArgumentAt(argument.substr(argument.starts_with('!')))) {
       if (first->type == Type::kInt || first->type == Type::kBool) return true;
-      if (first->type == Type::kScalar && is_complex(scope_.adapter.dtype)) return true;
     }
     return std::ranges::any_of(spec::FindUses(argument), [&](const spec::Use& use) {
       return (use.member == "data" || use.member == "value") && IsTensor(use.name) &&

@@ -86,8 +86,7 @@ struct PassLoosely {
       return const_cast<char*>(value);  // Fortran's headers seldom say what is only read.
     } else if constexpr (std::is_pointer_v<T> && (std::integral<Pointee> || StorageType<Pointee>)) {
       return LoosePointer<Pointee>{value};
-    } else if constexpr (std::integral<T> || StorageType<T> || std::same_as<T, Size> ||
-                         (std::same_as<T, Scalar> && kIsComplex<Element>)) {
+    } else if constexpr (std::integral<T> || StorageType<T> || std::same_as<T, Size>) {
       return LooseValue<T>{value};
     } else {
       return std::forward<V>(value);

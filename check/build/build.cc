@@ -9,8 +9,10 @@
 
 #include "thaw/check/build/cache.h"
 #include "thaw/check/build/diagnose.h"
+#include "thaw/check/build/fortran.h"
 #include "thaw/check/build/members.h"
 #include "thaw/check/build/plan.h"
+#include "thaw/check/build/prototypes.h"
 #include "thaw/check/build/toolchain.h"
 
 namespace thaw::build {
@@ -82,10 +84,7 @@ class PluginBuilder {
 
   std::vector<const Object*> ObjectsOf(const Part& part) {
     std::vector<const Object*> objects;
-    for (const Unit& unit : part.adapters) {
-      objects.push_back(
-          Add(unit, unit.file == nullptr ? Words() : AdapterFlags(UsersFlags(*unit.file, part))));
-    }
+    std::vector<FortranSource> fortran;
     for (const FileDecl& file : declarations_.files) {
       for (const spec::Text& source : file.sources) {
         const Language language = LanguageOf(source);
@@ -95,9 +94,27 @@ class PluginBuilder {
         }
         if (language == Language::kCuda && !plan_.with_cuda) continue;
         const Words flags = UsersFlags(file, part);
+        if (language == Language::kFortran) {
+          fortran.push_back({&source, path, FolderOf(file), flags});
+          continue;
+        }
         objects.push_back(Add(
             {toolchain_.Compile(language, path, flags, FolderOf(file)), language, &source, flags}));
       }
+    }
+    auto [prepared, is_new] = fortran_.try_emplace(part.cflags);
+    if (is_new) prepared->second = PrepareFortran(std::move(fortran), toolchain_, cache_);
+    for (const FortranSource& source : prepared->second) {
+      objects.push_back(
+          Add({toolchain_.Compile(Language::kFortran, source.path, source.flags, source.folder),
+               Language::kFortran, source.listed, source.flags}));
+    }
+    for (Unit unit : part.adapters) {
+      if (unit.file != nullptr) {
+        unit.text.insert(0, DeclareFortran(declarations_.name_space, *unit.file, prepared->second));
+      }
+      objects.push_back(
+          Add(unit, unit.file == nullptr ? Words() : AdapterFlags(UsersFlags(*unit.file, part))));
     }
     return objects;
   }
@@ -176,6 +193,7 @@ class PluginBuilder {
     for (const FileDecl& file : declarations_.files) {
       flags = flags + LinkerFlags(file.cflags) + ResolveLink(file.link, FolderOf(file));
     }
+    if (!fortran_.at(part.cflags).empty()) flags = flags + toolchain_.FortranRuntime();
     if (cuda && toolchain_.has_nvcc()) flags = flags + toolchain_.CudaRuntime();
     return Link(adapters + NeededObjects(adapters, members), kPartExports, flags);
   }
@@ -208,6 +226,7 @@ class PluginBuilder {
   const fs::path runtime_headers_;
   const fs::path library_headers_;
   std::map<Words, Object> objects_;  // By command.
+  std::map<Words, std::vector<FortranSource>> fortran_;  // By the cflags of a part.
   const Object* left_out_ = nullptr;
 };
 

@@ -168,6 +168,16 @@ Product BuildCache::Make(const BuildStep& step) {
   return {product, std::move(exit.log)};
 }
 
+Leavings BuildCache::Gather(const BuildStep& step) const {
+  const Scratch scratch(folder_);
+  Exit exit = RunTool(step, step.command, scratch.path);
+  std::map<std::string, std::string> files;
+  for (const fs::path& path : fs::directory_iterator(scratch.path)) {
+    if (exit.ok && path.string().ends_with(step.extension)) files[path.filename()] = ReadOrEmpty(path);
+  }
+  return {std::move(exit), files.empty() ? fs::path() : Store(files)};
+}
+
 void BuildCache::Prune() const {
   if (!grown_) return;
   std::error_code error;

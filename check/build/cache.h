@@ -64,6 +64,12 @@ struct Product {
   std::string log;
 };
 
+// What a tool has left in its scratch folder.
+struct Leavings {
+  Exit exit;
+  std::filesystem::path folder;  // Named for its content; empty if there is nothing.
+};
+
 class BuildCache {
  public:
   // In THAW_CACHE_DIR, or else in a folder of the user's cache.
@@ -74,6 +80,9 @@ class BuildCache {
 
   // Runs the step unless it is known to give what it gave before. Threads may call it at once.
   Product Make(const BuildStep& step);
+
+  // Always runs the step, and keeps the files whose names end with its extension.
+  Leavings Gather(const BuildStep& step) const;
 
   // Removes what has not been used for 30 days, if this cache has grown.
   void Prune() const;

@@ -24,7 +24,7 @@ using spec::FileDecl;
 using spec::Location;
 
 constexpr size_t kMostLines = 40;
-constexpr std::string_view kError = "error: ";
+constexpr std::string_view kError = "rror: ";  // gfortran starts it with a capital.
 constexpr std::string_view kUndefined = "undefined symbol: ";
 
 // Reads "FILE:12:5" or, from nvcc, "FILE(12)".

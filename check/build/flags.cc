@@ -34,6 +34,17 @@ bool IsNvccSwitch(std::string_view flag) {
                         "generate-line-info", "allow-unsupported-compiler", "Wno-deprecated-gpu"});
 }
 
+bool IsFortrans(std::string_view flag) {
+  return flag == "-cpp" ||
+         StartsWithAny(flag, {"-std=f", "-std=legacy", "-fallow-argument", "-fallow-invalid",
+                              "-fbacktrace", "-fbounds-check", "-fcheck=", "-fcray-pointer", "-fdec",
+                              "-fdefault-double", "-fdefault-integer", "-fdefault-real",
+                              "-fexternal-blas", "-ff2c", "-ffixed-form", "-ffixed-line", "-ffpe-",
+                              "-ffree-form", "-ffree-line", "-fimplicit-none", "-finit-",
+                              "-finteger-4", "-fmax-stack-var", "-fno-automatic", "-fno-range-check",
+                              "-fno-underscoring", "-freal-", "-frecursive", "-fstack-arrays"});
+}
+
 Words WithoutNvccs(const Words& flags) {
   Words kept;
   for (size_t i = 0; i < flags.size(); ++i) {
@@ -51,6 +62,8 @@ Words WithoutNvccs(const Words& flags) {
 Words FlagsFor(Language language, const Words& cflags) {
   Words flags = language == Language::kCuda ? cflags : WithoutNvccs(cflags);
   std::erase_if(flags, [&](const std::string& flag) {
+    if (IsFortrans(flag)) return language != Language::kFortran;
+    if (language == Language::kFortran) return Undashed(flag).starts_with("std=");
     const bool for_cpp = flag.find("++") != std::string::npos;
     return Undashed(flag).starts_with("std=") && for_cpp == (language == Language::kC);
   });

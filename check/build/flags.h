@@ -1,4 +1,4 @@
-// A declaration has one list of flags for C, C++ and CUDA alike. These pick out what each tool
+// A declaration has one list of flags for C, C++, CUDA and Fortran alike. These pick out what each tool
 // takes.
 
 #ifndef THAW_CHECK_BUILD_FLAGS_H_
@@ -11,7 +11,7 @@
 
 namespace thaw::build {
 
-enum class Language : uint8_t { kC, kCpp, kCuda };
+enum class Language : uint8_t { kC, kCpp, kCuda, kFortran };
 
 Words FlagsFor(Language language, const Words& cflags);
 

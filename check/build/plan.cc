@@ -7,6 +7,7 @@
 
 #include "thaw/codegen/emit.h"
 #include "thaw/codegen/template.h"
+#include "thaw/core/text.h"
 
 namespace thaw::build {
 namespace {
@@ -105,8 +106,12 @@ Language LanguageOf(const spec::Text& source) {
   if (std::ranges::count(Words{".cc", ".cpp", ".cxx", ".c++", ".C"}, extension) > 0) {
     return Language::kCpp;
   }
+  if (std::ranges::count(Words{".f", ".for", ".ftn", ".fpp", ".f90", ".f95", ".f03", ".f08"},
+                         internal::Lower(extension)) > 0) {
+    return Language::kFortran;
+  }
   spec::FailAt(source.at,
-               {"expected a .c, .cc, .cpp, .cxx, .cu or .S file, got \"", source.text,
+               {"expected a .c, .cc, .cpp, .cxx, .cu, .f, .f90 or .S file, got \"", source.text,
                 "\"; headers go under `includes`, and objects and libraries under `link`"});
 }
 

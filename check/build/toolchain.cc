@@ -76,6 +76,8 @@ Words Dependencies() { return {"-MD", "-MP", "-MF", InScratch(kDependencyFile)};
 
 Words Output() { return {"-o", InScratch(kProductFile)}; }
 
+Words ModuleFolder() { return {"-J", InScratch(".")}; }
+
 // With -pipe, no temporary file's name is among what is printed.
 Words Rehearsal(const Words& command) {
   return command + Words{"-###", "-pipe", "-c", "-o", "/dev/null"};
@@ -97,6 +99,16 @@ BuildStep Toolchain::Compile(Language language, const std::string& source, const
                              const fs::path& folder) const {
   const Words flags = FlagsFor(language, cflags);
   if (language == Language::kCuda) return CompileCuda(flags, source, folder);
+  if (language == Language::kFortran) {
+    const Words command = Fortran() + Words{"-O2"} + flags + Words{"-fPIC", "-fno-lto", source};
+    // No preprocessor follows an INCLUDE or a USE, but unoptimised assembly shows what they brought.
+    return {.command = command + Words{"-c"} + ModuleFolder() + Output(),
+            .folder = folder,
+            .inputs = {source},
+            .extension = ".o",
+            .rehearsals = {Rehearsal(command)},
+            .preprocess = command + Words{"-w", "-g0", "-O0", "-S"} + ModuleFolder() + Output()};
+  }
   const Words compiler = language == Language::kC ? cc_ : cxx_ + Words{"-std=gnu++20"};
   const Words toolkit = InToolkit("-idirafter", THAW_CUDA_INCLUDE_FOLDERS, "cuda_runtime.h");
   const Words command =
@@ -150,6 +162,25 @@ BuildStep Toolchain::CompileCuda(const Words& arguments, const std::string& sour
           .context = GpuModels()};
 }
 
+Words Toolchain::Fortran() { return FindTool("FC", {"gfortran"}); }
+
+BuildStep Toolchain::MakeModules(const std::string& source, const Words& cflags,
+                                 const fs::path& folder) const {
+  return {.command = Fortran() + Words{"-O2"} + FlagsFor(Language::kFortran, cflags) +
+                     Words{"-w", "-fsyntax-only", source} + ModuleFolder(),
+          .folder = folder,
+          .inputs = {source},
+          .extension = "mod"};  // Of a submodule's too.
+}
+
+BuildStep Toolchain::DescribeFortran(const std::string& source, const Words& cflags,
+                                     const fs::path& folder) const {
+  BuildStep step = MakeModules(source, cflags, folder);
+  step.command =
+      step.command + Words{"-fdump-parse-tree", "-fc-prototypes", "-fc-prototypes-external"};
+  return step;
+}
+
 // A linker has no quicker way to say which libraries it would find, so this step always runs.
 BuildStep Toolchain::Link(const Words& inputs, const std::string& version_script,
                           const Words& flags, const fs::path& folder) const {
@@ -163,6 +194,14 @@ BuildStep Toolchain::Link(const Words& inputs, const std::string& version_script
 Words Toolchain::CudaRuntime() const {
   const Words folder = InToolkit("-L", THAW_CUDA_LIBRARY_FOLDERS, "libcudart_static.a");
   return ResolveLink(folder, "/") + Words{"-lcudart_static", "-ldl", "-lrt", "-pthread"};
+}
+
+// The C++ compiler links, and may be another version's or another maker's.
+Words Toolchain::FortranRuntime() const {
+  const Exit found = Run(Fortran() + Words{"-print-file-name=libgfortran.so"}, "/");
+  const fs::path library = internal::Trim(found.log);
+  if (!found.ok || !library.is_absolute()) return {"-lgfortran", "-lm"};
+  return ResolveLink({fs::weakly_canonical(library), "-lm"}, "/");
 }
 
 Words Toolchain::InToolkit(const std::string& flag, std::string_view folders,

@@ -1,4 +1,4 @@
-// The user's compilers: $CC, $CXX, and nvcc, which THAW_NVCC can name or turn off.
+// The user's compilers: $CC, $CXX, $FC, and nvcc, which THAW_NVCC can name or turn off.
 
 #ifndef THAW_CHECK_BUILD_TOOLCHAIN_H_
 #define THAW_CHECK_BUILD_TOOLCHAIN_H_
@@ -18,9 +18,16 @@ class Toolchain {
   Toolchain();
 
   bool has_nvcc() const { return nvcc_.has_value(); }
+  bool has_fortran() const { return !Fortran().empty(); }
 
   BuildStep Compile(Language language, const std::string& source, const Words& cflags,
                     const std::filesystem::path& folder) const;
+
+  // For BuildCache::Gather. One leaves a Fortran source's modules, and one prints its routines.
+  BuildStep MakeModules(const std::string& source, const Words& cflags,
+                        const std::filesystem::path& folder) const;
+  BuildStep DescribeFortran(const std::string& source, const Words& cflags,
+                            const std::filesystem::path& folder) const;
 
   // A shared object that exports what `version_script` says.
   BuildStep Link(const Words& inputs, const std::string& version_script, const Words& flags,
@@ -28,8 +35,11 @@ class Toolchain {
 
   // What to link for code that calls the CUDA runtime.
   Words CudaRuntime() const;
+  Words FortranRuntime() const;
 
  private:
+  // It is looked for only when it is needed, so that a wrong $FC hurts nobody else.
+  static Words Fortran();
   BuildStep CompileCuda(const Words& arguments, const std::string& source,
                         const std::filesystem::path& folder) const;
   // The first of `folders`, a list like PATH, that holds `marker` in the CUDA Toolkit, as a flag.

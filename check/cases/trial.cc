@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "thaw/check/cases/arranged.h"
 #include "thaw/check/cases/geometry.h"
 #include "thaw/check/run/random.h"
 
@@ -32,9 +33,13 @@ cases::Arrangement LayoutOf(IntArrayRef sizes, Pattern pattern, uint64_t repeate
   const auto rank = std::ssize(sizes);
   Dims order(rank);  // From the innermost dimension out.
   std::iota(std::reverse_iterator(order.end()), std::reverse_iterator(order.begin()), 0);
+  if (pattern == kFortran || pattern == kPaddedFortran) std::ranges::reverse(order);
+  if ((pattern == kColumns || pattern == kPaddedColumns) && rank > 1) std::swap(order[0], order[1]);
+  const bool padded = pattern == kPadded || pattern == kPaddedColumns || pattern == kPaddedFortran;
   cases::Arrangement layout = {.strides = Dims(rank)};
   if (pattern == kMisaligned) layout.misalignment = random.OneIn(2) ? 1 : random.Between(1, 15);
   int64_t extent = pattern == kStepped ? random.Between(2, 3) : 1;
+  if (pattern == kBackward) extent = -random.Between(1, 3);
   if (pattern == kTransposed && rank > 1) {
     std::swap(order[0], order[random.Between(1, rank - 1)]);
     std::swap(order[random.Between(1, rank - 1)], order[random.Between(1, rank - 1)]);
@@ -45,7 +50,7 @@ cases::Arrangement LayoutOf(IntArrayRef sizes, Pattern pattern, uint64_t repeate
         pattern == kReversed && (d == order[0] ? rank == 1 || !random.OneIn(3) : random.OneIn(2));
     layout.strides[d] = reversed ? -extent : extent;
     extent *= std::max<int64_t>(sizes[d], 1);
-    if (pattern == kPadded && (d == order[0] || random.OneIn(3))) extent += random.Between(1, 3);
+    if (padded && (d == order[0] || random.OneIn(3))) extent += random.Between(1, 3);
   }
   return layout;
 }
@@ -89,6 +94,7 @@ class TrialPlanner {
       for (int i = 0; i < mixed; ++i) AddMixed(i);
       if (draws && size_ > 0) AddGeneratorTrials();
       if (!draws && size_ <= kVeryLarge) AddAliased();
+      AddArrangedTrials(sample_, row_, best_, trials_);
     }
     for (Trial& trial : trials_) trial.Lay(sample_);
     return std::move(trials_);

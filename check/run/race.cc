@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstring>
 #include <ctime>
+#include <memory>
 #include <new>
 #include <thread>
 #include <utility>
@@ -54,11 +55,17 @@ struct Starvation {
 class Race {
  public:
   Race(const Bundle& bundle, const TimingRequest& request)
-      : request_(request), workload_(request.workload), calls_(bundle, request) {
+      : request_(request), workload_(request.workload) {
+    const bool has_native = request.heat.sides.native;
+    calls_.native = calls_.legacy =
+        std::make_shared<TimedCalls>(bundle, request, has_native ? Side::kNative : Side::kLegacy);
+    if (has_native && request.heat.sides.legacy && request.habits.legacy != request.habits.native) {
+      calls_.legacy = std::make_shared<TimedCalls>(bundle, request, Side::kLegacy);
+    }
     // Done later, this would move the memory that an adapter's copies get, and so set the call that
     // is verified apart from the others. It also shows a `cases` that fails, before any kernel can.
-    witness_.arguments = calls_.DrawWatched(0);
-    calls_.FillWatched(witness_.arguments, 0);
+    witness_.arguments = calls_.native->DrawWatched(0);
+    calls_.native->FillWatched(witness_.arguments, 0);
   }
 
   // Warms the side up, and chooses how many calls its batches have.
@@ -71,8 +78,8 @@ class Race {
     batch_size_[side] = 1;
     double each = batch();
     if (each < kLongCallSeconds || workload_.call.size() < 1 << 16) each = std::min(each, batch());
-    for (int i = 0; i < 2 && each < wanted && batch_size_[side] < calls_.size(); ++i) {
-      batch_size_[side] = std::min(static_cast<size_t>(wanted / each + 1), calls_.size());
+    for (int i = 0; i < 2 && each < wanted && batch_size_[side] < calls_[side]->size(); ++i) {
+      batch_size_[side] = std::min(static_cast<size_t>(wanted / each + 1), calls_[side]->size());
       each = std::min(each, batch());
     }
     pair_seconds_ += each * static_cast<double>(batch_size_[side]);
@@ -132,13 +139,13 @@ class Race {
   double Batch(Side side, int edition, bool rising) {
     const bool watched = edition >= 0 && edition < watched_pairs();
     const size_t size = batch_size_[side];
-    for (size_t set = watched ? 1 : 0; set < size; ++set) calls_.Fill(set, edition);
-    if (watched) calls_.FillWatched(witness_.arguments, edition);
-    const internal::ThreadRoutes route(calls_.op(), request_.names[side]);
+    for (size_t set = watched ? 1 : 0; set < size; ++set) calls_[side]->Fill(set, edition);
+    if (watched) calls_[side]->FillWatched(witness_.arguments, edition);
+    const internal::ThreadRoutes route(calls_[side]->op(), request_.names[side]);
     double seconds = 0;
     try {
       seconds = Time(request_.backend, [&] {
-        for (size_t i = 0; i < size; ++i) calls_.Make(rising ? i : size - 1 - i);
+        for (size_t i = 0; i < size; ++i) calls_[side]->Make(rising ? i : size - 1 - i);
       });
     } catch (const internal::OutOfMemoryError&) {
       throw Starvation{side};
@@ -151,7 +158,7 @@ class Race {
   }
 
   void Keep(Side side) {
-    for (TensorBase& output : witness_.outputs[side].emplace_back(calls_.Outputs())) {
+    for (TensorBase& output : witness_.outputs[side].emplace_back(calls_[side]->Outputs())) {
       output = workload_.excerpt == Excerpt::kWindows
                    ? Windows(output)
                    : TensorBase::empty(output.sizes(), output.dtype()).copy_(output);
@@ -160,7 +167,7 @@ class Race {
 
   const TimingRequest& request_;
   const Workload& workload_;
-  TimedCalls calls_;
+  BySide<std::shared_ptr<TimedCalls>> calls_;  // One for both, if they take the same layouts.
   BySide<size_t> batch_size_;
   double pair_seconds_ = 0;
   int warm_up_edition_ = 1;  // Odd, so that it never has the run of the last pair.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "thaw/check/run/habits.h"
 #include "thaw/dispatch/boxed.h"
 #include "thaw/dispatch/promotion.h"
 
@@ -48,7 +49,7 @@ bool IsGenerator(const internal::OpTable& op, size_t argument) {
 
 }  // namespace
 
-TimedCalls::TimedCalls(const Bundle& bundle, const TimingRequest& request)
+TimedCalls::TimedCalls(const Bundle& bundle, const TimingRequest& request, Side side)
     : op_(*bundle.library->FindOp(request.op)),
       request_(request),
       workload_(request.workload),
@@ -78,6 +79,10 @@ TimedCalls::TimedCalls(const Bundle& bundle, const TimingRequest& request)
           Allocate(workload_.call.outputs[r].sizes, workload_.call.outputs[r].dtype));
     }
     set.results.resize(op_.results.size() + runs_.size());  // Mutated arguments may be returned.
+    std::vector<TensorBase*> tensors;
+    for (Value& argument : set.arguments) tensors.push_back(std::get_if<TensorBase>(&argument));
+    for (TensorBase& result : set.results) tensors.push_back(&result);
+    Rearrange(request.habits[side], request.heat.setting.strided ? 2 : 1, tensors);
   }
 }
 
@@ -140,7 +145,9 @@ void TimedCalls::Reseed(int edition) const {
 
 void TimedCalls::Fill(size_t set, int edition) {
   Reseed(edition);
-  if (hooks_ != nullptr) return Load(sets_[set], Draw(set, edition, /*with_outliers=*/false));
+  // Both sides must get the same values, and only rows can be filled in place.
+  const bool arranged = !request_.habits.legacy.empty() || !request_.habits.native.empty();
+  if (hooks_ != nullptr || arranged) return Load(sets_[set], Draw(set, edition, /*with_outliers=*/false));
   Random random = RandomFor(set, edition);
   for (size_t i = 0; i < runs_.size(); ++i) {
     if (!runs_[i].defined() || workload_.call.inputs[i].blank) continue;

@@ -18,7 +18,8 @@ namespace thaw::check {
 // whose results are kept.
 class TimedCalls {
  public:
-  TimedCalls(const Bundle& bundle, const TimingRequest& request);
+  // The tensors lie as `side` takes them.
+  TimedCalls(const Bundle& bundle, const TimingRequest& request, Side side);
 
   const internal::OpTable& op() const { return op_; }
 

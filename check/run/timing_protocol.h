@@ -11,6 +11,7 @@
 
 #include "thaw/check/report/timing.h"
 #include "thaw/check/run/protocol.h"
+#include "thaw/dispatch/order.h"
 
 namespace thaw::check {
 
@@ -62,6 +63,16 @@ struct Workload {
   }
 };
 
+// How a side's kernel takes one of its tensors. See habits.h.
+struct Habit {
+  bool operator==(const Habit&) const = default;
+
+  int slot = 0;  // Among the arguments, and then the results.
+  internal::Order order = internal::Order::kRow;
+  int packing = -1;  // If it is a field of structs, which of the binding's `packed` those are.
+  int rank = 0;      // Of such a field.
+};
+
 // Answered by any number of Steps, the last of which is `done`.
 struct TimingRequest {
   std::string op;
@@ -70,7 +81,9 @@ struct TimingRequest {
   Isa isa{};
   Workload workload = {};
   Heat heat = {};
-  THAW_FIELDS(op, names.legacy, names.native, backend, isa, workload, heat)
+  BySide<std::vector<Habit>> habits = {};
+  THAW_FIELDS(op, names.legacy, names.native, backend, isa, workload, heat, habits.legacy,
+              habits.native)
 };
 
 // A call that was timed, or the excerpt of it that the workload asks for. Both sides had these
