@@ -25,7 +25,7 @@ bool Names(const std::vector<Use>& uses, std::string_view name) {
 }
 
 std::string DeclareWorkspaces(const AdapterScope& scope) {
-  const std::string device = "    " + scope.ParameterName(scope.op.tensors()[0]) + ".device());";
+  const std::string device = "    " + scope.Device() + ");";
   return Lines(Each(scope.source.workspaces, [&](const spec::Workspace& workspace) {
     const auto& [name, size, type] = workspace;
     return Lines({type ? AtUsersLine("adapt::TypedWorkspace<", *type, "> " + name + "(kOpName,")
@@ -34,26 +34,9 @@ std::string DeclareWorkspaces(const AdapterScope& scope) {
   }));
 }
 
-// Whether the `&name` at `offset` in the call asks thaw for a variable. Any name might be the
-// library's own, so it must be LAPACK's `info`, or be filled in here and read afterwards.
-bool IsNewVariable(const AdapterScope& scope, const std::string& name, size_t offset) {
-  if (name.empty() || spec::IsReserved(name) || name == "ctx" || name == "stream" || name == "rng" ||
-      std::ranges::count(scope.adapter.parameters, name, &CppParameter::name) > 0 ||
-      std::ranges::count(scope.source.workspaces, name, &spec::Workspace::name) > 0 ||
-      Names(UsesIn(scope.source.setup), name)) {
-    return false;
-  }
-  bool is_read = name == "info" || Names(UsesIn(scope.source.ok), name);
-  for (const Use& use : spec::FindUses(scope.source.call.text)) {
-    if (use.name == name && use.offset < offset) return false;
-    is_read |= use.name == name && !use.addressed &&
-               scope.source.call.text.find(';', offset) < use.offset;
-  }
-  return is_read;
-}
-
 std::string DeclareVariables(const AdapterScope& scope) {
   const Text& call = scope.source.call;
+  std::vector<std::string> undeclared = scope.binding.variables;
   std::vector<std::string> lines;
   for (const CallSite& site : FindCallSites(call.text)) {
     for (size_t i = 0; i < site.arguments.size(); ++i) {
@@ -61,10 +44,7 @@ std::string DeclareVariables(const AdapterScope& scope) {
       if (!argument.starts_with('&')) continue;
       const Text name = {std::string(spec::LeadingIdentifier(argument.substr(1))),
                          call.at + (argument.data() - call.text.data())};
-      if (name.text.size() + 1 != argument.size() ||
-          !IsNewVariable(scope, name.text, argument.data() - call.text.data())) {
-        continue;
-      }
+      if (name.text.size() + 1 != argument.size() || std::erase(undeclared, name.text) == 0) continue;
       const std::string type = Concat({"adapt::ParameterOf<", i, ">(thaw_tag, ", site.function, ")"});
       lines.push_back(Lines(
           {Concat({"#ifdef ", site.name}), AtUsersLine("int ", name, " = 0;"), "#else",

@@ -12,6 +12,9 @@
 #include "thaw/dispatch/fitting.h"
 #include "thaw/dispatch/packing.h"
 #include "thaw/dispatch/single.h"
+#include "thaw/dispatch/decided_size.h"
+#include "thaw/dispatch/pieces.h"
+#include "thaw/dispatch/plans.h"
 
 #ifdef __CUDACC__
 #include "thaw/dispatch/element_launch.h"

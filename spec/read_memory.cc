@@ -36,6 +36,15 @@ bool IsPackedIn(const Binding& binding, const std::string& tensor) {
   });
 }
 
+// Whether the name means something in the binding's code.
+bool IsTaken(const std::string& name, const Op& op, const Binding& binding) {
+  return op.FindArgument(name) != nullptr || std::ranges::count(op.tensors(), name) > 0 ||
+         std::ranges::count(op.shape_variables, name) > 0 ||
+         std::ranges::count(op.decided, name, &DecidedSize::name) > 0 ||
+         std::ranges::count(binding.cpp().workspaces, name, &Workspace::name) > 0 ||
+         name == "ctx" || name == "rng" || name == "stream";
+}
+
 // Throws for a Tensor? or a Tensor[]. `what` is what it cannot do.
 void CheckPlainTensor(const Op& op, const std::string& tensor, const Location& at,
                       std::string_view what) {
@@ -202,6 +211,30 @@ void FindElements(const Op& op, Binding& binding) {
   }
 }
 
+// Any `&name` might be the library's own. So it must be LAPACK's `info`, or be read afterwards.
+void FindVariables(const Op& op, Binding& binding) {
+  const CppSource& cpp = binding.cpp();
+  const auto is_in = [](const std::optional<Text>& code, const std::string& name) {
+    return code && std::ranges::count(FindUses(code->text), name, &Use::name) > 0;
+  };
+  const std::vector<Use> uses = FindUses(cpp.call.text);
+  for (const Use& use : uses) {
+    const std::string& name = use.name;
+    if (!use.addressed || !use.member.empty() || IsReserved(name) || is_in(cpp.setup, name) ||
+        IsTaken(name, op, binding) ||
+        std::ranges::find(uses, name, &Use::name)->offset < use.offset) {
+      continue;
+    }
+    const size_t end = cpp.call.text.find(';', use.offset);
+    const auto reads = [&](const Use& later) {
+      return later.name == name && !later.addressed && later.offset > end;
+    };
+    if (name == "info" || is_in(cpp.ok, name) || std::ranges::any_of(uses, reads)) {
+      binding.variables.push_back(name);
+    }
+  }
+}
+
 void ReadMemory(const Fields& fields, const Op& op, Binding& binding) {
   for (const auto& [name, tensors] : fields.Entries("packed", "a map from a name to tensors")) {
     binding.packed.push_back(ReadPacking(name, tensors, op, binding));
@@ -232,12 +265,8 @@ Workspace ReadWorkspace(const std::string& name, const Text& size, const Op& op)
 
 void CheckFreeName(const Text& name, std::string_view what, const Op& op, const Binding& binding) {
   CheckIdentifier(name, what);
-  const std::string& text = name.text;
-  if (op.FindArgument(text) != nullptr || std::ranges::count(op.tensors(), text) > 0 ||
-      std::ranges::count(op.shape_variables, text) > 0 ||
-      std::ranges::count(binding.cpp().workspaces, text, &Workspace::name) > 0 ||
-      std::set<std::string>{"ctx", "rng", "status", "stream"}.contains(text)) {
-    FailAt(name.at, {"\"", text, "\" already means something here; expected another name for ", what});
+  if (IsTaken(name.text, op, binding) || name.text == "status") {
+    FailAt(name.at, {"\"", name.text, "\" already means something here; expected another name for ", what});
   }
 }
 

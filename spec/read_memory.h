@@ -14,6 +14,9 @@ namespace thaw::spec {
 // Sets Binding::by_element from the uses of `.value`.
 void FindElements(const Op& op, Binding& binding);
 
+// Sets Binding::variables.
+void FindVariables(const Op& op, Binding& binding);
+
 // packed, layout, clobbers.
 void ReadMemory(const Fields& fields, const Op& op, Binding& binding);
 
