@@ -18,7 +18,11 @@ using spec::Kind;
 
 bool IsBlank(const spec::Op& op, const Argument& argument) {
   if (std::ranges::count(op.scratch, argument.name) > 0) return true;
-  return argument.mutated && !op.reference.empty() &&
+  const auto may_read = [&](const spec::Postcondition& entry) {
+    return !entry.condition || entry.condition->reads.arguments.contains(argument.name);
+  };
+  return argument.mutated && !op.reference.empty() && std::ranges::none_of(op.ensures, may_read) &&
+         std::ranges::count(op.without_reference, argument.name) == 0 &&
          std::ranges::none_of(op.reference, [&](const spec::Expr& reference) {
            return !spec::IsDistribution(reference) ||
                   reference.reads.arguments.contains(argument.name);
@@ -79,7 +83,26 @@ class Binder {
     return argument == nullptr ? kNone : sample_.inputs[argument - op_.arguments.data()].value;
   }
 
+  // Sets the symbols that stand alone in no shape, and records them all.
+  void BindSymbols() {
+    const int alone =
+        op_.inferences.empty()
+            ? static_cast<int>(op_.symbols.size())
+            : std::ranges::min_element(op_.inferences, {}, &spec::Inference::symbol)->symbol;
+    for (int symbol = 0; symbol < alone; ++symbol) {
+      sample_.symbols[op_.symbols[symbol]] = solver_.size(symbol);
+    }
+    for (const auto& [symbol, argument, entry, when, at_zero, at_one] : op_.inferences) {
+      if (when && !FrontValue(sample_, *when).value_or(internal::Real(1))) continue;
+      solver_.Infer(symbol, EntriesOf(*op_.arguments[argument].shape),
+                    sample_.inputs[argument].tensor()->sizes(), entry, FrontSize(sample_, at_zero),
+                    FrontSize(sample_, at_one));
+      sample_.symbols[op_.symbols[symbol]] = solver_.size(symbol);
+    }
+  }
+
   bool BindInputs() {
+    solver_.SetAxis("", sample_.axis());
     for (int variable = 0; variable < std::ssize(variables_); ++variable) {
       const std::string& name = op_.shape_variables[variable];
       const auto* given = std::get_if<int64_t>(&ValueNamed(name));
@@ -98,9 +121,7 @@ class Binder {
       input.axes = argument.shape ? Axes(*argument.shape, sizes) : AxesOf(sizes);
       input.blank = IsBlank(op_, argument);
     }
-    for (int symbol = 0; symbol < std::ssize(op_.symbols); ++symbol) {
-      sample_.symbols[op_.symbols[symbol]] = solver_.size(symbol);
-    }
+    BindSymbols();
     for (size_t i = 0; i < sample_.inputs.size(); ++i) {
       const Argument& argument = op_.arguments[i];
       if (argument.type != spec::Type::kTensor) continue;
@@ -114,7 +135,7 @@ class Binder {
   }
 
   std::vector<Axis> Axes(const spec::Shape& shape, IntArrayRef sizes) const {
-    return broadcasts_ ? AxesOf(sizes) : AxesOf(EntriesOf(shape), sizes);
+    return broadcasts_ ? AxesOf(sizes) : AxesOf(EntriesOf(shape), sizes, sample_.axis());
   }
 
   // These shape a result: one that is under `shapes`, and one that is not.
@@ -125,6 +146,9 @@ class Binder {
       return Refusal{extent.source.text + " is no valid size"};
     }
     output.sizes = solver_.Resolve(EntriesOf(shape));
+    if (!solver_.AxisFits(EntriesOf(shape), output.sizes.size())) {
+      return Refusal{output.name + " has no such axis"};
+    }
     if (IsLarger(output.sizes, most_)) return Refusal::TooLarge(most_);
     output.axes = Axes(shape, output.sizes);
     return std::nullopt;
@@ -177,6 +201,7 @@ Dims ResolveShape(const spec::Shape& shape, const std::map<std::string, Dims>& v
                   const Sample& sample) {
   std::vector<ShapeSolver::Variable> storage(sample.op->shape_variables.size());
   ShapeSolver solver(sample.op->name, storage);
+  solver.SetAxis("", sample.axis());
   for (const Extent& extent : shape) {
     if (extent.kind == Extent::Kind::kExpr) continue;
     solver.Set(extent.variable, variables.at(extent.source.text));

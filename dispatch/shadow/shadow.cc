@@ -85,7 +85,7 @@ class ShadowedCall {
   ShadowedCall& operator=(const ShadowedCall&) = delete;
   ~ShadowedCall() {
     RowState& state = op_.state(row_.backend, row_.dtype);
-    const bool whole = outside_.limit == nullptr;
+    const bool whole = !outside_.limit;
     const bool compared =
         verdict_ == Assessment::Kind::kMismatch || (verdict_ == Assessment::Kind::kAgreed && whole);
     ++(compared ? state.compared : state.skipped);
@@ -107,7 +107,7 @@ class ShadowedCall {
       given_[each.output] = Given(each.output).narrow(0, 0, Given(each.output).size(0));
     }
     const auto excused = [&](int output) { return JudgeOf(output).IsWhollyExcused(); };
-    if (!AdmitScalars(op_, inputs_, outside_)) {
+    if (!AdmitScalars(op_, row_.dtype, inputs_, outside_)) {
       ReportOutside();
       return false;
     }
@@ -130,8 +130,8 @@ class ShadowedCall {
   // After legacy has run.
   void Finish() {
     for (const auto& [output, slot] : op_.promises->decided) inputs_[slot] = Legacy(output).size(0);
-    const bool admitted = AdmitElements(op_, copier_, inputs_, outside_);
-    if (outside_.limit != nullptr) ReportOutside();
+    const bool admitted = AdmitElements(op_, row_.dtype, copier_, inputs_, outside_);
+    if (outside_.limit) ReportOutside();
     if (!admitted) return;
     const Operands copies = CopyForNative();
     const std::optional<std::string> error = RunNative(copies);
