@@ -52,15 +52,17 @@ class StatementWriter {
           edits.push_back({argument, "adapt::LooseValue<thaw::Scalar>{", argument, "}"});
         }
         if (!NeedsCell(argument)) continue;
-        edits.push_back({argument, "adapt::AddressOf<scalar_t>(kOpName, ", argument.substr(1), ")"});
+        edits.push_back(
+            {argument, "adapt::AddressOf<scalar_t>(kOpName, ", argument.substr(1), ")"});
       }
     }
     // The call may be of a macro, whose arguments should stay on one line.
     std::string plain = AtUsersLine(prefix_, {Edited(text_, edits), At(text_)}, ";");
     const auto site = std::ranges::find_if(sites, [&](const CallSite& s) { return CanFit(s); });
     if (site == sites.end() || scope_.IsOnDevice()) return plain;
-    return Fill("#ifdef ${name}\n${plain}\n#else\n${fitted}\n#endif",
-                {{"name", std::string(site->name)}, {"plain", plain}, {"fitted", Fit(*site, edits)}});
+    return Fill(
+        "#ifdef ${name}\n${plain}\n#else\n${fitted}\n#endif",
+        {{"name", std::string(site->name)}, {"plain", plain}, {"fitted", Fit(*site, edits)}});
   }
 
  private:
@@ -96,7 +98,8 @@ class StatementWriter {
     }
     const spec::Argument* named = scope_.op.FindArgument(value);
     return spec::IsDigit(value[0]) || Contains(value.substr(0, 1), "-'") || value == "true" ||
-           value == "false" || (named != nullptr && named->type == Type::kScalar && !named->optional);
+           value == "false" ||
+           (named != nullptr && named->type == Type::kScalar && !named->optional);
   }
 
   // Whether it is `&alpha`, `&x.value` or `&work.size`: the address of just one number.
@@ -120,8 +123,8 @@ class StatementWriter {
            (named != nullptr && named->type == Type::kString);
   }
 
-  // Only an argument that starts with one of the op's names is surely one value that has a type. Any
-  // other may be NULL, an overloaded function, or a macro for several arguments.
+  // Only an argument that starts with one of the op's names is surely one value that has a type.
+  // Any other may be NULL, an overloaded function, or a macro for several arguments.
   bool IsPassable(std::string_view argument) const {
     const std::string name(spec::LeadingIdentifier(argument.substr(argument.starts_with('!'))));
     return argument.starts_with('"') ||
@@ -129,7 +132,8 @@ class StatementWriter {
   }
 
   bool MayNeedFitting(std::string_view argument) const {
-    if (IsString(argument) || IsAddressOfNumber(argument) || argument.starts_with("&'")) return true;
+    if (IsString(argument) || IsAddressOfNumber(argument) || argument.starts_with("&'"))
+      return true;
     if (const spec::Argument* first = ArgumentAt(argument.substr(argument.starts_with('!')))) {
       if (first->type == Type::kInt || first->type == Type::kBool) return true;
     }

@@ -1,4 +1,5 @@
-// The call itself: its workspaces, the variables that it fills in, `ok`, and the loop over elements.
+// The call itself: its workspaces, the variables that it fills in, `ok`, and the loop over
+// elements.
 
 #include <algorithm>
 
@@ -44,13 +45,16 @@ std::string DeclareVariables(const AdapterScope& scope) {
       if (!argument.starts_with('&')) continue;
       const Text name = {std::string(spec::LeadingIdentifier(argument.substr(1))),
                          call.at + (argument.data() - call.text.data())};
-      if (name.text.size() + 1 != argument.size() || std::erase(undeclared, name.text) == 0) continue;
-      const std::string type = Concat({"adapt::ParameterOf<", i, ">(thaw_tag, ", site.function, ")"});
-      lines.push_back(Lines(
-          {Concat({"#ifdef ", site.name}), AtUsersLine("int ", name, " = 0;"), "#else",
-           AtUsersLine("auto ", name,
-                       " = adapt::BlankVariable([&](auto thaw_tag) -> decltype(" + type + ") { return {}; });"),
-           "#endif"}));
+      if (name.text.size() + 1 != argument.size() || std::erase(undeclared, name.text) == 0)
+        continue;
+      const std::string type =
+          Concat({"adapt::ParameterOf<", i, ">(thaw_tag, ", site.function, ")"});
+      lines.push_back(
+          Lines({Concat({"#ifdef ", site.name}), AtUsersLine("int ", name, " = 0;"), "#else",
+                 AtUsersLine("auto ", name,
+                             " = adapt::BlankVariable([&](auto thaw_tag) -> decltype(" + type +
+                                 ") { return {}; });"),
+                 "#endif"}));
     }
   }
   return Lines(lines);
@@ -103,14 +107,15 @@ std::string TestedCall(const AdapterScope& scope) {
   const std::string done = Lines({call, ReconcileSingles(scope)});
   if (!ok) return done;
   // In a block, since `setup` may have a status of its own.
-  return Fill(R"(
+  return Fill(
+      R"(
 {
   ${call}
   ${test}
     ${failure}
   }
 })",
-              {{"call", done}, {"test", AtUsersLine("if (!(", *ok, ")) {")}, {"failure", Failure(scope)}});
+      {{"call", done}, {"test", AtUsersLine("if (!(", *ok, ")) {")}, {"failure", Failure(scope)}});
 }
 
 // Device code gets plain numbers for thaw's own types, whose checks throw.

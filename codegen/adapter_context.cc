@@ -44,7 +44,8 @@ Setup PartSetup(const AdapterScope& scope, bool wants_ctx) {
   const Text& setup = *scope.source.setup;
   const std::vector<Use> uses = spec::FindUses(setup.text);
   const auto first = std::ranges::find(uses, "ctx", &Use::name);
-  if (first == uses.end()) return {EmitStatements(scope, wants_ctx ? "auto ctx = " : "", setup), ""};
+  if (first == uses.end())
+    return {EmitStatements(scope, wants_ctx ? "auto ctx = " : "", setup), ""};
   if (std::string filled = DeclareFilledContext(setup); !filled.empty()) {
     return {filled, EmitStatements(scope, "", setup)};
   }
@@ -55,7 +56,8 @@ Setup PartSetup(const AdapterScope& scope, bool wants_ctx) {
   }
   const char* type = first == uses.begin() && first->assigned ? "auto " : "";
   return {EmitStatements(scope, type, {setup.text.substr(0, end - 1), setup.at}),
-          end >= text.size() ? "" : EmitStatements(scope, "", {setup.text.substr(end), setup.at + end})};
+          end >= text.size() ? ""
+                             : EmitStatements(scope, "", {setup.text.substr(end), setup.at + end})};
 }
 
 // What a plan was made for: the names under `keep`, and whatever else its own code reads.
@@ -96,7 +98,8 @@ std::string EmitPlan(const AdapterScope& scope) {
         {"{", name, ", ", layout == scope.binding.layout.end() ? 0 : layout->second.pad, "}"}));
   }
   const Setup setup = PartSetup(context.scope, /*wants_ctx=*/true);
-  const std::string make = Fill(R"(
+  const std::string make =
+      Fill(R"(
 ${names}
 ${declaration}
 auto thaw_kept = adapt::Keep(ctx);
@@ -105,10 +108,9 @@ auto thaw_kept = adapt::Keep(ctx);
   ${rest}
 }
 return thaw_kept;)",
-                                {{"names", Lines({Lines(context.scope.locals),
-                                                  Lines(context.scope.views)})},
-                                 {"declaration", setup.declaration},
-                                 {"rest", setup.rest}});
+           {{"names", Lines({Lines(context.scope.locals), Lines(context.scope.views)})},
+            {"declaration", setup.declaration},
+            {"rest", setup.rest}});
   return Fill(R"(
 static constinit adapt::PlanShelf thaw_shelf;
 adapt::PlanLease thaw_plan(thaw_shelf, adapt::PlanKey(${key}), {${shown}});

@@ -8,13 +8,13 @@
 
 #include "thaw/core/cuda.h"
 #include "thaw/dispatch/binding.h"
+#include "thaw/dispatch/decided_size.h"
 #include "thaw/dispatch/element_loop.h"
 #include "thaw/dispatch/fitting.h"
 #include "thaw/dispatch/packing.h"
-#include "thaw/dispatch/single.h"
-#include "thaw/dispatch/decided_size.h"
 #include "thaw/dispatch/pieces.h"
 #include "thaw/dispatch/plans.h"
+#include "thaw/dispatch/single.h"
 
 #ifdef __CUDACC__
 #include "thaw/dispatch/element_launch.h"

@@ -29,7 +29,8 @@ Workspace::Workspace(int64_t bytes, Device device) : size(bytes) {
 void FailOk(std::string_view op, std::string_view side, std::initializer_list<std::string> tested,
             std::string_view ok) {
   std::string what;
-  for (const std::string& part : tested) what += what.empty() || part.empty() ? part : " and " + part;
+  for (const std::string& part : tested)
+    what += what.empty() || part.empty() ? part : " and " + part;
   Fail({op, ": the ", side, " kernel ", what.empty() ? "failed" : what, "; expected ", ok});
 }
 

@@ -140,7 +140,8 @@ class Finally {
 
 // "returned status 3", for a value that `ok` has tested; `otherwise` if it is no number.
 template <typename T>
-std::string DescribeTested(std::string_view words, const T& value, std::string_view otherwise = "") {
+std::string DescribeTested(std::string_view words, const T& value,
+                           std::string_view otherwise = "") {
   if constexpr (std::is_enum_v<T> || std::is_integral_v<T>) {
     return Concat({words, static_cast<int64_t>(value)});
   } else if constexpr (std::is_floating_point_v<T>) {

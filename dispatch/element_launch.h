@@ -46,15 +46,14 @@ bool LaunchForEachElement(std::array<TensorBase, sizeof...(Elements)> tensors, b
   }
   [&]<size_t... kIndex>(std::index_sequence<kIndex...>) {
     // One launch takes one run. An input that is the same element throughout is a run too.
-    constexpr Access kAccess[] = {
-        std::is_same_v<Elements, ReadElement<typename Elements::Type>> ? Access::kRead
-                                                                       : Access::kReadWrite...};
-    const Staged staged[] = {
-        Staged(tensors[kIndex], {.access = kAccess[kIndex],
-                                 .strides = Runs({&tensors[kIndex]}).length() ==
-                                                    tensors[kIndex].numel()
-                                                ? Strides::kTensor
-                                                : Strides::kOneRun})...};
+    constexpr Access kAccess[] = {std::is_same_v<Elements, ReadElement<typename Elements::Type>>
+                                      ? Access::kRead
+                                      : Access::kReadWrite...};
+    const Staged staged[] = {Staged(
+        tensors[kIndex], {.access = kAccess[kIndex],
+                          .strides = Runs({&tensors[kIndex]}).length() == tensors[kIndex].numel()
+                                         ? Strides::kTensor
+                                         : Strides::kOneRun})...};
     const Runs runs({&staged[kIndex].get()...});
     LaunchLanes(body, runs.length(), tested ? failed.data_ptr<bool>() : nullptr,
                 LaneOf<Elements>(staged[kIndex].get(), runs, kIndex)...);

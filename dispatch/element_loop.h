@@ -55,7 +55,8 @@ Lane<Element> LaneOf(const TensorBase& tensor, const Runs& runs, size_t index) {
           runs.step(index)};
 }
 
-// It is inlined into the adapter, so that the compiler sees the loop that a user would have written.
+// It is inlined into the adapter, so that the compiler sees the loop that a user would have
+// written.
 template <typename Body, typename... Elements>
 [[gnu::always_inline]] inline void RunLanes(const Body& body, int64_t length,
                                             Lane<Elements>... lanes) {

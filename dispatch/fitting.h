@@ -1,8 +1,8 @@
 // Fitting a binding's arguments to a kernel's parameters, so that the binding needs no casts.
 //
-// An adapter hands the arguments that may need it through a passer. That changes nothing if the call
-// compiles as it is written, so templates and overloads see the plain types. Only otherwise do the
-// arguments become objects that convert to the parameters' types.
+// An adapter hands the arguments that may need it through a passer. That changes nothing if the
+// call compiles as it is written, so templates and overloads see the plain types. Only otherwise do
+// the arguments become objects that convert to the parameters' types.
 
 #ifndef THAW_DISPATCH_FITTING_H_
 #define THAW_DISPATCH_FITTING_H_

@@ -102,8 +102,8 @@ std::vector<TensorBase> EmptyInterleaved(std::span<const PackedField> fields) {
 void StructPointer::Check(size_t size, size_t alignment) const {
   THAW_CHECK(size == size_, op_, ": the tensors of ", name_, " make a struct of ", size_,
              " bytes, but the kernel takes one of ", size);
-  THAW_CHECK(reinterpret_cast<uintptr_t>(first_) % alignment == 0, op_, ": the kernel needs ", name_,
-             " to be aligned to ", alignment, " bytes");
+  THAW_CHECK(reinterpret_cast<uintptr_t>(first_) % alignment == 0, op_, ": the kernel needs ",
+             name_, " to be aligned to ", alignment, " bytes");
 }
 
 Packed::Packed(std::string_view op, std::string_view name,
@@ -127,7 +127,8 @@ Packed::Packed(std::string_view op, std::string_view name,
   };
   if (LieInterleaved(fields_, layout) && std::ranges::all_of(fields_, can_share)) return;
 
-  copy_ = TensorBase::empty({layout.count(), layout.size}, Dtype::kUInt8, fields_[0].tensor.device());
+  copy_ =
+      TensorBase::empty({layout.count(), layout.size}, Dtype::kUInt8, fields_[0].tensor.device());
   data.first_ = copy_.data_ptr();
   for (size_t i = 0; i < fields_.size(); ++i) {
     if (fields_[i].access == Access::kWrite) continue;
@@ -138,8 +139,8 @@ Packed::Packed(std::string_view op, std::string_view name,
 void Packed::WriteBack() const {
   if (!copy_.defined()) return;
   const StructLayout layout(fields_);
-  // The checker passes tensors apart, so only here can it be seen what the kernel would have done to
-  // the inputs of a caller who has them interleaved.
+  // The checker passes tensors apart, so only here can it be seen what the kernel would have done
+  // to the inputs of a caller who has them interleaved.
   const bool watched = HasStorageHook() && std::ranges::all_of(fields_, [](const auto& field) {
                          return field.access == Access::kRead;
                        });

@@ -49,7 +49,8 @@ class StructPointer {
 
 class Packed {
  public:
-  // `apart` lists the tensors that the kernel must not find aliased with a field that it only reads.
+  // `apart` lists the tensors that the kernel must not find aliased with a field that it only
+  // reads.
   Packed(std::string_view op, std::string_view name, std::initializer_list<PackedField> fields,
          std::initializer_list<const TensorBase*> apart = {});
 

@@ -50,7 +50,8 @@ void CheckPlainTensor(const Op& op, const std::string& tensor, const Location& a
                       std::string_view what) {
   const Argument* argument = op.FindArgument(tensor);
   if (argument == nullptr || (!argument->optional && !argument->is_list)) return;
-  FailAt(at, {tensor, argument->is_list ? " is a list" : " may be absent", ", so it cannot ", what});
+  FailAt(at,
+         {tensor, argument->is_list ? " is a list" : " may be absent", ", so it cannot ", what});
 }
 
 // In a custom op, the shapes must show that the tensors broadcast to those that are written.
@@ -97,8 +98,10 @@ LayoutNeeds ReadLayout(const Text& name, const Node& node, const Op& op, const B
   if (const Node* order = fields.Find("order")) {
     layout.order = ReadName(*order, "order", internal::kAllOrders);
     if (layout.order != Order::kRow && takes_step) {
-      FailAt(order->at(), {name.text, ".step passes the elements in row order; for a leading "
-                           "dimension, write ", name.text, ".stride(1)"});
+      FailAt(order->at(), {name.text,
+                           ".step passes the elements in row order; for a leading "
+                           "dimension, write ",
+                           name.text, ".stride(1)"});
     }
   }
   if (const Node* negative = fields.Find("negative_step")) {
@@ -123,11 +126,12 @@ Packing ReadPacking(const Text& name, const Node& node, const Op& op, const Bind
       FailAt(tensor.at, {tensor.text, " is packed twice"});
     }
     if (op.kind != Kind::kCustom || !op.ShapeOf(tensor.text) || op.HasAxis(tensor.text)) {
-      FailAt(tensor.at, {"to be packed, ", tensor.text, " needs an entry under `shapes`, in a "
+      FailAt(tensor.at, {"to be packed, ", tensor.text,
+                         " needs an entry under `shapes`, in a "
                          "custom op, and no `axis`"});
     }
-    if (const auto use = FindMember(binding, tensor.text,
-                                    {"data", "step", "stride", "strides", "value"})) {
+    if (const auto use =
+            FindMember(binding, tensor.text, {"data", "step", "stride", "strides", "value"})) {
       FailAt(use->at, {tensor.text, " is packed, so pass ", name.text, ".data, not ", use->text});
     }
     shapes.push_back(*op.ShapeOf(tensor.text));
@@ -137,10 +141,12 @@ Packing ReadPacking(const Text& name, const Node& node, const Op& op, const Bind
 
   auto shared = std::ssize(shapes[0]);
   for (const Shape& shape : shapes) {
-    shared = std::min(shared, std::ranges::mismatch(shape, shapes[0], IsSameExtent).in1 - shape.begin());
+    shared =
+        std::min(shared, std::ranges::mismatch(shape, shapes[0], IsSameExtent).in1 - shape.begin());
   }
   for (size_t i = 0; i < shapes.size(); ++i) {
-    if (shared == 0 || std::ranges::any_of(std::span(shapes[i]).subspan(shared), &Extent::is_variadic)) {
+    if (shared == 0 ||
+        std::ranges::any_of(std::span(shapes[i]).subspan(shared), &Extent::is_variadic)) {
       FailAt(node.at(), {"the shapes of packed tensors must start alike, as [B] and [B, 32] do, "
                          "and have any `...` there"});
     }
@@ -169,7 +175,8 @@ void ReadClobbered(const Text& name, const Op& op, Binding& binding) {
   }
   CheckPassed(name, "clobbers", op, binding);
   if (std::ranges::count(op.outputs(), name.text) > 0) {
-    FailAt(name.at, {"the op writes ", name.text, " anyway; `clobbers` lists tensors that it reads"});
+    FailAt(name.at,
+           {"the op writes ", name.text, " anyway; `clobbers` lists tensors that it reads"});
   }
   binding.clobbers.push_back(name.text);
 }
@@ -198,15 +205,17 @@ void FindElements(const Op& op, Binding& binding) {
   for (const std::string& tensor : op.tensors()) {
     const bool is_walked = std::ranges::count(walked, tensor) > 0;
     if (!is_walked && (op.kind == Kind::kCustom || IsSingle(op, tensor))) continue;
-    if (const auto use = FindMember(binding, tensor, {"data", "numel", "dim", "size", "stride",
-                                                      "sizes", "strides", "step"})) {
+    if (const auto use =
+            FindMember(binding, tensor,
+                       {"data", "numel", "dim", "size", "stride", "sizes", "strides", "step"})) {
       FailAt(use->at, {"`.value` makes one call for each element, which cannot also take ",
                        use->text, "; write ", tensor, ".value"});
     }
   }
   binding.by_element = walked;
-  if (op.kind == Kind::kCustom &&
-      std::ranges::all_of(walked, [&](const auto& tensor) { return op.ShapeOf(tensor).has_value(); })) {
+  if (op.kind == Kind::kCustom && std::ranges::all_of(walked, [&](const auto& tensor) {
+        return op.ShapeOf(tensor).has_value();
+      })) {
     CheckWalkedTogether(op, binding);
   }
 }
@@ -266,7 +275,8 @@ Workspace ReadWorkspace(const std::string& name, const Text& size, const Op& op)
 void CheckFreeName(const Text& name, std::string_view what, const Op& op, const Binding& binding) {
   CheckIdentifier(name, what);
   if (IsTaken(name.text, op, binding) || name.text == "status") {
-    FailAt(name.at, {"\"", name.text, "\" already means something here; expected another name for ", what});
+    FailAt(name.at,
+           {"\"", name.text, "\" already means something here; expected another name for ", what});
   }
 }
 
@@ -279,8 +289,8 @@ bool ArrangesResults(const Op& op) {
               (layout->second.order != Order::kRow || layout->second.negative_step));
     });
   };
-  return std::ranges::any_of(op.rows,
-                             [&](const Row& row) { return std::ranges::any_of(row.sides, arranges); });
+  return std::ranges::any_of(
+      op.rows, [&](const Row& row) { return std::ranges::any_of(row.sides, arranges); });
 }
 
 }  // namespace thaw::spec

@@ -26,8 +26,8 @@ Workspace ReadWorkspace(const std::string& name, const Text& size, const Op& op)
 // Throws unless the binding can give `name` to something new. `what` is "a workspace", for example.
 void CheckFreeName(const Text& name, std::string_view what, const Op& op, const Binding& binding);
 
-// Whether a kernel wants a result laid out otherwise than a new tensor is. A caller can then avoid a
-// copy only by passing the result's memory.
+// Whether a kernel wants a result laid out otherwise than a new tensor is. A caller can then avoid
+// a copy only by passing the result's memory.
 bool ArrangesResults(const Op& op);
 
 }  // namespace thaw::spec

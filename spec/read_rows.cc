@@ -9,9 +9,9 @@ namespace thaw::spec {
 namespace {
 
 const std::vector<std::string>& BindingKeys() {
-  static const std::vector<std::string> keys = {"call",   "dtypes",    "ok",    "layout",
-                                                "alias",  "workspace", "setup", "teardown",
-                                                "cflags", "library", "clobbers", "packed", "keep", "chunks"};
+  static const std::vector<std::string> keys = {
+      "call",     "dtypes", "ok",      "layout",   "alias",  "workspace", "setup",
+      "teardown", "cflags", "library", "clobbers", "packed", "keep",      "chunks"};
   return keys;
 }
 

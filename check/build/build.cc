@@ -225,7 +225,7 @@ class PluginBuilder {
   BuildCache cache_;
   const fs::path runtime_headers_;
   const fs::path library_headers_;
-  std::map<Words, Object> objects_;  // By command.
+  std::map<Words, Object> objects_;                      // By command.
   std::map<Words, std::vector<FortranSource>> fortran_;  // By the cflags of a part.
   const Object* left_out_ = nullptr;
 };

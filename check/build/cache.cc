@@ -173,7 +173,8 @@ Leavings BuildCache::Gather(const BuildStep& step) const {
   Exit exit = RunTool(step, step.command, scratch.path);
   std::map<std::string, std::string> files;
   for (const fs::path& path : fs::directory_iterator(scratch.path)) {
-    if (exit.ok && path.string().ends_with(step.extension)) files[path.filename()] = ReadOrEmpty(path);
+    if (exit.ok && path.string().ends_with(step.extension))
+      files[path.filename()] = ReadOrEmpty(path);
   }
   return {std::move(exit), files.empty() ? fs::path() : Store(files)};
 }

@@ -35,14 +35,35 @@ bool IsNvccSwitch(std::string_view flag) {
 }
 
 bool IsFortrans(std::string_view flag) {
-  return flag == "-cpp" ||
-         StartsWithAny(flag, {"-std=f", "-std=legacy", "-fallow-argument", "-fallow-invalid",
-                              "-fbacktrace", "-fbounds-check", "-fcheck=", "-fcray-pointer", "-fdec",
-                              "-fdefault-double", "-fdefault-integer", "-fdefault-real",
-                              "-fexternal-blas", "-ff2c", "-ffixed-form", "-ffixed-line", "-ffpe-",
-                              "-ffree-form", "-ffree-line", "-fimplicit-none", "-finit-",
-                              "-finteger-4", "-fmax-stack-var", "-fno-automatic", "-fno-range-check",
-                              "-fno-underscoring", "-freal-", "-frecursive", "-fstack-arrays"});
+  return flag == "-cpp" || StartsWithAny(flag, {"-std=f",
+                                                "-std=legacy",
+                                                "-fallow-argument",
+                                                "-fallow-invalid",
+                                                "-fbacktrace",
+                                                "-fbounds-check",
+                                                "-fcheck=",
+                                                "-fcray-pointer",
+                                                "-fdec",
+                                                "-fdefault-double",
+                                                "-fdefault-integer",
+                                                "-fdefault-real",
+                                                "-fexternal-blas",
+                                                "-ff2c",
+                                                "-ffixed-form",
+                                                "-ffixed-line",
+                                                "-ffpe-",
+                                                "-ffree-form",
+                                                "-ffree-line",
+                                                "-fimplicit-none",
+                                                "-finit-",
+                                                "-finteger-4",
+                                                "-fmax-stack-var",
+                                                "-fno-automatic",
+                                                "-fno-range-check",
+                                                "-fno-underscoring",
+                                                "-freal-",
+                                                "-frecursive",
+                                                "-fstack-arrays"});
 }
 
 Words WithoutNvccs(const Words& flags) {

@@ -1,5 +1,5 @@
-// A declaration has one list of flags for C, C++, CUDA and Fortran alike. These pick out what each tool
-// takes.
+// A declaration has one list of flags for C, C++, CUDA and Fortran alike. These pick out what each
+// tool takes.
 
 #ifndef THAW_CHECK_BUILD_FLAGS_H_
 #define THAW_CHECK_BUILD_FLAGS_H_

@@ -37,9 +37,10 @@ std::vector<FortranSource> PrepareFortran(std::vector<FortranSource> sources,
                                           const Toolchain& toolchain, const BuildCache& cache) {
   if (sources.empty()) return {};
   if (!toolchain.has_fortran()) {
-    spec::FailAt(sources[0].listed->at,
-                 {sources[0].listed->text,
-                  " needs a Fortran compiler, and none is on the PATH; install gfortran, or set FC"});
+    spec::FailAt(
+        sources[0].listed->at,
+        {sources[0].listed->text,
+         " needs a Fortran compiler, and none is on the PATH; install gfortran, or set FC"});
   }
   std::vector<FortranSource> ready;
   std::multimap<std::string, Module> modules;  // By file name.
@@ -54,7 +55,8 @@ std::vector<FortranSource> PrepareFortran(std::vector<FortranSource> sources,
       made[i] = cache.Gather(toolchain.MakeModules(source.path, source.flags, source.folder));
       if (!made[i].exit.ok) return;
       source.description =
-          cache.Gather(toolchain.DescribeFortran(source.path, source.flags, source.folder)).exit.log;
+          cache.Gather(toolchain.DescribeFortran(source.path, source.flags, source.folder))
+              .exit.log;
     });
 
     std::vector<const FortranSource*> failed;
@@ -82,7 +84,8 @@ std::vector<FortranSource> PrepareFortran(std::vector<FortranSource> sources,
       break;
     }
     // Files that stand alone can each have a module of the same name.
-    const auto twice = std::ranges::adjacent_find(modules, {}, [](auto& entry) { return entry.first; });
+    const auto twice =
+        std::ranges::adjacent_find(modules, {}, [](auto& entry) { return entry.first; });
     if (twice != modules.end() && (!failed.empty() || waiting.size() < sources.size())) {
       const spec::Text& second = *std::next(twice)->second.source->listed;
       spec::FailAt(second.at, {"both ", twice->second.source->listed->text, " and ", second.text,

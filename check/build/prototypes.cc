@@ -129,10 +129,11 @@ std::string DeclareFortran(const std::string& name_space, const spec::FileDecl& 
       for (const spec::Use& use : spec::FindUses(code->text)) {
         if (!interface.prototypes.contains(use.name) || Declares(headers, use.name)) continue;
         if (interface.refused.contains(use.name)) {
-          spec::FailAt(code->at + use.offset,
-                       {"C cannot pass the argument ", interface.refused[use.name], " of ", use.name,
-                        ", which is more than an address; call it through a routine that takes "
-                        "arrays of a given size, as x(n)"});
+          spec::FailAt(
+              code->at + use.offset,
+              {"C cannot pass the argument ", interface.refused[use.name], " of ", use.name,
+               ", which is more than an address; call it through a routine that takes "
+               "arrays of a given size, as x(n)"});
         }
         called.insert(use.name);
       }

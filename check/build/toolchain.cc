@@ -101,7 +101,8 @@ BuildStep Toolchain::Compile(Language language, const std::string& source, const
   if (language == Language::kCuda) return CompileCuda(flags, source, folder);
   if (language == Language::kFortran) {
     const Words command = Fortran() + Words{"-O2"} + flags + Words{"-fPIC", "-fno-lto", source};
-    // No preprocessor follows an INCLUDE or a USE, but unoptimised assembly shows what they brought.
+    // No preprocessor follows an INCLUDE or a USE, but unoptimised assembly shows what they
+    // brought.
     return {.command = command + Words{"-c"} + ModuleFolder() + Output(),
             .folder = folder,
             .inputs = {source},

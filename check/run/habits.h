@@ -16,7 +16,8 @@ std::vector<Habit> HabitsOf(const spec::Op& op, const spec::Binding& binding);
 
 // Replaces tensors with new ones that lie as `habits` say, with `spacing` between their elements.
 // There is a tensor or a null for each argument, and then for each result.
-void Rearrange(std::span<const Habit> habits, int64_t spacing, std::span<TensorBase* const> tensors);
+void Rearrange(std::span<const Habit> habits, int64_t spacing,
+               std::span<TensorBase* const> tensors);
 
 }  // namespace thaw::check
 

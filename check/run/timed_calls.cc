@@ -147,7 +147,8 @@ void TimedCalls::Fill(size_t set, int edition) {
   Reseed(edition);
   // Both sides must get the same values, and only rows can be filled in place.
   const bool arranged = !request_.habits.legacy.empty() || !request_.habits.native.empty();
-  if (hooks_ != nullptr || arranged) return Load(sets_[set], Draw(set, edition, /*with_outliers=*/false));
+  if (hooks_ != nullptr || arranged)
+    return Load(sets_[set], Draw(set, edition, /*with_outliers=*/false));
   Random random = RandomFor(set, edition);
   for (size_t i = 0; i < runs_.size(); ++i) {
     if (!runs_[i].defined() || workload_.call.inputs[i].blank) continue;
