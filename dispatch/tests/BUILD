@@ -52,12 +52,14 @@ thaw_cc_library(
 thaw_cc_test(
     name = "dispatch_test",
     srcs = [
+        "fitting_test.cc",
         "front_test.cc",
         "routes_file_test.cc",
         "routes_test.cc",
         "shadow_judge_test.cc",
         "shadow_test.cc",
         "size_test.cc",
+        "staging_test.cc",
     ],
     data = ["routes_v1.yaml"],
     deps = [

@@ -1,0 +1,3 @@
+module kinds
+  integer, parameter :: single = kind(1.0)
+end
