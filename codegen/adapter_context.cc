@@ -40,12 +40,14 @@ struct Setup {
 };
 
 // `setup` gives ctx, assigns it, fills it in or declares it.
-Setup PartSetup(const Text& setup, bool wants_ctx) {
+Setup PartSetup(const AdapterScope& scope, bool wants_ctx) {
+  const Text& setup = *scope.source.setup;
   const std::vector<Use> uses = spec::FindUses(setup.text);
   const auto first = std::ranges::find(uses, "ctx", &Use::name);
-  if (first == uses.end()) return {AtUsersLine(wants_ctx ? "auto ctx = " : "", setup, ";"), ""};
+  if (first == uses.end())
+    return {EmitStatements(scope, wants_ctx ? "auto ctx = " : "", setup), ""};
   if (std::string filled = DeclareFilledContext(setup); !filled.empty()) {
-    return {filled, AtUsersLine("", setup, ";")};
+    return {filled, EmitStatements(scope, "", setup)};
   }
   const std::string_view text = setup.text;
   size_t end = 0;
@@ -53,8 +55,9 @@ Setup PartSetup(const Text& setup, bool wants_ctx) {
     end += std::min(spec::FindOutsideBrackets(text.substr(end), ";"), text.size() - end) + 1;
   }
   const char* type = first == uses.begin() && first->assigned ? "auto " : "";
-  return {AtUsersLine(type, {setup.text.substr(0, end - 1), setup.at}, ";"),
-          end >= text.size() ? "" : AtUsersLine("", {setup.text.substr(end), setup.at + end}, ";")};
+  return {EmitStatements(scope, type, {setup.text.substr(0, end - 1), setup.at}),
+          end >= text.size() ? ""
+                             : EmitStatements(scope, "", {setup.text.substr(end), setup.at + end})};
 }
 
 // What a plan was made for: the names under `keep`, and whatever else its own code reads.
@@ -94,8 +97,9 @@ std::string EmitPlan(const AdapterScope& scope) {
     shown.push_back(Concat(
         {"{", name, ", ", layout == scope.binding.layout.end() ? 0 : layout->second.pad, "}"}));
   }
-  const Setup setup = PartSetup(*source.setup, /*wants_ctx=*/true);
-  const std::string make = Fill(R"(
+  const Setup setup = PartSetup(context.scope, /*wants_ctx=*/true);
+  const std::string make =
+      Fill(R"(
 ${names}
 ${declaration}
 auto thaw_kept = adapt::Keep(ctx);
@@ -104,10 +108,9 @@ auto thaw_kept = adapt::Keep(ctx);
   ${rest}
 }
 return thaw_kept;)",
-                                {{"names", Lines({Lines(context.scope.locals),
-                                                  Lines(context.scope.views)})},
-                                 {"declaration", setup.declaration},
-                                 {"rest", setup.rest}});
+           {{"names", Lines({Lines(context.scope.locals), Lines(context.scope.views)})},
+            {"declaration", setup.declaration},
+            {"rest", setup.rest}});
   return Fill(R"(
 static constinit adapt::PlanShelf thaw_shelf;
 adapt::PlanLease thaw_plan(thaw_shelf, adapt::PlanKey(${key}), {${shown}});
@@ -122,7 +125,7 @@ static const adapt::PlanShelf::Closer thaw_closer(thaw_shelf);)",
               {{"key", internal::Join(KeyOfPlan(scope, context.scope))},
                {"shown", internal::Join(shown)},
                {"setup", context.Enter(scope, stand_ins, make)},
-               {"teardown", source.teardown ? AtUsersLine("", *source.teardown, ";") : ""}});
+               {"teardown", source.teardown ? EmitStatements(scope, "", *source.teardown) : ""}});
 }
 
 }  // namespace
@@ -130,10 +133,10 @@ static const adapt::PlanShelf::Closer thaw_closer(thaw_shelf);)",
 std::string EmitContext(const AdapterScope& scope, bool wants_ctx) {
   if (scope.binding.keep) return EmitPlan(scope);
   const CppSource& source = scope.source;
-  const Setup setup = source.setup ? PartSetup(*source.setup, wants_ctx) : Setup();
+  const Setup setup = source.setup ? PartSetup(scope, wants_ctx) : Setup();
   return Lines({setup.declaration, setup.rest,
                 source.teardown ? Lines({"const adapt::Finally thaw_teardown([&] {",
-                                         AtUsersLine("", *source.teardown, ";"), "});"})
+                                         EmitStatements(scope, "", *source.teardown), "});"})
                                 : ""});
 }
 

@@ -201,6 +201,7 @@ struct Binding {
   std::vector<Packing> packed;
   // If the call is made once for each element, the tensors that are walked together.
   std::vector<std::string> by_element;
+  std::vector<std::string> variables;  // Those that thaw makes for the call to fill in: `&info`.
   bool alias = false;
   bool takes_words = false;  // Whether the kernel is given the generator's random words, as `rng`.
   // If `ctx` is kept for later calls: the shape symbols and scalar arguments that they must share.

@@ -6,6 +6,7 @@
 #include "thaw/check/oracle/sample.h"
 #include "thaw/check/structure/impose.h"
 #include "thaw/check/run/arguments.h"
+#include "thaw/check/run/habits.h"
 #include "thaw/dispatch/boxed.h"
 #include "thaw/dispatch/promotion.h"
 
@@ -56,7 +57,7 @@ bool IsGenerator(const internal::OpTable& op, size_t argument) {
 
 }  // namespace
 
-TimedCalls::TimedCalls(const Bundle& bundle, const TimingRequest& request)
+TimedCalls::TimedCalls(const Bundle& bundle, const TimingRequest& request, Side side)
     : op_(*bundle.library->FindOp(request.op)),
       request_(request),
       workload_(request.workload),
@@ -86,6 +87,10 @@ TimedCalls::TimedCalls(const Bundle& bundle, const TimingRequest& request)
           Allocate(workload_.call.outputs[r].sizes, workload_.call.outputs[r].dtype));
     }
     set.results.resize(op_.results.size() + runs_.size());  // Mutated arguments may be returned.
+    std::vector<TensorBase*> tensors;
+    for (Value& argument : set.arguments) tensors.push_back(std::get_if<TensorBase>(&argument));
+    for (TensorBase& result : set.results) tensors.push_back(&result);
+    Rearrange(request.habits[side], request.heat.setting.strided ? 2 : 1, tensors);
   }
 }
 
@@ -158,7 +163,9 @@ void TimedCalls::Fill(size_t set, int edition) {
   const bool structured = std::ranges::any_of(
       workload_.values,
       [](const std::optional<Supply>& values) { return values && values->traits != 0; });
-  if (hooks_ != nullptr || structured)
+  // Both sides must get the same values, and only rows can be filled in place.
+  const bool arranged = !request_.habits.legacy.empty() || !request_.habits.native.empty();
+  if (hooks_ != nullptr || structured || arranged)
     return Load(sets_[set], Draw(set, edition, /*with_outliers=*/false));
   Random random = RandomFor(set, edition);
   for (size_t i = 0; i < runs_.size(); ++i) {
