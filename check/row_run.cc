@@ -51,7 +51,7 @@ void RowRun::ExaminePlan(const Sampler& sampler) {
   const auto is_put_off = [&](const Sample& sample) {
     const Load load = Load::Of(sample);
     if (!ledger_.pace().IsCostly(load)) return false;
-    costly.push_back({sample.index, load, sample.essential ? Priority::kRung : Priority::kSpare});
+    costly.push_back({sample.index, load, sample.declared ? Priority::kRung : Priority::kSpare});
     return true;
   };
   for (int64_t index = 0; index < sampler.size(); ++index) {

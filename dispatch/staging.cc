@@ -78,7 +78,7 @@ bool MemorySuits(const TensorBase& tensor, const Needs& needs) {
 
 // Whether a copy can have the tensor's own strides. A kernel that destroys its input then still
 // meets the caller's leading dimension or step, and so a check tries those.
-bool KeepsStrides(const TensorBase& tensor, const Needs& needs) {
+bool CanKeepStrides(const TensorBase& tensor, const Needs& needs) {
   // A small block of a large matrix must not take the memory of the whole.
   constexpr int64_t kMostSpread = 16;
   const TensorImpl& impl = *tensor.internal_impl();
@@ -143,7 +143,7 @@ Staged::Staged(const TensorBase& tensor, const Needs& needs,
       std::ranges::none_of(apart, aliased)) {
     return;
   }
-  copy_ = clobbered && KeepsStrides(tensor, needs)
+  copy_ = clobbered && CanKeepStrides(tensor, needs)
               ? TensorBase::empty_strided(tensor.sizes(), tensor.strides(), tensor.dtype(),
                                           tensor.device())
               : Buffer(tensor, needs);

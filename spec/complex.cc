@@ -12,12 +12,6 @@ namespace {
 // product in one piece. The oracle computes equal operands once in any case.
 constexpr int kMostRepeatedNodes = 96;
 
-int CountNodes(const Expr& expr) {
-  int count = 1;
-  for (const Expr& operand : expr.operands) count += CountNodes(operand);
-  return count;
-}
-
 // Adds the indices that no range within `expr` binds, by slot.
 void AddFreeIndices(const Expr& expr, std::map<int, Expr>& free) {
   if (expr.operation == Operation::kIndex) free.emplace(expr.index, expr);

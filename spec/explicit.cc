@@ -43,12 +43,6 @@ std::vector<E*> NumbersIn(E& expr) {
   return numbers;
 }
 
-int CountNodes(const Expr& expr) {
-  int count = 1;
-  for (const Expr& operand : expr.operands) count += CountNodes(operand);
-  return count;
-}
-
 bool HasImpliedDims(const Op& op, const std::string& tensor) {
   const std::optional<Shape>& shape = op.ShapeOf(tensor);
   if (!shape) return op.kind != Kind::kCustom;

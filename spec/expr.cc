@@ -96,4 +96,10 @@ DrawnFrom::DrawnFrom(const Expr& distribution) {
   last = &call->operands.back();
 }
 
+int CountNodes(const Expr& expr) {
+  int count = 1;
+  for (const Expr& operand : expr.operands) count += CountNodes(operand);
+  return count;
+}
+
 }  // namespace thaw::spec

@@ -121,6 +121,8 @@ std::vector<const Expr*> VariablesOf(const Expr& expr);
 
 inline bool IsDistribution(const Expr& expr) { return expr.type == ValueType::kDistribution; }
 
+int CountNodes(const Expr& expr);
+
 // A distribution, taken apart.
 struct DrawnFrom {
   explicit DrawnFrom(const Expr& distribution);

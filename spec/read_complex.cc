@@ -69,11 +69,8 @@ void RewriteForTheFront(Op& op) {
     expr = realiser.RewriteReal(expr, what);
     if (!where.empty()) FailAt(expr.at, {"expected a shorter expression in complex numbers here"});
   };
-  const std::function<void(Shape&)> rewrite_shape = [&](Shape& shape) {
-    for (Extent& extent : shape) {
-      rewrite(extent.expr, "a size");
-      rewrite_shape(extent.choices);
-    }
+  const auto rewrite_shape = [&](Shape& shape) {
+    for (Extent& extent : shape) rewrite(extent.expr, "a size");
   };
   for (Requirement& requirement : op.requirements) rewrite(requirement.condition, "a condition");
   for (auto& [name, condition] : op.written) rewrite(condition, "a condition");

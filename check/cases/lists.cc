@@ -47,7 +47,7 @@ int64_t Within(int64_t length, std::pair<int64_t, int64_t> range) {
 int64_t DrawLength(const spec::Op& op, const Argument& list, const Recipe& recipe, int64_t largest,
                    Random& random) {
   const std::pair<int64_t, int64_t> range = LengthsOf(op, list);
-  for (const auto& [argument, length] : recipe.lengths) {
+  for (const auto& [argument, length] : recipe.list_lengths) {
     if (op.arguments[argument].list_index == list.list_index) return length;
   }
   // The end of a size's domain may leave room for no second member.
@@ -81,16 +81,16 @@ Value DrawNumberList(const spec::Op& op, size_t argument, const Recipe& recipe,
   constexpr int kUsual = 5;  // The odds against None, and against the default.
   const Argument& list = op.arguments[argument];
   const std::pair<int64_t, int64_t> range = LengthsOf(op, list);
-  const auto planned = recipe.lengths.find(static_cast<int>(argument));
+  const auto planned = recipe.list_lengths.find(static_cast<int>(argument));
   const bool in_focus = recipe.focus == static_cast<int>(argument) && recipe.variant >= 0;
-  if (planned == recipe.lengths.end() && !in_focus) {
+  if (planned == recipe.list_lengths.end() && !in_focus) {
     if (list.optional && random.OneIn(kUsual)) return {};
     const std::optional<Value> usual = DefaultIn(list, values);
     if (usual && random.OneIn(kUsual)) return *usual;
   }
   const bool follows = !sizes.empty() && !op.requirements.empty() && random.OneIn(2);
   const int64_t length =
-      planned != recipe.lengths.end()
+      planned != recipe.list_lengths.end()
           ? planned->second
           : Within(follows ? random.Pick(sizes) : random.Pick(kLengthsOfNumbers), range);
 

@@ -59,7 +59,7 @@ std::vector<std::string> PlanLengths(const Sampler& sampler, int argument,
     for (const int64_t elements : kTensorLengths) {
       Recipe recipe = {
           .shape = {elements}, .fill = Fill::kModerate, .brief = length > kListLengths[3]};
-      recipe.lengths[argument] = length;
+      recipe.list_lengths[argument] = length;
       if (AddPinned(sampler, recipe, plan).sample) tried.insert(length);
     }
   }

@@ -70,7 +70,7 @@ struct Recipe {
   std::optional<ComputedEnd> end = std::nullopt;
   std::optional<size_t> declared = std::nullopt;  // Which entry of the op's `sizes` it has.
   std::map<int, bool> present = {};     // By argument, for a `Tensor?`.
-  std::map<int, int64_t> lengths = {};  // By argument, for a list.
+  std::map<int, int64_t> list_lengths = {};  // By argument.
   bool fills_scalars = false;           // Whether `fill` is for the scalars, as there is no tensor.
 };
 

@@ -26,7 +26,7 @@ constexpr int64_t kPool = 4093;
 // In a tensor that is longer still, each value is a run of equal elements. A saved case holds a run
 // once, and would otherwise be too large to be read back.
 constexpr int64_t kTooLongToSave = 5 << 18;
-constexpr int64_t kRepeats = 61;
+constexpr int64_t kRepeatedRun = 61;
 
 // A moderate value times kOutlier stands out, and times kBackground is lost beside it. The two are
 // 22 binades apart, so a float's sum still feels both.
@@ -99,7 +99,7 @@ int64_t Seam(int64_t count, Random& random) {
   return std::clamp<int64_t>(random.Pick(seams) - random.Below(2), 0, count - 1);
 }
 
-int64_t Values::RunIn(int64_t count) { return count > kTooLongToSave ? kRepeats : 1; }
+int64_t Values::RunIn(int64_t count) { return count > kTooLongToSave ? kRepeatedRun : 1; }
 
 std::pair<Number, Number> Values::EndsOf(Dtype dtype, const std::optional<spec::Range>& domain) {
   const internal::DtypeInfo& format = internal::DtypeInfo::Of(internal::PartDtype(dtype));

@@ -19,10 +19,10 @@ bool ShowsOneWrongValue(const Finding& finding) {
   const Quantity* native = FindResult(finding, "native");
   const Quantity* truth = FindResult(finding, "true");
   if (legacy == nullptr || native == nullptr || truth == nullptr) return false;
-  const internal::Number x = legacy->number();
-  const internal::Number y = native->number();
-  return x == y || (std::isnan(x) && std::isnan(y)) ||
-         kNearer * std::fabs(x - y) < std::fabs(x - truth->number());
+  const internal::Point x = legacy->point();
+  const internal::Point y = native->point();
+  return x == y || (x.is_nan() && y.is_nan()) ||
+         kNearer * (x - y).modulus() < (x - truth->point()).modulus();
 }
 
 // A message less the places and the counts in it, which each side's own shrinking decides.

@@ -67,7 +67,7 @@ std::optional<Portion> Examiner::Apportion(const Sample& sketch, Priority priori
   Pace& pace = ledger_.pace();
   const spec::Op& op = *sketch.op;
   const Load load = Load::Of(sketch);
-  if (IsDeclared(sketch) && sketch.essential) priority = Priority::kDeclared;
+  if (sketch.declared) priority = Priority::kDeclared;
   const auto takes = [&](Party party) {
     return pace.Grant(party, Need::kNeeded, load, priority, 1) > 0;
   };
@@ -106,7 +106,7 @@ void Examiner::ExaminePlanned(const Sample& sample, Portion portion) {
   if (trials.empty()) return;
   if (portion.trials.native < trials.size()) {
     // The samples start at different trials, so that between them they still have every kind.
-    if (!sample.essential) {
+    if (!sample.declared) {
       std::ranges::rotate(trials, trials.begin() + sample.index % std::ssize(trials));
     }
     trials.resize(portion.trials.native);

@@ -95,7 +95,7 @@ class SizeJudge {
     int64_t low = 0;
     for (int64_t high = Capacity(size) + 1; low < high;) {
       const int64_t middle = low + (high - low) / 2;
-      if (Relates(group, size, Operation::kLessEqual, middle).value_or(true)) {
+      if (Relates(group, size, Operation::kLessOrEqual, middle).value_or(true)) {
         high = middle;
       } else {
         low = middle + 1;

@@ -12,7 +12,6 @@
 namespace thaw::check {
 namespace {
 
-using Id = Program::Id;
 using enum Primitive;
 
 // The values that each variable takes.
@@ -42,7 +41,7 @@ class Estimator {
   }
 
   // Evaluates the nodes that many times. Returns the longest chain of the first.
-  double Add(const std::vector<Id>& roots, const Spans& spans, double times) {
+  double Add(const std::vector<Program::Id>& roots, const Spans& spans, double times) {
     Visit visit = {spans, times, &own_};
     double chain = 1;
     for (size_t i = 0; i < roots.size(); ++i) {
@@ -64,7 +63,7 @@ class Estimator {
     double times;
     double* account;
     double price = 1;
-    std::map<Id, double> chains = {};
+    std::map<Program::Id, double> chains = {};
   };
 
   struct Charged {
@@ -73,11 +72,11 @@ class Estimator {
   };
 
   // An index that depends on elements may be anywhere in a dimension.
-  Interval<Number> SpanOf(Id id, const Spans& spans, int depth = 0) const {
+  Interval<Number> SpanOf(Program::Id id, const Spans& spans, int depth = 0) const {
     constexpr int kDeepest = 6;
     const Program::Instruction& node = program_.nodes()[id];
     const auto [a, b, c] = node.operands;
-    const auto operand = [&](Id of) { return SpanOf(of, spans, depth + 1); };
+    const auto operand = [&](Program::Id of) { return SpanOf(of, spans, depth + 1); };
     Interval<Number> span = {0, longest_};
     if (node.operation == kConstant) {
       span = {node.value, node.value};
@@ -100,7 +99,7 @@ class Estimator {
   }
 
   // Sets the span of the range's variable, and returns its length where the others are midway.
-  double Enter(Id range, Spans& spans) const {
+  double Enter(Program::Id range, Spans& spans) const {
     const auto [low, high, body] = program_.nodes()[range].operands;
     Spans middle = spans;
     for (Interval<Number>& x : middle) x.low = x.high = std::ceil((x.low + x.high) / 2);
@@ -117,7 +116,7 @@ class Estimator {
   }
 
   // Returns the most terms that lie on one way to the node's value.
-  double Walk(Id id, Visit& visit) {
+  double Walk(Program::Id id, Visit& visit) {
     if (const auto known = visit.chains.find(id); known != visit.chains.end()) return known->second;
     const Program::Instruction& node = program_.nodes()[id];
     const double times = program_.facts(id).variables == 0 ? std::min(visit.times, 1.0) : visit.times;
@@ -125,12 +124,12 @@ class Estimator {
     if (node.operation == kRange) {
       chain = WalkRange(id, visit, times);
     } else if (node.operation == kLoad || node.operation == kCell) {
-      for (const Id index : program_.access(id).indices) {
+      for (const Program::Id index : program_.access(id).indices) {
         if (program_.nodes()[index].operation != kAffine) Walk(index, visit);
       }
       if (node.operation == kCell) chain = WalkTable(program_.access(id), visit.spans, times);
     } else {
-      for (const Id operand : node.operands) {
+      for (const Program::Id operand : node.operands) {
         if (operand >= 0) chain = std::max(chain, Walk(operand, visit));
       }
     }
@@ -141,11 +140,11 @@ class Estimator {
     return visit.chains[id] = chain;
   }
 
-  double WalkRange(Id id, const Visit& outer, double times) {
+  double WalkRange(Program::Id id, const Visit& outer, double times) {
     Visit visit = {outer.spans, times, outer.account, outer.price};
     const bool is_sum = program_.loop(id).operation == spec::Operation::kSumOver;
     double length = 1;
-    Id body = id;
+    Program::Id body = id;
     do {
       length *= Enter(body, visit.spans);
       body = program_.nodes()[body].operands[2];
@@ -212,10 +211,10 @@ class Estimator {
   bool counts_terms_ = true;
   std::map<int, Charged> tables_;
   std::vector<int> open_;
-  std::set<Id> strands_;
+  std::set<Program::Id> strands_;
 };
 
-Work Estimate(const IndexedProgram& program, const std::vector<Id>& roots, Spans spans,
+Work Estimate(const IndexedProgram& program, const std::vector<Program::Id>& roots, Spans spans,
               double results, Dtype dtype) {
   constexpr int kMostDigitsForDouble = 32;
   const double price = internal::DtypeInfo::Of(dtype).digits > kMostDigitsForDouble ? kLongDoubleFactor : 1;
@@ -236,7 +235,7 @@ Work Estimate(const IndexedProgram& program, const std::vector<Id>& roots, Spans
 
 }  // namespace
 
-Work EstimateOutput(const IndexedProgram& program, size_t output, const std::vector<Id>& roots) {
+Work EstimateOutput(const IndexedProgram& program, size_t output, const std::vector<Program::Id>& roots) {
   const Source& source = program.output(output);
   Spans spans = {};
   spans[kPointVariable].high = Product(program.implied()) - 1;
@@ -251,7 +250,7 @@ Work EstimateOutput(const IndexedProgram& program, size_t output, const std::vec
   return Estimate(program, roots, spans, static_cast<double>(Product(own.sizes)), own.dtype);
 }
 
-Work EstimateCondition(const IndexedProgram& program, Id root) {
+Work EstimateCondition(const IndexedProgram& program, Program::Id root) {
   const int64_t points = program.facts(root).variables != 0 ? Product(program.implied()) : 1;
   Spans spans = {};
   spans[kPointVariable].high = points - 1;

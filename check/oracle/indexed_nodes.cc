@@ -11,7 +11,6 @@
 namespace thaw::check {
 namespace {
 
-using Written = spec::Operation;
 using enum Primitive;
 
 // Two of them multiply within 64 bits.
@@ -100,12 +99,12 @@ Program::Id IndexedProgram::Wrap(Id x) {
   constexpr int kWidestExactFactor = 16;
   const Instruction node = nodes()[x];
   if (format().is_floating() || node.operation != kRange || !node.whole ||
-      loop(x).operation != Written::kSumOver ||
+      loop(x).operation != spec::Operation::kSumOver ||
       internal::DtypeInfo::Of(sample().dtype).digits <= kWidestExactFactor) {
     return Program::Wrap(x);
   }
   const auto [low, high, body] = node.operands;
-  return Emit(kWrap, Looped({Written::kSumOver, loop(x).variable, loop(x).written}, low, high,
+  return Emit(kWrap, Looped({spec::Operation::kSumOver, loop(x).variable, loop(x).written}, low, high,
                             Wrap(body)));
 }
 
@@ -258,8 +257,8 @@ Program::Id IndexedProgram::Accessed(Primitive operation, Access access, const s
 Program::Id IndexedProgram::Looped(Loop loop, Id low, Id high, Id body) {
   const auto [place, is_new] = loop_places_.try_emplace(
       {loop.operation, loop.variable, low, high, body}, static_cast<int>(loops_.size()));
-  const bool is_sum = loop.operation == Written::kSumOver;
-  const bool whole = (is_sum || loop.operation == Written::kProductOver) && nodes()[body].whole;
+  const bool is_sum = loop.operation == spec::Operation::kSumOver;
+  const bool whole = (is_sum || loop.operation == spec::Operation::kProductOver) && nodes()[body].whole;
   if (is_new) loops_.push_back(std::move(loop));
   const Id id = Enter(
       {.operation = kRange, .operands = {low, high, body}, .input = place->second, .whole = whole});
@@ -281,7 +280,7 @@ Program::Id IndexedProgram::Hoisted(Id id) {
 std::optional<Contraction> IndexedProgram::Contract(Id sum) {
   Contraction contraction;
   Id body = sum;
-  while (nodes()[body].operation == kRange && loop(body).operation == Written::kSumOver) {
+  while (nodes()[body].operation == kRange && loop(body).operation == spec::Operation::kSumOver) {
     const auto [low, high, inner] = nodes()[body].operands;
     const Variables of_ends = facts(low).variables | facts(high).variables;
     if (((of_ends | Only(loop(body).variable)) & contraction.bound) != 0) return std::nullopt;

@@ -8,13 +8,12 @@ namespace thaw::check {
 namespace {
 
 using spec::Expr;
-using Written = spec::Operation;
 using enum Primitive;
 
 // A name under `where` or a result, by its place among them all; -1 for any other expression.
 int PlaceOfName(const Expr& leaf, const spec::Op& op) {
-  if (leaf.operation == Written::kPart) return leaf.index;
-  return leaf.operation == Written::kResult ? static_cast<int>(op.where.size()) + leaf.index : -1;
+  if (leaf.operation == spec::Operation::kPart) return leaf.index;
+  return leaf.operation == spec::Operation::kResult ? static_cast<int>(op.where.size()) + leaf.index : -1;
 }
 
 void ListNames(const Expr& expr, const spec::Op& op, std::vector<int>& names) {
@@ -94,7 +93,7 @@ IndexedProgram::Context IndexedProgram::Keyed(Variables variables) {
 }
 
 Program::Id IndexedProgram::AddReference(size_t output) {
-  const Expr leaf = {.operation = Written::kResult, .index = static_cast<int>(output)};
+  const Expr leaf = {.operation = spec::Operation::kResult, .index = static_cast<int>(output)};
   const int table = TableOf(leaf);
   if (tables_[table].cycle < 0) return tables_[table].body;
   Access own = {table, {}, (tables_[table].variables & Only(kPointVariable)) != 0};
@@ -123,21 +122,21 @@ Program::Id IndexedProgram::AddWithin(Context context, Dtype dtype, const Expr& 
 
 Program::Id IndexedProgram::Add(const Expr& expr) {
   switch (expr.operation) {
-    case Written::kIndex:
+    case spec::Operation::kIndex:
       if (context_.slots[expr.index] < 0) spec::FailAt(expr.at, {expr.text, " has no value here"});
       return context_.slots[expr.index];
-    case Written::kElement:
-    case Written::kPart:
-    case Written::kResult:
-    case Written::kItem:
+    case spec::Operation::kElement:
+    case spec::Operation::kPart:
+    case spec::Operation::kResult:
+    case spec::Operation::kItem:
       return AddElement(expr, expr);
-    case Written::kSubscript:
+    case spec::Operation::kSubscript:
       return AddElement(expr.operands[0], expr);
-    case Written::kAnd:
-    case Written::kOr:
-    case Written::kSelect:
+    case spec::Operation::kAnd:
+    case spec::Operation::kOr:
+    case spec::Operation::kSelect:
       return AddLogic(expr);
-    case Written::kLiteral: {
+    case spec::Operation::kLiteral: {
       const Id id = Leaf(expr);
       if (expr.literal.denominator > 1) {
         fractions_[id] = {Constant(expr.literal.numerator), expr.literal.denominator};
@@ -160,8 +159,8 @@ Program::Id IndexedProgram::Add(const Expr& expr) {
 Program::Id IndexedProgram::AddLogic(const Expr& expr) {
   const Id condition = Add(expr.operands[0]);
   const auto branch = [&](bool holds) {
-    if (expr.operation == Written::kSelect) return Add(expr.operands[holds ? 1 : 2]);
-    if (holds == (expr.operation == Written::kOr)) return Constant(holds ? 1 : 0);
+    if (expr.operation == spec::Operation::kSelect) return Add(expr.operands[holds ? 1 : 2]);
+    if (holds == (expr.operation == spec::Operation::kOr)) return Constant(holds ? 1 : 0);
     const Id second = Add(expr.operands[1]);
     return expr.operands[1].type == spec::ValueType::kTruth ? second : IsFalse(IsFalse(second));
   };
@@ -190,26 +189,26 @@ Program::Id IndexedProgram::AddRange(const Expr& expr) {
 }
 
 Program::Id IndexedProgram::AddElement(const Expr& object, const Expr& whole) {
-  const bool is_item = object.operation == Written::kItem;
+  const bool is_item = object.operation == spec::Operation::kItem;
   const Expr& leaf = is_item ? object.operands[0] : object;
   std::vector<Id> indices;
   if (is_item) indices.push_back(Add(object.operands[1]));
   for (size_t i = 1; &whole != &object && i < whole.operands.size(); ++i) {
     indices.push_back(Add(whole.operands[i]));
   }
-  const bool is_result = leaf.operation == Written::kResult;
-  if (leaf.operation == Written::kPart || (is_result && results_ == nullptr)) {
+  const bool is_result = leaf.operation == spec::Operation::kResult;
+  if (leaf.operation == spec::Operation::kPart || (is_result && results_ == nullptr)) {
     return AddNamed(leaf, std::move(indices), whole);
   }
   const Value& value = is_result ? Value() : sample().inputs[leaf.index].value;
-  if (leaf.operation == Written::kList && nodes()[indices[0]].operation == kConstant) {
+  if (leaf.operation == spec::Operation::kList && nodes()[indices[0]].operation == kConstant) {
     const Number place = nodes()[indices[0]].value;
     if (nodes()[indices[0]].whole && place >= 0 && place < internal::LengthOf(value)) {
       return Constant(internal::EntryOf(value, static_cast<int64_t>(place)));
     }
   }
   // A Scalar may stand where another overload has a tensor.
-  if (leaf.operation == Written::kElement && !std::isnan(internal::AsNumber(value))) {
+  if (leaf.operation == spec::Operation::kElement && !std::isnan(internal::AsNumber(value))) {
     return Constant(internal::AsNumber(value));
   }
   const int from = SourceOf(leaf);
@@ -224,13 +223,13 @@ Program::Id IndexedProgram::AddElement(const Expr& object, const Expr& whole) {
 }
 
 int IndexedProgram::SourceOf(const Expr& leaf) {
-  if (leaf.operation == Written::kList) {
+  if (leaf.operation == spec::Operation::kList) {
     const Value& list = sample().inputs[leaf.index].value;
     std::vector<Number> entries(internal::LengthOf(list));
     for (int64_t i = 0; i < std::ssize(entries); ++i) entries[i] = internal::EntryOf(list, i);
     return SourceOf(leaf.text, entries, {std::ssize(entries)});
   }
-  const bool is_result = leaf.operation == Written::kResult;
+  const bool is_result = leaf.operation == spec::Operation::kResult;
   const std::string& name =
       is_result ? outputs_[leaf.index].name : sample().op->arguments[leaf.index].name;
   const auto [place, is_new] = source_places_.try_emplace(is_result ? "after " + name : name,
@@ -269,13 +268,13 @@ int IndexedProgram::SourceOf(const std::string& name, const std::vector<Number>&
 
 Program::Id IndexedProgram::AddMember(const Expr& member) {
   const Expr& object = member.operands[0];
-  const bool is_item = object.operation == Written::kItem;
+  const bool is_item = object.operation == spec::Operation::kItem;
   const Expr& leaf = is_item ? object.operands[0] : object;
-  const bool is_result = leaf.operation == Written::kResult;
+  const bool is_result = leaf.operation == spec::Operation::kResult;
   const int argument = is_result ? sample().outputs[leaf.index].argument : leaf.index;
   const Input* input = argument < 0 ? nullptr : &sample().inputs[argument];
-  if (member.operation == Written::kLength) return Member(member);
-  if (member.operation == Written::kHasValue) {
+  if (member.operation == spec::Operation::kLength) return Member(member);
+  if (member.operation == spec::Operation::kHasValue) {
     return Constant(input != nullptr && std::holds_alternative<std::monostate>(input->value) ? 0 : 1);
   }
   if (input != nullptr && !is_item && input->tensor() == nullptr) return Member(member);
@@ -289,13 +288,13 @@ Program::Id IndexedProgram::AddMember(const Expr& member) {
   } else {
     shapes.emplace_back(SizesOf(leaf.index));
   }
-  const bool is_size = member.operation == Written::kSize;
+  const bool is_size = member.operation == spec::Operation::kSize;
   int64_t columns = is_size ? 0 : 1;
   for (const Dims& sizes : shapes) columns = is_size ? std::max(columns, std::ssize(sizes)) : 1;
   std::vector<Number> values;
   for (const Dims& sizes : shapes) {
     if (!is_size) {
-      values.push_back(member.operation == Written::kNumel ? Product(sizes) : std::ssize(sizes));
+      values.push_back(member.operation == spec::Operation::kNumel ? Product(sizes) : std::ssize(sizes));
     }
     // A negative dimension counts from the end, so the sizes are there twice.
     for (int64_t dim = -columns; is_size && dim < columns; ++dim) {
@@ -317,7 +316,7 @@ Program::Id IndexedProgram::AddMember(const Expr& member) {
 
 int IndexedProgram::TableOf(const Expr& leaf) {
   const spec::Op& op = *sample().op;
-  const bool is_part = leaf.operation == Written::kPart;
+  const bool is_part = leaf.operation == spec::Operation::kPart;
   const Dtype dtype = is_part ? format().dtype : sample().outputs[leaf.index].dtype;
   const int name = PlaceOfName(leaf, op);
   const auto [place, is_new] =

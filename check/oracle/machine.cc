@@ -11,7 +11,6 @@ namespace thaw::check {
 namespace {
 
 using internal::Concat;
-using Written = spec::Operation;
 using enum Primitive;
 
 // A longer range would take hours, and is more likely a mistake.
@@ -460,15 +459,15 @@ void Machine<Value>::Reduce(Id id, Scope& scope, int64_t count, Value* to) try {
   reduction.count = count;
   reduction.totals = to;
   Ends(id, scope, count, reduction.next.data(), reduction.end.data());
-  const Value identity = loop.operation == Written::kMinOver   ? Math::Of(internal::kInfinity)
-                         : loop.operation == Written::kMaxOver ? Math::Of(-internal::kInfinity)
-                         : loop.operation == Written::kSumOver || loop.operation == Written::kAnyOver
+  const Value identity = loop.operation == spec::Operation::kMinOver   ? Math::Of(internal::kInfinity)
+                         : loop.operation == spec::Operation::kMaxOver ? Math::Of(-internal::kInfinity)
+                         : loop.operation == spec::Operation::kSumOver || loop.operation == spec::Operation::kAnyOver
                              ? Math::Of(0.0)
                              : Math::Of(1.0);
   for (int64_t i = 0; i < count; ++i) {
     const bool is_sure = reduction.next[i] != kUnsure && reduction.end[i] != kUnsure;
     if (!is_sure) reduction.next[i] = reduction.end[i] = 0;
-    const bool sums = loop.operation == Written::kSumOver && reduction.next[i] < reduction.end[i];
+    const bool sums = loop.operation == spec::Operation::kSumOver && reduction.next[i] < reduction.end[i];
     to[i] = !is_sure ? Math::Unknown() : sums ? Math::Zero() : identity;
   }
   if constexpr (Math::kAreBalls) {
@@ -476,7 +475,7 @@ void Machine<Value>::Reduce(Id id, Scope& scope, int64_t count, Value* to) try {
       contractor_->Sum(id, scope, count, reduction.next.data(), reduction.end.data(), to);
     }
   }
-  if (loop.operation != Written::kAllOver && loop.operation != Written::kAnyOver) {
+  if (loop.operation != spec::Operation::kAllOver && loop.operation != spec::Operation::kAnyOver) {
     return Loop(id, scope, reduction, Lanes::kMost);
   }
   // These two stop at the term that decides them, so one that comes after it cannot be wrong.
@@ -542,10 +541,10 @@ void Machine<Value>::Loop(Id id, Scope& scope, Reduction& reduction, int64_t wid
 
 // Returns whether no further term can change the total.
 template <typename Value>
-bool Machine<Value>::Fold(Written operation, Column<Value> terms, int64_t first, int64_t count,
+bool Machine<Value>::Fold(spec::Operation operation, Column<Value> terms, int64_t first, int64_t count,
                           Value& total) {
-  if (operation == Written::kAllOver || operation == Written::kAnyOver) {
-    const bool decisive = operation == Written::kAnyOver;
+  if (operation == spec::Operation::kAllOver || operation == spec::Operation::kAnyOver) {
+    const bool decisive = operation == spec::Operation::kAnyOver;
     for (int64_t i = first; i < first + count; ++i) {
       const std::optional<bool> holds = Math::Truth(terms[i]);
       if (!holds) total = Math::Unknown();
@@ -555,9 +554,9 @@ bool Machine<Value>::Fold(Written operation, Column<Value> terms, int64_t first,
     }
     return false;
   }
-  const Primitive step = operation == Written::kSumOver       ? kAdd
-                         : operation == Written::kProductOver ? kMultiply
-                         : operation == Written::kMinOver     ? kMin
+  const Primitive step = operation == spec::Operation::kSumOver       ? kAdd
+                         : operation == spec::Operation::kProductOver ? kMultiply
+                         : operation == spec::Operation::kMinOver     ? kMin
                                                               : kMax;
   for (int64_t i = first; i < first + count; ++i) {
     total = math_.Apply(step, total, terms[i]);

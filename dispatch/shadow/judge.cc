@@ -162,7 +162,7 @@ bool Judge::MayReadComplexInfinity(const Operands& host, int64_t element,
   bool found = false;
   for (size_t slot = 0; slot < host.size(); ++slot) {
     found = found || AsPoint(host[slot]).is_infinite();
-    const TensorBase* tensor = IsInput(op_, slot) ? AsTensor(host[slot]) : nullptr;
+    const TensorBase* tensor = IsInput(op_, host, slot) ? AsTensor(host[slot]) : nullptr;
     if (tensor == nullptr) continue;
     const int64_t end = separable ? element + 1 : tensor->numel();
     for (int64_t i = separable ? element : 0; i < end && !found; ++i) {
