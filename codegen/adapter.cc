@@ -46,6 +46,15 @@ void DeclareIntegers(AdapterScope& scope) {
   }
 }
 
+void DeclareStrings(AdapterScope& scope) {
+  for (const Argument& argument : scope.op.arguments) {
+    if (argument.type != Type::kString || !scope.Uses(argument.name)) continue;
+    scope.wrapped.insert(argument.name);
+    scope.locals.push_back(Concat(
+        {"const adapt::StringOperand ", argument.name, "(", scope.ParameterName(argument.name), ");"}));
+  }
+}
+
 // The outputs must be declared first, so that they are written back before they are shortened.
 void DeclareDecidedSizes(AdapterScope& scope) {
   for (int i = 0; i < std::ssize(scope.op.decided); ++i) {
@@ -102,11 +111,15 @@ std::string AdapterScope::Parameters() const {
               ",\n");
 }
 
-std::string AdapterScope::Device() const { return ParameterName(op.tensors()[0]) + ".device()"; }
+std::string AdapterScope::Device() const {
+  const auto tensors = Each(op.tensors(), [&](const std::string& x) { return "&" + ParameterName(x); });
+  return Concat({"adapt::DeviceOf(", Enumerator(adapter.backend), ", {", Join(tensors), "})"});
+}
 
 void DeclareNames(AdapterScope& scope) {
   DeclareTensors(scope);
   DeclareIntegers(scope);
+  DeclareStrings(scope);
   DeclareDecidedSizes(scope);
 }
 

@@ -35,7 +35,9 @@ class TensorWriter {
   void Write() {
     std::vector<std::string> runs;
     for (const std::string& name : scope_.op.tensors()) {
-      runs.push_back("&" + DeclareTensor(name, runs.size()));
+      const spec::Argument* argument = scope_.op.FindArgument(name);
+      const bool is_list = argument != nullptr && argument->is_list;
+      runs.push_back("&" + (is_list ? DeclareList(*argument) : DeclareTensor(name, runs.size())));
     }
     for (const spec::Packing& packing : scope_.binding.packed) DeclarePacked(packing);
     if (in_runs_) scope_.runs = runs;
@@ -111,7 +113,9 @@ class TensorWriter {
     const std::string rest = in_runs_               ? Concat({", thaw_runs, ", index})
                              : order != Order::kRow ? ", " + OrderName(order)
                                                     : "";
-    return Concat({"const adapt::Operand<", type, "> ", name, "(kOpName, ", tensor, rest, ");"});
+    const spec::Argument* argument = scope_.op.FindArgument(name);
+    const char* kind = argument != nullptr && argument->optional ? "OptionalOperand" : "Operand";
+    return Concat({"const adapt::", kind, "<", type, "> ", name, "(kOpName, ", tensor, rest, ");"});
   }
 
   // Returns the tensor as the kernel gets it. The outputs must be declared first.
@@ -145,6 +149,25 @@ class TensorWriter {
     return tensor;
   }
 
+  // A kernel that looks into a list gets dense members, and one that takes it whole the caller's.
+  std::string DeclareList(const spec::Argument& list) {
+    Mentions mentions(list.name, scope_.uses);
+    if (mentions.subscripted) mentions.members.insert("data");
+    scope_.wrapped.insert(list.name);
+    const std::string holder = "thaw_staged_" + list.name;
+    const std::string needs = NeedsOf(list.name, mentions);
+    scope_.locals.push_back(Concat({"adapt::StagedList ", holder, "(", scope_.ParameterName(list.name),
+                                    ", {", needs, "}, {",
+                                    list.mutated || scope_.binding.alias ? "" : Join(outputs_), "});"}));
+    scope_.views.push_back(Concat({"[[maybe_unused]] const adapt::ListOperand<", ElementType(scope_, list.name), "> ",
+                                   list.name, "(kOpName, ", holder, ");"}));
+    if (list.mutated) {
+      scope_.write_backs.push_back(holder + ".WriteBack();");
+      outputs_.push_back("&" + holder + ".get()");
+    }
+    return holder + ".get()";
+  }
+
   void DeclarePacked(const spec::Packing& packing) {
     const auto fields = Each(packing.fields, [&](const spec::Packing::Field& field) {
       return Concat({"{", Quote(field.tensor), ", ", scope_.ParameterName(field.tensor), ", ",
@@ -170,6 +193,8 @@ const adapt::Packed thaw_packed_${name}(kOpName, "${name}", {${fields}}, {${apar
 void DeclareTensors(AdapterScope& scope) { TensorWriter(scope).Write(); }
 
 std::string ElementType(const AdapterScope& scope, const std::string& tensor) {
+  const auto result = std::ranges::find(scope.op.results, tensor, &spec::Result::name);
+  if (result != scope.op.results.end() && result->dtype_argument) return "void";
   const Dtype dtype = scope.op.DtypeOf(tensor, scope.adapter.dtype);
   return dtype == scope.adapter.dtype ? "scalar_t" : CppType(dtype);
 }

@@ -38,6 +38,7 @@ class FrontPrinter final : public CppPrinter {
   static std::string NameOf(const Expr& leaf) { return leaf.text.substr(0, leaf.text.find('.')); }
 
   static std::string Read(const Expr& leaf, const std::string& cpp) {
+    if (leaf.is_choice) return Concat({"front::Chosen(kParameters[", leaf.index, "], ", cpp, ")"});
     if (leaf.component == spec::Component::kWhole) return Real(cpp);
     return Real(Concat({"(", cpp, ").to_complex().", PartOf(leaf)}));
   }
@@ -48,8 +49,10 @@ class FrontPrinter final : public CppPrinter {
                    Number(access.operands[1]), ")"});
   }
 
-  std::string Tensor(const Expr& object) {
-    return object.operation == kItem ? Entry(object) : object.text;
+  // Every size of an absent tensor is 0.
+  std::string OfTensor(const Expr& object, const std::string& member) {
+    if (object.operation == kItem) return Real(Entry(object) + member);
+    return Real(Concat({object.text, ".defined() ? ", object.text, member, " : 0"}));
   }
 
   std::string Range(const std::string& low, const std::string& high) override {
@@ -62,11 +65,11 @@ class FrontPrinter final : public CppPrinter {
       case kLiteral:
         return Literal(expr.literal);
       case kNumel:
-        return Real(Tensor(x[0]) + ".numel()");
+        return OfTensor(x[0], ".numel()");
       case kRank:
-        return Real(Tensor(x[0]) + ".dim()");
+        return OfTensor(x[0], ".dim()");
       case kSize:
-        return Real(Tensor(x[0]) + ".size(" + Number(x[1]) + ".ToInteger())");
+        return OfTensor(x[0], ".size(" + Number(x[1]) + ".ToInteger())");
       case kLength:
         return Real("std::ssize(front::ListIn(" + x[0].text + "))");
       case kSubscript:
@@ -77,7 +80,7 @@ class FrontPrinter final : public CppPrinter {
         return Read(expr, NameOf(expr));
     }
   }
-  std::string HasValue(const Expr& scalar) override { return NameOf(scalar) + ".has_value()"; }
+  std::string HasValue(const Expr& scalar) override { return "front::IsPresent(" + NameOf(scalar) + ")"; }
   std::string ValueOf(const Expr& scalar) override { return Read(scalar, "*" + NameOf(scalar)); }
 };
 

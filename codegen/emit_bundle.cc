@@ -119,6 +119,7 @@ if (call.condition == ${index} && call.dtype == ${dtype}) {
     for (Result& result : op.results) {
       result.dtype = WidestDtype(result.DtypeIn(row));
       result.dtype_by_row.clear();
+      result.dtype_argument.reset();
     }
     return op;
   }
@@ -132,7 +133,9 @@ if (call.condition == ${index} && call.dtype == ${dtype}) {
       const Argument& argument = op_.arguments[i];
       if (argument.type == Type::kGenerator) {
         values.emplace_back("call.generator");
-      } else if (argument.type == Type::kTensor || IsByReference(argument.name)) {
+      } else if (argument.type == Type::kTensor && argument.optional) {
+        values.push_back(Concat({"arguments.IsNone(", i, ") ? thaw::TensorBase() : arguments.ToTensor(", i, ", \"\")"}));
+      } else if (argument.is_one_tensor() || IsByReference(argument.name)) {
         const std::string type =
             argument.type == Type::kTensor ? "thaw::TensorBase" : ParameterType(argument);
         values.push_back(Concat({"std::get<", type, ">(call.arguments[", i, "])"}));

@@ -4,6 +4,7 @@
 
 #include "thaw/codegen/cpp_expr.h"
 #include "thaw/codegen/emit.h"
+#include "thaw/codegen/front_shapes.h"
 #include "thaw/codegen/template.h"
 #include "thaw/core/text.h"
 
@@ -14,95 +15,24 @@ using internal::Concat;
 using internal::Join;
 using spec::Argument;
 using spec::Expr;
-using spec::Extent;
 using spec::Kind;
 using spec::Op;
 using spec::Promotion;
 using spec::Requirement;
 using spec::Result;
-using spec::Shape;
 using spec::Type;
 
 bool Broadcasts(const Op& op) { return op.kind != Kind::kCustom; }
-
-// Gives the solver the expressions of a shape; empty if it has none.
-std::string SetExpressions(const std::optional<Shape>& shape) {
-  std::vector<std::string> lines;
-  for (const Extent& extent : shape.value_or(Shape())) {
-    if (extent.kind != Extent::Kind::kExpr) continue;
-    lines.push_back(
-        Concat({"thaw_shapes.Set(", extent.variable, ", {", FrontInteger(extent.expr), "});"}));
-  }
-  return Lines(lines);
-}
-
-std::string SymbolDefinition(const Op& op, size_t symbol) {
-  return Concat({"const int64_t ", op.symbols[symbol], " = thaw_shapes.size(", symbol, ");"});
-}
-
-// Works out and defines the symbols that stand alone in no shape.
-std::string Inferences(const Op& op) {
-  std::vector<std::string> lines;
-  for (size_t i = 0; i < op.inferences.size(); ++i) {
-    const auto& [symbol, argument, entry, when, at_zero, at_one] = op.inferences[i];
-    lines.push_back(
-        Fill("${when}thaw_shapes.Infer(${symbol}, shapes::${x}, ${x}.sizes(), ${entry}, ${zero}, "
-             "${one});",
-             {{"when", when ? "if (" + FrontCondition(*when) + ") " : ""},
-              {"symbol", std::to_string(symbol)},
-              {"x", op.arguments[argument].name},
-              {"entry", std::to_string(entry)},
-              {"zero", FrontInteger(at_zero)},
-              {"one", FrontInteger(at_one)}}));
-    const bool is_last = i + 1 == op.inferences.size() || op.inferences[i + 1].symbol != symbol;
-    if (is_last) lines.push_back(SymbolDefinition(op, symbol));
-  }
-  return Lines(lines);
-}
-
-std::string ShapeChecks(const Op& op) {
-  if (EmitShapes(op).empty()) return "";
-  std::vector<std::string> given;
-  if (op.axis) {
-    given.push_back(
-        Fill(R"(thaw_shapes.SetAxis("${dim}", ${dim});)", {{"dim", op.arguments[*op.axis].name}}));
-  }
-  std::vector<std::string> symbols;
-  for (size_t i = 0; i < op.shape_variables.size(); ++i) {
-    const std::string& name = op.shape_variables[i];
-    if (i < op.symbols.size()) {
-      const auto inferences =
-          std::ranges::count(op.inferences, static_cast<int>(i), &spec::Inference::symbol);
-      if (inferences == 0) symbols.push_back(SymbolDefinition(op, i));
-    } else if (op.FindArgument(name) != nullptr) {
-      given.push_back(Concat({"thaw_shapes.Set(", i, ", {", name, "});"}));
-    }
-  }
-  symbols.push_back(Inferences(op));
-  std::vector<std::string> checks;
-  std::vector<std::string> computed;
-  for (const Argument& argument : op.arguments) {
-    if (!argument.shape) continue;
-    checks.push_back(Fill(R"(thaw_shapes.CheckArgument("${x}", shapes::${x}, ${x}.sizes());)",
-                          {{"x", argument.name}}));
-    const std::string expressions = SetExpressions(argument.shape);
-    if (!expressions.empty()) computed.push_back(Lines({expressions, checks.back()}));
-  }
-  return Fill(R"(
-std::array<front::ShapeSolver::Variable, ${count}> thaw_variables;
-front::ShapeSolver thaw_shapes(kOp.name, thaw_variables);
-${steps})",
-              {{"count", std::to_string(op.shape_variables.size())},
-               {"steps", Lines({Lines(given), Lines(checks), Lines(symbols), Lines(computed)})}});
-}
 
 std::string RequirementCheck(const Requirement& requirement, const Op& op) {
   const std::vector<const Expr*> variables = VariablesOf(requirement.condition);
   std::vector<std::string> pieces = {Quote(op.name + ": " + requirement.message)};
   for (const Expr* variable : variables) {
-    const std::string label = variables.size() == 1 ? "" : to_string(*variable) + " = ";
+    const Expr& object = variable->operands.empty() ? *variable : variable->operands[0];
+    const std::string name = object.is_choice ? object.text : to_string(*variable);
+    const std::string label = variables.size() == 1 ? "" : name + " = ";
     pieces.push_back(Quote((pieces.size() == 1 ? ", got " : ", ") + label));
-    pieces.push_back(FrontNumber(*variable));
+    pieces.push_back(object.is_choice ? "front::Spelt(" + name + ")" : FrontNumber(*variable));
   }
   return "THAW_CHECK(" + FrontCondition(requirement.condition) + ",\n           " + Join(pieces) +
          ");";
@@ -139,14 +69,72 @@ std::string ResultSizes(const Result& result, const Op& op) {
                  op.FindArgument("keepdim") == nullptr ? "false" : "keepdim", ")"});
 }
 
-// The last field of a FrontOutput, unless the result has the row's dtype.
-std::string ResultDtype(const Result& result) {
-  if (result.dtype) return ", " + Enumerator(*result.dtype);
+// Empty if the result has the row's dtype.
+std::string ResultDtype(const Result& result, const Op& op) {
+  if (result.dtype_argument) return op.arguments[*result.dtype_argument].name;
+  if (result.dtype) return Enumerator(*result.dtype);
   std::string choices;
   for (const auto& [row, dtype] : result.dtype_by_row) {
     choices += Concat({"thaw_call.dtype() == ", Enumerator(row), " ? ", Enumerator(dtype), " : "});
   }
-  return choices.empty() ? "" : ", " + choices + "thaw_call.dtype()";
+  return choices.empty() ? "" : choices + "thaw_call.dtype()";
+}
+
+std::string OutputEntry(const Result& result, const Op& op) {
+  std::vector<std::string> fields = {Quote(result.name), result.name, ResultSizes(result, op),
+                                     ResultDtype(result, op)};
+  for (const Argument& argument : op.arguments) {
+    if (std::ranges::count(argument.choices, "channels_last") == 0 || !argument.takes_only_choices) continue;
+    if (fields.back().empty()) fields.back() = "std::nullopt";
+    fields.push_back(argument.name + (argument.optional ? ".value_or(\"\")" : ""));
+    break;
+  }
+  std::erase(fields, "");
+  return "{" + Join(fields) + "}";
+}
+
+// Defines `thaw_inputs`. It is an array if the number of tensors is fixed.
+std::string Inputs(const Op& op) {
+  std::vector<std::string> entries;
+  std::vector<std::string> additions = {"front::FrontInputs thaw_inputs;"};
+  bool is_fixed = true;
+  for (const Argument& argument : op.arguments) {
+    if (argument.type != Type::kTensor) continue;
+    const std::string& name = argument.name;
+    const std::string dtype = argument.dtype ? Enumerator(*argument.dtype) : "";
+    const std::string entry = Concat({"{.name = \"", name, "\", .tensor = ", name,
+                                      argument.dtype ? ", .dtype = " : "", dtype,
+                                      argument.mutated ? ", .mutated = true}" : "}"});
+    is_fixed &= argument.is_one_tensor();
+    entries.push_back(entry + ",");
+    additions.push_back(
+        argument.is_list
+            ? Concat({"thaw_inputs.AddList(", Quote(name), ", ", name, ", ",
+                      argument.dtype ? dtype : "std::nullopt", argument.mutated ? ", true);" : ", false);"})
+            : Concat({argument.optional ? "thaw_inputs.AddIfPresent(" : "thaw_inputs.Add(", entry, ");"}));
+  }
+  if (!is_fixed || entries.empty()) return Lines(additions);
+  return Fill("const front::FrontInput thaw_inputs[] = {\n    ${entries}\n};", {{"entries", Lines(entries)}});
+}
+
+// The last argument of a FrontCall, if anything but tensors speaks of the row.
+std::string Wishes(const Op& op) {
+  std::vector<std::string> fields;
+  if (const Argument* chooser = op.RowChooser()) fields.push_back(".dtype = " + chooser->name);
+  const auto device = std::ranges::find(op.arguments, Type::kDevice, &Argument::type);
+  if (device != op.arguments.end()) fields.push_back(".device = " + device->name);
+  return fields.empty() ? "" : ", {" + Join(fields) + "}";
+}
+
+std::string StringChecks(const Op& op) {
+  std::vector<std::string> lines;
+  for (size_t i = 0; i < op.arguments.size(); ++i) {
+    const Argument& argument = op.arguments[i];
+    if (argument.type != Type::kString) continue;
+    lines.push_back(Concat({"front::CheckString(kOp, kParameters[", i, "], ", argument.name,
+                            argument.takes_only_choices ? ", true);" : ", false);"}));
+  }
+  return Lines(lines);
 }
 
 // The Front of an op that promotes.
@@ -193,40 +181,15 @@ std::string AdapterArgument(const Argument& argument, const Op& op) {
 
 }  // namespace
 
-std::string EmitShapes(const Op& op) {
-  std::vector<std::string> tables;
-  for (const std::string& tensor : op.tensors()) {
-    const std::optional<Shape>& shape = op.ShapeOf(tensor);
-    if (!shape) continue;
-    std::vector<std::string> entries;
-    for (const Extent& extent : *shape) {
-      entries.push_back(Concat({"{", Enumerator(extent.kind), ", ", extent.variable, ", ",
-                                Quote(extent.source.text), extent.on_axis ? ", true}," : "},"}));
-    }
-    // GCC 12 takes no initializer_list of these for a constant.
-    tables.push_back(Fill(R"(
-constexpr std::array<thaw::internal::ShapeEntry, ${count}> ${tensor} = {{
-    ${entries}
-}};)",
-                          {{"tensor", tensor},
-                           {"count", std::to_string(entries.size())},
-                           {"entries", Lines(entries)}}));
-  }
-  if (tables.empty()) return "";
-  return Paragraphs({"namespace shapes {", Lines(tables), "}  // namespace shapes"});
-}
-
 std::string EmitFront(const Op& op) {
   std::vector<std::string> parameters;
-  std::vector<std::string> inputs;
   std::vector<std::string> computed;
   std::vector<std::string> outputs;
   std::vector<std::string> passed;
   std::vector<std::string> deliveries;
   for (const Result& result : op.results) {
     parameters.push_back("front::Destination " + result.name);
-    outputs.push_back(Concat({"{\"", result.name, "\", ", result.name, ", ",
-                              ResultSizes(result, op), ResultDtype(result), "}"}));
+    outputs.push_back(OutputEntry(result, op));
     computed.push_back(SetExpressions(result.shape));
     passed.push_back(result.name + ".get()");
     if (op.DecidedSizeOf(result.name) < 0) continue;
@@ -236,12 +199,9 @@ std::string EmitFront(const Op& op) {
     deliveries.push_back("thaw_room_" + result.name + ".Deliver();");
   }
   for (const Argument& argument : op.arguments) {
-    parameters.push_back(ParameterType(argument) + " " + argument.name);
+    const bool is_tensor = argument.type == Type::kTensor && !argument.is_list;
+    parameters.push_back((is_tensor ? "const Tensor&" : ParameterType(argument)) + " " + argument.name);
     passed.push_back(AdapterArgument(argument, op));
-    if (argument.type != Type::kTensor) continue;
-    inputs.push_back(Concat({"{.name = \"", argument.name, "\", .tensor = ", argument.name,
-                             argument.dtype ? ", .dtype = " + Enumerator(*argument.dtype) : "",
-                             argument.mutated ? ", .mutated = true" : "", "},"}));
   }
   passed.insert(passed.end(), op.symbols.begin(), op.symbols.end());
   for (size_t i = 0; i < op.decided.size(); ++i) {
@@ -255,10 +215,9 @@ std::string EmitFront(const Op& op) {
 namespace front = thaw::internal;
 
 static void ${function}(${parameters}) {
-  const front::FrontInput thaw_inputs[] = {
-      ${inputs}
-  };
-  const front::FrontCall thaw_call(kOp, thaw_inputs);
+  ${inputs}
+  const front::FrontCall thaw_call(kOp, thaw_inputs${wishes});
+  ${strings}
   ${shapes}
   ${broadcast}
   ${requirements}
@@ -272,7 +231,9 @@ ${promoting})",
       {{"function", promotes ? "FrontOfRow" : "Front"},
        {"promoting", promotes ? Promoting(op, Join(parameters)) : ""},
        {"parameters", Join(parameters)},
-       {"inputs", Lines(inputs)},
+       {"inputs", Inputs(op)},
+{"wishes", Wishes(op)},
+{"strings", StringChecks(op)},
        {"shapes", ShapeChecks(op)},
        {"broadcast", Broadcasts(op)
                          ? "const thaw::Dims thaw_sizes = front::BroadcastSizes(kOp, thaw_inputs);"

@@ -28,9 +28,13 @@ thaw_cc_library(
 
 thaw_cc_library(
     name = "shapes",
-    srcs = ["shapes.cc"],
+    srcs = [
+        "list_shapes.cc",
+        "shapes.cc",
+    ],
     hdrs = [
         "order.h",
+        "list_shapes.h",
         "shapes.h",
         "structure.h",
     ],
@@ -54,6 +58,7 @@ thaw_cc_library(
         ],
         exclude = [
             "*_test.cc",
+            "list_shapes.cc",
             "shapes.cc",
         ],
     ),
@@ -63,6 +68,7 @@ thaw_cc_library(
             "shadow/*.h",
         ],
         exclude = [
+            "list_shapes.h",
             "lists.h",
             "operation.h",
             "order.h",

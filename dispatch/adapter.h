@@ -11,6 +11,7 @@
 #include "thaw/dispatch/decided_size.h"
 #include "thaw/dispatch/element_loop.h"
 #include "thaw/dispatch/fitting.h"
+#include "thaw/dispatch/list_operand.h"
 #include "thaw/dispatch/packing.h"
 #include "thaw/dispatch/pieces.h"
 #include "thaw/dispatch/plans.h"

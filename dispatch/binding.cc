@@ -20,6 +20,11 @@ void StoreScalar(std::string_view op, const TensorBase& tensor, void* value) {
   }
 }
 
+const TensorBase& NoTensor() {
+  static const auto* const kNone = new TensorBase(TensorBase::from_blob(nullptr, {0}, Dtype::kUInt8));
+  return *kNone;
+}
+
 Workspace::Workspace(int64_t bytes, Device device) : size(bytes) {
   THAW_CHECK(bytes >= 0, "the workspace's size must not be negative, got ", bytes);
   memory_ = TensorBase::empty({std::max<int64_t>(bytes, 1)}, Dtype::kUInt8, device);

@@ -23,7 +23,7 @@ namespace thaw::internal {
 // Stores the T at `value` as the only element of `tensor`, on whatever device.
 void StoreScalar(std::string_view op, const TensorBase& tensor, void* value);
 
-// A tensor of T, or one run of it.
+// A tensor of T, or one run of it. T is void if an argument chooses the dtype.
 template <typename T>
 class Operand {
  public:
@@ -57,7 +57,7 @@ class Operand {
  private:
   Operand(std::string_view op, const TensorBase& tensor, int64_t offset, int64_t length,
           int64_t step)
-      : data(static_cast<T*>(tensor.data_ptr()) + offset + (step < 0 ? (length - 1) * step : 0)),
+      : data(At(tensor, offset + (step < 0 ? (length - 1) * step : 0))),
         numel(op, length),
         step(op, step),
         dim(op, tensor.dim()),
@@ -66,9 +66,37 @@ class Operand {
         op_(op),
         tensor_(tensor) {}
 
+  static T* At(const TensorBase& tensor, int64_t offset) {
+    if constexpr (std::is_void_v<T>) {
+      return static_cast<std::byte*>(tensor.data_ptr()) + offset * tensor.element_size();
+    } else {
+      return static_cast<T*>(tensor.data_ptr()) + offset;
+    }
+  }
+
   std::string_view op_;
   const TensorBase& tensor_;
   Order order_ = Order::kRow;
+};
+
+// A vector with no elements and a null address.
+const TensorBase& NoTensor();
+
+// A `Tensor?`. An absent one looks like NoTensor, and converts to an undefined tensor.
+template <typename T>
+class OptionalOperand : public Operand<T> {
+ public:
+  template <typename... Rest>
+  OptionalOperand(std::string_view op, const TensorBase& tensor, const Rest&... rest)
+      : Operand<T>(op, tensor.defined() ? tensor : NoTensor(), rest...), given_(tensor) {}
+
+  bool has_value() const { return given_.defined(); }
+  Size size(int64_t dim) const { return has_value() ? Operand<T>::size(dim) : this->numel; }
+  Size stride(int64_t dim) const { return has_value() ? Operand<T>::stride(dim) : this->step; }
+  operator const TensorBase&() const { return given_; }
+
+ private:
+  const TensorBase& given_;
 };
 
 // `workspace`: scratch memory on the call's device. It converts to any pointer.

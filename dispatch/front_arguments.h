@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "thaw/dispatch/front.h"
+#include "thaw/dispatch/list_shapes.h"
 #include "thaw/dispatch/lists.h"
 #include "thaw/dispatch/real.h"
 
@@ -33,6 +34,13 @@ class FrontInputs {
   std::vector<FrontInput> inputs_;
   std::forward_list<std::string> names_;
 };
+
+inline bool IsPresent(const TensorBase& tensor) { return tensor.defined(); }
+inline bool IsPresent(const auto& scalar)
+  requires requires { scalar.has_value(); }
+{
+  return scalar.has_value();
+}
 
 // The sizes of each member, as the shape solver takes them.
 std::vector<IntArrayRef> SizesOfEach(const TensorList& list);
@@ -74,6 +82,12 @@ inline Real Chosen(const Parameter& parameter, std::string_view text) {
 inline Real Chosen(const Parameter& parameter, Dtype dtype) {
   return Chosen(parameter, to_string(dtype));
 }
+
+// The same as a message has it.
+inline std::string Spelt(std::optional<std::string_view> text) {
+  return text ? Concat({"\"", *text, "\""}) : "None";
+}
+inline std::string Spelt(std::optional<Dtype> dtype) { return dtype ? Concat({*dtype}) : "None"; }
 
 // A number that an op returns. For a CUDA row it waits for the current stream.
 template <typename T>

@@ -30,16 +30,16 @@ void CheckLists(ShapeSolver& solver, const std::vector<ShapedList>& lists, IntAr
   }
 }
 
-std::vector<Axis> AxesOfList(std::string_view index, ShapePattern shape, bool differ,
-                             std::span<const IntArrayRef> members) {
-  if (differ) {
-    Axis all = {std::string(index), 0};
+std::vector<Axis> AxesOfList(ShapePattern shape, std::span<const IntArrayRef> members, int64_t axis) {
+  constexpr char kList[] = "the list";
+  if (std::ranges::any_of(shape, &ShapeEntry::by_member)) {
+    Axis all = {kList, 0};
     for (const ShapeEntry& entry : shape) all.name += Concat({" ", entry.text});
     for (const IntArrayRef sizes : members) all.size += Product(sizes);
     return {all};
   }
-  std::vector<Axis> axes = members.empty() ? std::vector<Axis>() : AxesOf(shape, members[0]);
-  axes.insert(axes.begin(), {std::string(index), std::ssize(members)});
+  std::vector<Axis> axes = members.empty() ? std::vector<Axis>() : AxesOf(shape, members[0], axis);
+  axes.insert(axes.begin(), {kList, std::ssize(members)});
   return axes;
 }
 

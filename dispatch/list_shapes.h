@@ -22,10 +22,9 @@ struct ShapedList {
 void CheckLists(ShapeSolver& solver, const std::vector<ShapedList>& lists, IntArrayRef by_member);
 
 // How the elements of a list line up in an expression when they are joined. Members that are alike
-// have the axis `index` and then their own. Those that may differ make one axis together, which
+// have an axis for the list and then their own. Those that may differ make one axis together, which
 // they share with the lists that are declared alike.
-std::vector<Axis> AxesOfList(std::string_view index, ShapePattern shape, bool differ,
-                             std::span<const IntArrayRef> members);
+std::vector<Axis> AxesOfList(ShapePattern shape, std::span<const IntArrayRef> members, int64_t axis);
 
 }  // namespace thaw::internal
 

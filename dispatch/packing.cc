@@ -108,7 +108,7 @@ void StructPointer::Check(size_t size, size_t alignment) const {
 
 Packed::Packed(std::string_view op, std::string_view name,
                std::initializer_list<PackedField> fields,
-               std::initializer_list<const TensorBase*> apart)
+               std::initializer_list<Named> apart)
     : numel(op, 0), bytes(op, 0), fields_(fields) {
   const StructLayout layout(fields_);
   numel = Size(op, layout.count());
@@ -121,9 +121,8 @@ Packed::Packed(std::string_view op, std::string_view name,
   // A kernel that writes one field may store the whole struct, with its other fields and padding.
   const bool writes = std::ranges::any_of(fields_, IsWritten);
   const auto can_share = [&](const PackedField& field) {
-    const auto aliased = [&](const TensorBase* other) { return MayOverlap(field.tensor, *other); };
     if (writes) return IsWritten(field) && !layout.has_padding();
-    return field.access == Access::kRead && std::ranges::none_of(apart, aliased);
+    return field.access == Access::kRead && !MayOverlapAny(field.tensor, apart);
   };
   if (LieInterleaved(fields_, layout) && std::ranges::all_of(fields_, can_share)) return;
 

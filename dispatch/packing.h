@@ -52,7 +52,7 @@ class Packed {
   // `apart` lists the tensors that the kernel must not find aliased with a field that it only
   // reads.
   Packed(std::string_view op, std::string_view name, std::initializer_list<PackedField> fields,
-         std::initializer_list<const TensorBase*> apart = {});
+         std::initializer_list<Named> apart = {});
 
   // Copies what the kernel wrote to where the caller wants it.
   void WriteBack() const;

@@ -134,13 +134,26 @@ void BroadcastTogether(std::span<TensorBase> tensors) {
   }
 }
 
-Staged::Staged(const TensorBase& tensor, const Needs& needs,
-               std::initializer_list<const TensorBase*> apart)
+bool MayOverlapAny(const TensorBase& tensor, std::initializer_list<Named> others) {
+  for (const Named& named : others) {
+    for (const TensorBase& other : named) {
+      if (MayOverlap(tensor, other)) return true;
+    }
+  }
+  return false;
+}
+
+Device DeviceOf(Backend backend, std::initializer_list<Named> tensors) {
+  const auto* first = std::ranges::find(tensors, false, &Named::empty);
+  return first == tensors.end() ? backend : first->front().device();
+}
+
+Staged::Staged(const TensorBase& tensor, const Needs& needs, std::initializer_list<Named> apart)
     : original_(tensor) {
-  const auto aliased = [&](const TensorBase* other) { return MayOverlap(tensor, *other); };
+  if (!tensor.defined()) return;
   const bool clobbered = needs.access == Access::kClobber;
   if (!clobbered && StridesSuit(tensor, needs) && MemorySuits(tensor, needs) &&
-      std::ranges::none_of(apart, aliased)) {
+      !MayOverlapAny(tensor, apart)) {
     return;
   }
   copy_ = clobbered && CanKeepStrides(tensor, needs)
@@ -160,23 +173,26 @@ int64_t ToldStride(const TensorBase& tensor, int64_t dim, Order order) {
 
 Runs::Runs(std::initializer_list<const TensorBase*> tensors)
     : count_(tensors.size()), offsets_(count_, 0), steps_(count_, 1) {
-  const TensorBase& first = **tensors.begin();
+  const auto* present = std::ranges::find_if(tensors, &TensorBase::defined);
+  if (present == tensors.end()) return;
+  const TensorBase& first = **present;
   if (first.numel() == 0) length_ = 0;
   for (size_t d = first.sizes().size(); length_ > 0 && d-- > 0;) {
     const int64_t size = first.sizes()[d];
     if (size == 1) continue;
     bool continues = outer_.empty();
+    const auto stride = [d](const TensorBase* x) { return x->defined() ? x->strides()[d] : 0; };
     size_t i = 0;
     for (const TensorBase* tensor : tensors) {
-      if (length_ == 1) steps_[i] = tensor->strides()[d];
-      continues &= tensor->strides()[d] == steps_[i++] * length_;
+      if (length_ == 1) steps_[i] = stride(tensor);
+      continues &= stride(tensor) == steps_[i++] * length_;
     }
     if (continues) {
       length_ *= size;
     } else {
       outer_.push_back(size);
       index_.push_back(0);
-      for (const TensorBase* tensor : tensors) strides_.push_back(tensor->strides()[d]);
+      for (const TensorBase* tensor : tensors) strides_.push_back(stride(tensor));
     }
   }
 }

@@ -46,11 +46,22 @@ Dims DenseStrides(IntArrayRef sizes, Order order);
 // Replaces tensors with views of the shape that they all broadcast to.
 void BroadcastTogether(std::span<TensorBase> tensors);
 
+// The tensors that one name of a binding stands for: one, none if it is absent, or a list.
+struct Named : std::span<const TensorBase> {
+  Named(const TensorBase* tensor) : span(tensor, tensor->defined() ? 1 : 0) {}
+  Named(const std::vector<TensorBase>* list) : span(*list) {}
+};
+
+bool MayOverlapAny(const TensorBase& tensor, std::initializer_list<Named> others);
+
+// That of the first of the tensors, if there is any.
+Device DeviceOf(Backend backend, std::initializer_list<Named> tensors);
+
 class Staged {
  public:
-  // `apart` lists the tensors that the kernel must not find aliased with this one.
-  Staged(const TensorBase& tensor, const Needs& needs,
-         std::initializer_list<const TensorBase*> apart = {});
+  // `apart` lists the tensors that the kernel must not find aliased with this one. An absent tensor
+  // stays as it is.
+  Staged(const TensorBase& tensor, const Needs& needs, std::initializer_list<Named> apart = {});
 
   const TensorBase& get() const { return copy_.defined() ? copy_ : original_; }
 
@@ -69,7 +80,7 @@ class Staged {
 int64_t ToldStride(const TensorBase& tensor, int64_t dim, Order order = Order::kRow);
 
 // Walks tensors of one shape together in row-major order, a longest evenly spaced run at a time.
-// An empty tensor is one run of length 0.
+// An empty tensor is one run of length 0, and an absent one has the step 0.
 class Runs {
  public:
   explicit Runs(std::initializer_list<const TensorBase*> tensors);

@@ -29,6 +29,12 @@ std::string BareTensor(const Expr& expr, const Op& op) {
   return expr.operation == kElement ? expr.text : "";
 }
 
+// Of the axes of that tensor, those that `bare` leaves without an index.
+AxisNames Unindexed(const Expr& bare, AxisNames axes) {
+  if (bare.operation == kItem) axes.erase(axes.begin());
+  return axes;
+}
+
 // Those that stand for numbers, unlike the object of a member or a subscript.
 template <typename E>
 std::vector<E*> NumbersIn(E& expr) {
@@ -111,7 +117,7 @@ class Speller {
   // Adds to `axes` each that a bare tensor has more often than `bound` and `axes` together.
   void FindLooseAxes(const Expr& expr, AxisNames bound, AxisNames& axes) const {
     if (const std::string tensor = BareTensor(expr, op_); !tensor.empty()) {
-      const AxisNames own = AxesOrFail(tensor, expr.at);
+      const AxisNames own = Unindexed(expr, AxesOrFail(tensor, expr.at));
       for (const std::string& axis : own) {
         const auto times = [&](const AxisNames& in) { return std::ranges::count(in, axis); };
         if (times(bound) + times(axes) < times(own)) axes.push_back(axis);
@@ -176,6 +182,9 @@ class Speller {
       if (size.name != axis) continue;
       FailAt(at, {"write a range over ", axis, ", whose size the kernel decides, and indices"});
     }
+    if (op_.member_symbols.contains(axis)) {
+      FailAt(at, {axis, " differs between the members of a list, so write ranges and indices"});
+    }
     return ParseExpr({axis, at}, scope);
   }
 
@@ -212,7 +221,7 @@ class Speller {
   }
 
   Expr LineUp(Expr bare, const std::string& tensor) const {
-    const AxisNames axes = AxesOrFail(tensor, bare.at);
+    const AxisNames axes = Unindexed(bare, AxesOrFail(tensor, bare.at));
     if (axes.empty()) return bare;
     std::vector<Expr> operands = {bare};
     for (auto axis = axes.begin(); axis != axes.end(); ++axis) {
@@ -229,7 +238,12 @@ class Speller {
       }
       operands.push_back(found[std::count(axes.begin(), axis, *axis)]->leaf);
     }
-    return Build(kSubscript, std::move(operands));
+    if (bare.operation == kElement && op_.arguments[bare.index].is_list) {
+      bare.operation = kTensors;
+      operands[1] = Build(kItem, {bare, operands[1]});
+      operands.erase(operands.begin());
+    }
+    return operands.size() == 1 ? operands[0] : Build(kSubscript, std::move(operands));
   }
 
   Expr Explicit(Expr expr) {
@@ -289,7 +303,7 @@ bool IsSettled(const Expr& expr, const Op& op, const std::vector<bool>& settled)
   if (expr.operation == kPart) return settled[expr.index];
   if (const std::string tensor = BareTensor(expr, op); !tensor.empty()) {
     const std::optional<AxisNames> axes = op.IndexedAxes(tensor);
-    if (!axes || !axes->empty()) return false;
+    if (!axes || !Unindexed(expr, *axes).empty()) return false;
   }
   return std::ranges::all_of(NumbersIn(expr),
                              [&](const Expr* operand) { return IsSettled(*operand, op, settled); });

@@ -85,6 +85,7 @@ struct Expr {
   std::vector<Expr> operands = {};
   Location at = {};
   Component component = Component::kWhole;
+  bool is_choice = false;  // A `str` or a `ScalarType`, whose value is its place among the choices.
 };
 
 // The names that an expression may use, besides the constants and functions of the language.
@@ -95,6 +96,11 @@ struct Scope {
     bool is_floating = false;  // In every row, so that it cannot be an index.
     // What its indices run over, if it can have any: a tensor's axes, or the indices of a key.
     std::optional<std::vector<std::string>> axes = {};
+    bool is_list = false;                   // Of a result, whose first index then picks a member.
+    std::vector<std::string> choices = {};  // See Expr::is_choice.
+    // If a symbol differs between the members of a list: that list, and then the dimension that it
+    // is the size of, unless it counts all their elements.
+    std::vector<Expr> of_members = {};
   };
 
   std::vector<Name> names = {};  // The first of a name hides the others.

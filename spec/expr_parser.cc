@@ -10,6 +10,7 @@
 #include "thaw/spec/expr.h"
 #include "thaw/spec/expr_build.h"
 #include "thaw/spec/expr_tokens.h"
+#include "thaw/spec/read.h"
 
 namespace thaw::spec {
 namespace {
@@ -94,7 +95,7 @@ std::vector<Operation> MembersOf(const Scope::Name& name) {
   if (IsTensor(name.leaf)) members = {kNumel, kRank, kSize};
   if (IsList(name.leaf)) members = {kLength};
   if (name.optional) members.push_back(kHasValue);
-  if (name.optional && !IsList(name.leaf)) members.push_back(kValueOr);
+  if (name.optional && !IsList(name.leaf) && !name.leaf.is_choice) members.push_back(kValueOr);
   return members;
 }
 
@@ -202,6 +203,10 @@ class Parser {
       Expect(")");
       return expr;
     }
+    if (std::optional<Expr> test = ChoiceTest()) return std::move(*test);
+    if (Peek().kind == Token::Kind::kString) {
+      FailAt(Peek().at, {"a string can only be compared, by == or !=, with a str or a ScalarType"});
+    }
     if (Peek().kind != Token::Kind::kName) Unexpected("a number, a name or \"(\"");
     Expr expr = Take();
     if (!Accept("(")) return Named(Resolve(std::move(expr)));
@@ -215,6 +220,28 @@ class Parser {
     return Applied(std::move(expr));
   }
 
+  // `mode == "mean"`, either way round, if that comes next.
+  std::optional<Expr> ChoiceTest() {
+    if (next_ + 2 >= tokens_.size() || !Lists("== !=", tokens_[next_ + 1].text)) return std::nullopt;
+    const bool reversed = Peek().kind == Token::Kind::kString;
+    const Token& word = tokens_[next_ + (reversed ? 2 : 0)];
+    const Token& quoted = tokens_[next_ + (reversed ? 0 : 2)];
+    const Scope::Name* name = Find(word.text);
+    if (name == nullptr || !name->leaf.is_choice || quoted.kind != Token::Kind::kString) {
+      return std::nullopt;
+    }
+    const Text choice = {Unquoted(quoted.text).value_or(quoted.text), quoted.at};
+    CheckKnown(choice, "value of " + word.text, name->choices);
+    const auto place = [&](const std::string& text) {
+      return WholeNumber(std::ranges::find(name->choices, text) - name->choices.begin(), quoted.at);
+    };
+    Expr value = Resolve({.text = word.text, .at = word.at}).leaf;
+    if (name->optional) value = Build(kValueOr, {value, WholeNumber(name->choices.size(), word.at)});
+    const Operation test = tokens_[next_ + 1].text == "==" ? kEqual : kNotEqual;
+    next_ += 3;
+    return Build(test, {std::move(value), place(choice.text)});
+  }
+
   // A name, with the subscripts and the member that follow it.
   Expr Named(Scope::Name name) {
     const std::string text = name.leaf.text;
@@ -224,7 +251,13 @@ class Parser {
     }
     if (Accept(".")) return Member(std::move(name));
     if (Peek().text == "[") return Subscript(std::move(name));
-    const Expr& leaf = name.leaf;
+    Expr& leaf = name.leaf;
+    if (leaf.is_choice) {
+      FailAt(leaf.at, {text, " is no number; compare it with a value in quotes, as in ", text, " == \"",
+                       name.choices.empty() ? "one" : name.choices[0], "\""});
+    }
+    // A bare list stands for the elements of all its members.
+    if (leaf.operation == kTensors) leaf.operation = kElement;
     if (IsList(leaf))
       FailAt(leaf.at, {text, " is a list; write ", text, "[i] or ", text, ".size()"});
     if (name.optional && !IsTensor(leaf)) {
@@ -239,24 +272,36 @@ class Parser {
 
   Expr Subscript(Scope::Name name) {
     const std::string text = to_string(name.leaf);
+    if (!name.of_members.empty()) {
+      name.of_members[0].at = name.leaf.at;
+      name.of_members[0] = Access(kItem, name.of_members[0], {"place in the list"});
+      return Build(name.of_members.size() == 1 ? kNumel : kSize, name.of_members);
+    }
     if (name.leaf.operation == kList) name.axes = {"place in the list"};
     if (!name.axes && (IsTensor(name.leaf) || name.leaf.operation == kResult)) {
       FailAt(Peek().at, {text, " can have indices only if it has an entry under `shapes`"});
     }
     if (!name.axes) FailAt(Peek().at, {text, " is a number, and takes no index"});
-    Expr expr = Access(kSubscript, std::move(name.leaf), *name.axes);
+    const bool picks_member = name.is_list && name.leaf.operation == kResult;
+    Expr expr = Access(kSubscript, std::move(name.leaf), *name.axes, picks_member);
     if (Peek().text == "[") {
       FailAt(Peek().at, {to_string(expr), " is a number, and takes no index"});
     }
     return expr;
   }
 
-  // At the opening bracket. There must be an index for each of `axes`.
-  Expr Access(Operation operation, Expr object, const Names& axes) {
+  // At the opening bracket. There must be an index for each of `axes`. With `picks_member`, the
+  // first may have brackets of its own.
+  Expr Access(Operation operation, Expr object, const Names& axes, bool picks_member = false) {
     Expect("[");
     Expr expr = {.text = "[", .at = object.at};
     expr.operands.push_back(std::move(object));
-    for (bool more = Peek().text != "]"; more; more = Accept(",")) {
+    const auto goes_on = [&] {
+      if (!picks_member || Peek().text != "]" || tokens_[next_ + 1].text != "[") return Accept(",");
+      next_ += 2;
+      return true;
+    };
+    for (bool more = Peek().text != "]"; more; more = goes_on()) {
       expr.operands.push_back(Nested(&Parser::Conditional));
       CheckMayBeWhole(expr.operands.back());
     }

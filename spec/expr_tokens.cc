@@ -120,6 +120,10 @@ std::vector<Token> Tokenize(const Text& source) {
       kind = Token::Kind::kName;
       if (rest.starts_with("std::")) rest.remove_prefix(5);
       length = LeadingIdentifier(rest).size();
+    } else if (rest[0] == '"' || rest[0] == '\'') {
+      kind = Token::Kind::kString;
+      length = SkipToken(rest, 0);
+      if (length > rest.size()) FailAt(at, {"this quote is never closed"});
     } else {
       length = PunctuationLength(rest, at);
     }

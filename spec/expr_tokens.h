@@ -10,7 +10,7 @@
 namespace thaw::spec {
 
 struct Token {
-  enum class Kind : uint8_t { kNumber, kName, kPunctuation, kEnd };
+  enum class Kind : uint8_t { kNumber, kName, kString, kPunctuation, kEnd };
 
   Kind kind;
   std::string text;  // A name has lost any "std::".

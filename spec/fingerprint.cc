@@ -120,6 +120,8 @@ std::string Fingerprint(const Op& op) {
   AddIndexNotation(op, hash);
   for (const Argument& argument : op.arguments) {
     if (!argument.structure.empty()) hash.Add({argument.name, argument.structure.bits});
+    for (const std::string& choice : argument.choices) hash.Add({argument.name, choice});
+    if (argument.lengths) hash.Add({argument.name, argument.lengths->first, argument.lengths->second});
   }
   if (op.reference_call) hash.Add(*op.reference_call);
   for (const Divergence& divergence : op.divergences) hash.Add(divergence);

@@ -12,6 +12,7 @@ Mentions::Mentions(const std::string& name, const std::vector<Use>& uses) {
   for (const Use& use : uses) {
     if (use.name != name) continue;
     assigned |= use.assigned;
+    subscripted |= use.subscripted;
     addressed |= use.addressed && use.member.empty();
     if (!use.member.empty()) members.insert(use.member);
     if (use.member != "stride") continue;
@@ -26,7 +27,9 @@ Mentions::Mentions(const std::string& name, const std::vector<Use>& uses) {
 }
 
 bool IsSingle(const Op& op, const std::string& tensor) {
-  const bool is_result = op.FindArgument(tensor) == nullptr;
+  const Argument* argument = op.FindArgument(tensor);
+  const bool is_result = argument == nullptr;
+  if (!is_result && !argument->is_one_tensor()) return false;
   const std::optional<Shape>& shape = op.ShapeOf(tensor);
   if (shape) return shape->empty() && (is_result || op.kind == Kind::kCustom);
   const bool reduces_all = op.kind == Kind::kReduction && op.FindArgument("dim") == nullptr &&

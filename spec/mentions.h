@@ -20,6 +20,7 @@ struct Mentions {
   Mentions(const std::string& name, const std::vector<Use>& uses);
 
   bool assigned = false;
+  bool subscripted = false;
   bool addressed = false;  // As `&x`, with no member.
   std::set<std::string> members;
   std::set<std::string> strides;  // The dimensions in `stride(0)` and the like.

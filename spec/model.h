@@ -42,7 +42,7 @@ struct Extent {
   using Kind = internal::ShapeEntry::Kind;
 
   // As the solver takes it. The entry refers to this extent's text.
-  internal::ShapeEntry entry() const { return {kind, variable, source.text, on_axis}; }
+  internal::ShapeEntry entry() const { return {kind, variable, source.text, on_axis, by_member}; }
   bool is_variadic() const { return entry().is_variadic(); }
 
   Kind kind = Kind::kSymbol;

@@ -2,6 +2,7 @@
 
 #include "thaw/core/dims.h"
 #include "thaw/spec/inferences.h"
+#include "thaw/spec/mentions.h"
 #include "thaw/spec/read.h"
 #include "thaw/spec/read_state.h"
 #include "thaw/spec/tokens.h"
@@ -86,10 +87,23 @@ void FinishShape(Shape& shape, const Scope& scope, const std::map<std::string, E
   }
 }
 
+void CheckNumbersAreSingle(const Op& op) {
+  const bool has_tensors = std::ranges::count(op.arguments, Type::kTensor, &Argument::type) > 0;
+  for (const Result& result : op.results) {
+    if (result.type == Type::kTensor || IsSingle(op, result.name)) continue;
+    if (!result.shape && !has_tensors) continue;
+    FailAt(op.schema.at, {result.name, " is a number, so it can have no dimensions; expected kind: ",
+                          "custom, or a reduction with no dim"});
+  }
+}
+
 void ReadShapes(const Fields& fields, Op& op) {
   for (const auto& [name, value] : fields.Entries("shapes", "a map from tensor to shape")) {
-    WithTensor(name, op, [&value](auto& tensor) { tensor.shape = ReadShape(value); });
+    WithTensor(TakeListIndex(name, op), op, [&value](auto& tensor) { tensor.shape = ReadShape(value); });
   }
+  CheckNumbersAreSingle(op);
+  FinishLists(op);
+  if (const Node* axis = fields.Find("axis")) ReadAxis(*axis, op);
   std::map<std::string, Extent::Kind> seen;
   for (const Argument& argument : op.arguments) {
     if (argument.type == Type::kInt && !argument.optional) {
@@ -128,9 +142,29 @@ Requirement ReadRequirement(const Node& node, const Op& op) {
   return requirement;
 }
 
+// A float has the row's dtype, unless that is no real floating one.
+void TypeNumber(Result& result) {
+  if (result.type == Type::kInt) result.dtype = Dtype::kInt64;
+  if (result.type == Type::kBool) result.dtype = Dtype::kBool;
+  for (const Dtype row : internal::kAllDtypes) {
+    if (result.type != Type::kFloat) break;
+    if (is_complex(row)) result.dtype_by_row[row] = internal::PartDtype(row);
+    if (internal::IsIntegral(row)) result.dtype_by_row[row] = Dtype::kFloat64;
+  }
+}
+
 void ReadTypes(const Fields& fields, Op& op) {
+  for (Result& result : op.results) TypeNumber(result);
   for (const auto& [name, value] : fields.Entries("types", "a map from tensor to dtype")) {
     const auto result = std::ranges::find(op.results, name.text, &Result::name);
+    if (result != op.results.end() && !value.is_map()) {
+      result->dtype_by_row.clear();
+      const Argument* chooser = op.FindArgument(value.AsText("a dtype").text);
+      if (chooser != nullptr && chooser->type == Type::kDtype && result->type == Type::kTensor) {
+        if (chooser != op.RowChooser()) result->dtype_argument = chooser - op.arguments.data();
+        continue;
+      }
+    }
     if (result == op.results.end() || !value.is_map()) {
       WithTensor(name, op, [&value](auto& tensor) { tensor.dtype = ReadDtype(value); });
       continue;
@@ -142,7 +176,7 @@ void ReadTypes(const Fields& fields, Op& op) {
     }
   }
   if (op.has(Form::kInplace) &&
-      (op.arguments[0].dtype != op.results[0].dtype || !op.results[0].dtype_by_row.empty())) {
+      (op.arguments[0].dtype != op.results[0].dtype || !op.results[0].dtype_by_row.empty() || op.results[0].dtype_argument)) {
     FailAt(fields.Require("types").at(), {"the inplace variant needs ", op.arguments[0].name,
                                           " and ", op.results[0].name, " to have one dtype"});
   }
@@ -155,6 +189,10 @@ void ReadPromotion(const Node& node, const Fields& fields, Op& op) {
   if (op.kind != Kind::kElementwise || op.results.size() != 1 || op.outputs().size() != 1) {
     FailAt(node.at(),
            {"promotion needs an elementwise op that has one result and writes no argument"});
+  }
+  const auto is_unusual = [](const Argument& x) { return x.type == Type::kTensor && !x.is_one_tensor(); };
+  if (std::ranges::any_of(op.arguments, is_unusual) || op.results[0].type != Type::kTensor) {
+    FailAt(node.at(), {"promotion cannot go with a Tensor?, a Tensor[] or a number as the result"});
   }
   for (const char* key : {"types", "shapes"}) {
     if (fields.Find(key) != nullptr) FailAt(node.at(), {"promotion cannot go with ", key});
@@ -182,9 +220,9 @@ void ReadChecks(const Fields& fields, Op& op) {
   }
   if (op.kind == Kind::kReduction) CheckReductionArguments(op);
   ReadTypes(fields, op);
+  ReadChoices(fields, op);
   if (const Node* promotion = fields.Find("promotion")) ReadPromotion(*promotion, fields, op);
   ReadShapes(fields, op);
-  if (const Node* axis = fields.Find("axis")) ReadAxis(*axis, op);
   if (op.axis) CheckAxisLeavesDecidedSizes(op);
   for (const Node& item : fields.List("requires")) {
     fields.Try([&] { op.requirements.push_back(ReadRequirement(item, op)); });

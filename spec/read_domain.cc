@@ -24,10 +24,12 @@ double ReadEnd(const Node& node, const Op& op, double unbounded, std::optional<E
 void ReadDomain(const Fields& fields, Op& op) {
   std::vector<std::string> known = op.symbols;
   for (const Argument& argument : op.arguments) {
-    if (argument.type != Type::kGenerator) known.push_back(argument.name);
+    if (argument.type != Type::kGenerator && argument.type != Type::kDevice) known.push_back(argument.name);
     if (argument.type == Type::kTensor) known.push_back(argument.name + ".numel");
   }
   for (const auto& [name, value] : fields.Entries("domain", "a map from name to [low, high]")) {
+    const Argument* argument = op.FindArgument(name.text);
+    if ((argument != nullptr && IsChoice(argument->type)) || ReadLengths(name, value, op)) continue;
     CheckKnown(name, "name", known);
     const std::vector<Node> ends = value.AsList();
     for (const Node& end : ends) end.RefuseIfCutOff();

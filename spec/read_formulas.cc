@@ -68,7 +68,10 @@ FormulaReader::FormulaReader(Op& op, Scope scope) : op_(op), scope_(std::move(sc
 }
 
 FormulaReader::Key FormulaReader::ReadKey(const Text& text) const {
-  const std::string_view whole = text.text;
+  // xs[t][i] is xs[t, i], with each index where it was.
+  std::string joined = text.text;
+  if (const size_t seam = joined.find("]["); seam != std::string::npos) joined.replace(seam, 2, ", ");
+  const std::string_view whole = joined;
   const size_t open = whole.find('[');
   Key key = {{std::string(internal::Trim(whole.substr(0, open))), text.at}};
   if (open == std::string_view::npos) return key;

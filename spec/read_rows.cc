@@ -22,8 +22,15 @@ Text ReadCode(const Node& node, const Op& op) {
   const std::vector<std::string> tensors = op.tensors();
   for (const Use& use : FindUses(code.text)) {
     if (use.member.empty() || std::ranges::count(tensors, use.name) == 0) continue;
-    CheckKnown({use.member, code.at + (use.offset + use.name.size() + 1)}, "tensor member",
-               {"data", "numel", "dim", "size", "stride", "sizes", "strides", "step", "value"});
+    const Argument* argument = op.FindArgument(use.name);
+    const Text member = {use.member, code.at + (use.offset + use.name.size() + 1)};
+    if (argument != nullptr && argument->is_list) {
+      CheckKnown(member, "member of a list", {"data", "numels", "size"});
+      continue;
+    }
+    CheckKnown(member, "tensor member",
+               {"data", "numel", "dim", "size", "stride", "sizes", "strides", "step",
+                argument != nullptr && argument->optional ? "has_value" : "value"});
   }
   return code;
 }

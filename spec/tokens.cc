@@ -121,6 +121,7 @@ std::vector<Use> FindUses(std::string_view code) {
     const std::string_view outside = Trim(before.substr(0, before.size() - 1));
     use.addressed = before.ends_with('&') && (outside.ends_with('(') || outside.ends_with(','));
     use.called = after.starts_with('(');
+    use.subscripted = after.starts_with('[');
     use.assigned = after.starts_with('=') && !after.starts_with("==");
     if (!after.starts_with('.')) continue;
     after = Trim(after.substr(1));

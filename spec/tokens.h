@@ -47,6 +47,7 @@ struct Use {
   std::string member;      // Empty for none.
   std::string argument;    // Of the member, if it is called.
   bool called = false;     // `name(...)`.
+  bool subscripted = false;  // `name[...]`.
   bool assigned = false;   // `name = ...`.
   bool addressed = false;  // `&name`, at the start of an argument.
   size_t offset = 0;

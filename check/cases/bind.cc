@@ -6,6 +6,8 @@
 #include "thaw/check/cases/conform.h"
 #include "thaw/check/cases/decided.h"
 #include "thaw/check/oracle/front_value.h"
+#include "thaw/dispatch/list_shapes.h"
+#include "thaw/spec/lists.h"
 
 namespace thaw::check {
 namespace {
@@ -44,6 +46,19 @@ void SetExpressions(const spec::Shape& shape, const Sample& sample, ShapeSolver&
   }
 }
 
+// Whether only absent tensors and empty lists have that symbol, whose 0 then means nothing.
+bool IsSizeOfNothing(const Sample& sample, const std::string& symbol) {
+  const spec::Op& op = *sample.op;
+  for (size_t i = 0; i < op.arguments.size(); ++i) {
+    const Input& input = sample.inputs[i];
+    const bool is_there = input.members ? !input.members->empty() : input.tensor() != nullptr;
+    const auto is_it = [&](const Extent& extent) { return extent.source.text == symbol; };
+    if (is_there && std::ranges::any_of(op.arguments[i].shape.value_or(spec::Shape()), is_it)) return false;
+  }
+  const auto variable = std::ranges::find(op.shape_variables, symbol) - op.shape_variables.begin();
+  return SizesOfNothing(op).contains(static_cast<int>(variable));
+}
+
 // Takes a sample through the steps of a generated front.
 class Binder {
  public:
@@ -55,16 +70,21 @@ class Binder {
     for (const spec::Result& result : op_.results) {
       Output& output = sample_.outputs.emplace_back();
       output.name = result.name;
-      output.dtype = result.DtypeIn(sample_.dtype);
+      output.dtype = DtypeOf(result);
+      output.is_number = result.type != spec::Type::kTensor;
       if (auto refusal = result.shape ? Declared(*result.shape, output) : Usual(output)) {
         return refusal;
       }
     }
     for (int i = 0; i < std::ssize(sample_.inputs); ++i) {
       if (!op_.arguments[i].mutated) continue;
-      const TensorBase& tensor = *sample_.inputs[i].tensor();
-      sample_.outputs.push_back(
-          {op_.arguments[i].name, tensor.dtype(), tensor.sizes(), sample_.inputs[i].axes, i});
+      const std::string& name = op_.arguments[i].name;
+      const TensorBase* tensor = sample_.inputs[i].tensor();
+      sample_.outputs.push_back({.name = name,
+                                 .dtype = op_.DtypeOf(name, sample_.dtype),
+                                 .sizes = tensor != nullptr ? Dims(tensor->sizes()) : Dims{0},
+                                 .axes = tensor != nullptr ? sample_.inputs[i].axes : AxesOf({0}),
+                                 .argument = i});
     }
     MarkOutputs(sample_);
     for (const spec::Requirement& requirement : op_.requirements) {
@@ -82,6 +102,32 @@ class Binder {
     static const Value kNone;
     const Argument* argument = op_.FindArgument(name);
     return argument == nullptr ? kNone : sample_.inputs[argument - op_.arguments.data()].value;
+  }
+
+  Dtype DtypeOf(const spec::Result& result) const {
+    const int chooser = result.dtype_argument.value_or(-1);
+    const auto* place = chooser < 0 ? nullptr : std::get_if<int64_t>(&sample_.inputs[chooser].value);
+    if (place == nullptr) return result.DtypeIn(sample_.dtype);
+    return internal::ParseDtype(op_.arguments[chooser].choices[*place]).value();
+  }
+
+  bool MatchLists() try {
+    for (const spec::ListGroup& group : ListGroups(op_)) {
+      std::vector<std::vector<internal::ShapeEntry>> shapes;
+      std::vector<internal::ShapedList> lists;
+      for (const int i : group.arguments) {
+        if (!sample_.inputs[i].members) return false;
+        lists.push_back({op_.arguments[i].name, shapes.emplace_back(EntriesOf(*op_.arguments[i].shape)),
+                         SizesOfEach(*sample_.inputs[i].members)});
+      }
+      CheckLists(solver_, lists, group.by_member);
+      for (size_t k = 0; k < lists.size(); ++k) {
+        sample_.inputs[group.arguments[k]].axes = AxesOfList(lists[k].shape, lists[k].members, sample_.axis());
+      }
+    }
+    return true;
+  } catch (const Error&) {
+    return false;
   }
 
   // Sets the symbols that stand alone in no shape, and records them all.
@@ -115,24 +161,26 @@ class Binder {
       Input& input = sample_.inputs[i];
       const Argument& argument = op_.arguments[i];
       if (argument.type != spec::Type::kTensor) continue;
-      if (input.tensor() == nullptr) return false;
+      if (input.tensor() == nullptr && !argument.optional) return false;
+      input.blank = IsBlank(op_, argument);
+      if (input.tensor() == nullptr || argument.is_list) continue;
       const IntArrayRef sizes = input.tensor()->sizes();
       if (argument.shape && !solver_.Match(EntriesOf(*argument.shape), sizes)) return false;
       if (broadcasts_ && !internal::Broadcast(common_, sizes)) return false;
       input.axes = argument.shape ? Axes(*argument.shape, sizes) : AxesOf(sizes);
-      input.blank = IsBlank(op_, argument);
     }
+    if (!MatchLists()) return false;
+    for (const auto& [variable, dims] : SizesOfNothing(op_)) solver_.SetIfUnset(variable, dims);
     BindSymbols();
     for (size_t i = 0; i < sample_.inputs.size(); ++i) {
       const Argument& argument = op_.arguments[i];
-      if (argument.type != spec::Type::kTensor) continue;
+      if (argument.shape) SetExpressions(*argument.shape, sample_, solver_);
+      if (sample_.inputs[i].tensor() == nullptr || argument.is_list) continue;
       const IntArrayRef sizes = sample_.inputs[i].tensor()->sizes();
       if (argument.mutated && broadcasts_ && sizes != IntArrayRef(common_)) return false;
-      if (!argument.shape) continue;
-      SetExpressions(*argument.shape, sample_, solver_);
-      if (!solver_.Match(EntriesOf(*argument.shape), sizes)) return false;
+      if (argument.shape && !solver_.Match(EntriesOf(*argument.shape), sizes)) return false;
     }
-    return true;
+    return MatchLists();
   }
 
   std::vector<Axis> Axes(const spec::Shape& shape, IntArrayRef sizes) const {
@@ -221,6 +269,7 @@ bool IsLarger(IntArrayRef sizes, int64_t most) {
 
 std::optional<int64_t> SizeNamed(const Sample& sample, const std::string& key) {
   if (const auto symbol = sample.symbols.find(key); symbol != sample.symbols.end()) {
+    if (symbol->second == 0 && IsSizeOfNothing(sample, key)) return std::nullopt;
     return sample.Seen(symbol->second);
   }
   if (!key.ends_with(".numel")) return std::nullopt;

@@ -18,6 +18,13 @@ Members MembersOf(const std::vector<Dims>& sizes) {
   return members;
 }
 
+std::vector<IntArrayRef> SizesOfEach(const Members& members) {
+  std::vector<IntArrayRef> sizes;
+  sizes.reserve(members.size());
+  for (const Member& member : members) sizes.emplace_back(member.sizes);
+  return sizes;
+}
+
 int64_t ElementsIn(const Members& members) {
   return members.empty() ? 0 : members.back().start + internal::Product(members.back().sizes);
 }

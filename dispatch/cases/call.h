@@ -33,6 +33,7 @@ using Members = std::vector<Member>;
 // Members of these sizes, end to end, and the number of elements that they have together.
 Members MembersOf(const std::vector<Dims>& sizes);
 int64_t ElementsIn(const Members& members);
+std::vector<IntArrayRef> SizesOfEach(const Members& members);
 
 // Views of `joined`, one for each member.
 TensorList Parted(const TensorBase& joined, const Members& members);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "thaw/dispatch/list_shapes.h"
+
 namespace thaw::internal::shadow {
 
 TermEvaluator::TermEvaluator(const OpTable& op, const Operands& values, int output)
@@ -50,7 +52,11 @@ void TermEvaluator::AlignCustom() {
   for (const auto& [output, slot, shape] : op_.promises->alignments) {
     const TensorBase* tensor = AsTensor(values_[slot]);
     if (output != output_ || tensor == nullptr || !tensor->defined()) continue;
-    const std::vector<Axis> axes = AxesOf(shape, tensor->sizes(), AxisOf(op_, values_));
+    const auto list = values_.members.find(slot);
+    const std::vector<Axis> axes =
+        list == values_.members.end()
+            ? AxesOf(shape, tensor->sizes(), AxisOf(op_, values_))
+            : AxesOfList(shape, cases::SizesOfEach(list->second), AxisOf(op_, values_));
     for (const std::vector<Axis>& other : earlier) {
       THAW_CHECK(FindAmbiguousAxis(axes, other) == nullptr, op_.name,
                  ": the tensors of an expression line up in more than one way");

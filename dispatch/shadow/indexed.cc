@@ -29,6 +29,9 @@ IndexedCall::IndexedCall(const OpTable& op, const Operands& values, CallView& vi
     if (const TensorBase* tensor = AsTensor(value))
       budget_ += kStepsForEachElement * tensor->numel();
   }
+  for (const auto& [slot, members] : values.members) {
+    if (const TensorBase* joined = AsTensor(values[slot])) lists_[slot] = Parted(*joined, members);
+  }
 }
 
 void IndexedCall::Spend(Number steps) {
@@ -45,8 +48,8 @@ int64_t IndexedCall::Within(Number index, int64_t size) const {
 }
 
 const TensorBase& IndexedCall::Member(int slot, Number member) const {
-  if (const auto* list = std::get_if<TensorList>(&values_[slot])) {
-    return (*list)[Within(member, std::ssize(*list))];
+  if (const auto list = lists_.find(slot); list != lists_.end()) {
+    return list->second[Within(member, std::ssize(list->second))];
   }
   const TensorBase* tensor = AsTensor(values_[slot]);
   THAW_CHECK(tensor != nullptr && tensor->defined(), op_.name, ": an expression reads ",
@@ -139,7 +142,15 @@ Number IndexedCall::Recall(CallView::Formula formula, Indices indices) {
 Number IndexedCall::At(CallView::Formula formula, int output, int64_t element) {
   std::vector<Place> waiting = {{formula, {}}};
   if (element >= 0) {
-    const Layout& layout = LayoutOf(output, 0);
+    int64_t member = 0;
+    if (const auto list = values_.members.find(output); list != values_.members.end()) {
+      const cases::Members& members = list->second;
+      member = std::ranges::upper_bound(members, element, {}, &cases::Member::start) -
+               members.begin() - 1;
+      element -= members[member].start;
+      waiting[0].second.push_back(member);
+    }
+    const Layout& layout = LayoutOf(output, member);
     for (const auto& [size, stride] : layout.indexed) {
       waiting[0].second.push_back(size == 1 ? 0 : element / stride % size);
     }
