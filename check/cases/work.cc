@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "thaw/check/oracle/work.h"
+
 namespace thaw::check {
 namespace {
 
@@ -45,6 +47,19 @@ double ElementsOf(const Sample& sample) {
   return elements;
 }
 
-double WorkOf(const Sample& sample) { return std::max(GuessWork(sample), ElementsOf(sample)); }
+double WorkOf(const Sample& sample) {
+  constexpr double kFewElements = 256;  // Counting would cost more than any work on so few.
+  const double elements = ElementsOf(sample);
+  double work = elements;
+  bool is_counted = !sample.op->reference.empty();
+  for (size_t i = 0; i < sample.op->reference.size(); ++i) {
+    if (elements <= kFewElements || !sample.op->reference[i].reads.indexed) {
+      is_counted = false;
+    } else {
+      work = std::max(work, WorkOfOutput(sample, i).terms);
+    }
+  }
+  return is_counted ? work : std::max(work, GuessWork(sample));
+}
 
 }  // namespace thaw::check

@@ -8,15 +8,14 @@
 
 namespace thaw::check {
 
-// Whether the reference or a condition under `ensures` is in index notation. Its ranges then say
-// what the work is, and otherwise that is a guess.
+// Whether the reference or a condition under `ensures` is in index notation.
 bool IsIndexed(const spec::Op& op);
 
 // Those of all the tensors of a bound sample, results included.
 double ElementsOf(const Sample& sample);
 
-// In innermost terms, of which a product of two N by N matrices has N^3. It is at least
-// ElementsOf.
+// In innermost terms, of which a product of two N by N matrices has N^3. The ranges of a
+// reference give it, and without any it is a guess. It is at least ElementsOf.
 double WorkOf(const Sample& sample);
 
 }  // namespace thaw::check

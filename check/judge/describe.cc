@@ -151,4 +151,24 @@ Dims Unravel(int64_t offset, IntArrayRef sizes, const Sample& sample) {
   return index;
 }
 
+std::string NameOfElement(const std::string& tensor, int64_t offset, IntArrayRef sizes,
+                          const Sample& sample) {
+  const spec::Argument* list = sample.op->FindArgument(tensor);
+  if (list == nullptr || !list->is_list) {
+    return internal::Concat({tensor, IntArrayRef(Unravel(offset, sizes, sample))});
+  }
+  const cases::Members& members = *sample.inputs[list - sample.op->arguments.data()].members;
+  const auto member = std::ranges::upper_bound(members, offset, {}, &cases::Member::start) - 1;
+  return internal::Concat({tensor, "[", member - members.begin(), "]",
+                           IntArrayRef(Unravel(offset - member->start, member->sizes, sample))});
+}
+
+void Place(Site& site, const Output& output, int64_t offset, IntArrayRef sizes, const Sample& sample) {
+  site.output = output.name;
+  site.index = Unravel(offset, sizes, sample);
+  if (output.argument >= 0 && sample.inputs[output.argument].members) {
+    site.element = NameOfElement(output.name, offset, sizes, sample);
+  }
+}
+
 }  // namespace thaw::check

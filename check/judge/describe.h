@@ -20,6 +20,13 @@ std::string DescribeSettings(const Trial& trial, Backend backend);
 // The index of element `offset` of a row-major tensor of the sample, as a kernel sees it.
 Dims Unravel(int64_t offset, IntArrayRef sizes, const Sample& sample);
 
+// "x[2, 0]", or "xs[1][0]" in a list, for that element of a tensor of the sample.
+std::string NameOfElement(const std::string& tensor, int64_t offset, IntArrayRef sizes,
+                          const Sample& sample);
+
+// Makes the site speak of that element of an output, which a side gave those sizes.
+void Place(Site& site, const Output& output, int64_t offset, IntArrayRef sizes, const Sample& sample);
+
 // The elements that a finding shows: a few of each input, the oddest first. Shrinking has made
 // plain those that do not matter.
 std::vector<Quantity> ExhibitInputs(const Sample& sample);

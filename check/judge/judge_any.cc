@@ -94,8 +94,7 @@ void JudgeTwinsOfAny(const Sample& sample, size_t output, const Observation& a,
                           ? "leaves an element unwritten"
                           : "gives a result that depends on its output's old contents, or on the "
                             "memory around a tensor";
-    finding.site.output = sample.outputs[output].name;
-    finding.site.index = Unravel(element, result.sizes(), sample);
+    Place(finding.site, sample.outputs[output], element, result.sizes(), sample);
     finding.site.inputs = ExhibitInputs(sample);
     finding.site.results = {{std::string(to_string(a.side)), trail.At(0, element)},
                             {"again", trail.At(1, element)}};

@@ -77,7 +77,7 @@ Position Lineup::PlaceIn(const Run& run, int64_t place) const {
 InputClass Lineup::ClassOfInputs() const {
   const Frame& frame = formulas_.frame();
   size_t oddest = 0;
-  for (size_t i = 0; frame.flat && i < frame.inputs.size(); ++i) {
+  for (size_t i = 0; frame.flat && i < sample().inputs.size(); ++i) {
     if (frame.inputs[i].groups.count == 0) continue;
     const TensorBase& tensor = *sample().inputs[i].tensor();
     const Point z = PointAt(tensor, frame.inputs[i](at_));
@@ -151,8 +151,7 @@ bool Lineup::Excuse(const Entrant& entrant) {
 
 void Lineup::Locate(Site& site, const Trial& trial) const {
   const Output& output = sample().outputs[formulas_.output()];
-  site.output = output.name;
-  site.index = Unravel(formulas_.frame().output(at_), output.sizes, sample());
+  Place(site, output, formulas_.frame().output(at_), output.sizes, sample());
   site.inputs = ExhibitInputs(formulas_, at_);
   for (const Entrant& entrant : entrants_) {
     if (std::ranges::count(entrant.trials(), &trial) == 0) continue;

@@ -230,7 +230,9 @@ class Decider {
 
 Decision Decide(const Sample& sample, const spec::Expr& condition,
                 const std::vector<TensorBase>& results, double affordable) {
-  return Decider(sample, condition, results).Decide(affordable);
+  if (!sample.op->has_complex) return Decider(sample, condition, results).Decide(affordable);
+  const RealSample real(sample, {&condition}, &results);
+  return Decider(real.sample(), real.RealPartOf(condition), results).Decide(affordable);
 }
 
 bool HoldsForSomeElement(const Sample& sample, size_t output, const spec::Expr& clause) {

@@ -70,7 +70,9 @@ bool Formulas::places_inputs() const {
 }
 
 std::vector<std::vector<int64_t>> Formulas::InputsAt(Position at) const {
-  return indexed_->Inputs(reference_ - kFirstIndexed, at);
+  std::vector<std::vector<int64_t>> inputs = indexed_->Inputs(reference_ - kFirstIndexed, at);
+  if (real_) real_->GatherParts(inputs);
+  return inputs;
 }
 
 bool Formulas::is_long() const {

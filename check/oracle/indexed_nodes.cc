@@ -43,6 +43,10 @@ Program::Id IndexedProgram::Emit(Instruction node) {
   const auto whole = [&](Id id) { return id < 0 || nodes()[id].whole; };
   const bool keeps_whole = (node.operation >= kAbs && node.operation <= kWrappedPower) ||
                            node.operation == kWrap || node.operation == kSelect;
+  const Id b = node.operands[1];
+  const bool is_remainder =
+      node.operation == kFmod && nodes()[b].operation == kConstant && nodes()[b].value != 0;
+  node.whole |= is_remainder && std::ranges::all_of(node.operands, whole);
   node.whole |= keeps_whole && std::ranges::all_of(node.operands, whole);
   node.whole |= (node.operation >= kIsNan && node.operation <= kEqual) ||
                 (node.operation >= kAnd && node.operation <= kXor);

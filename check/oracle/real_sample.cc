@@ -63,6 +63,14 @@ void RealSample::PlaceSources(Frame& frame) const {
   }
 }
 
+void RealSample::GatherParts(std::vector<std::vector<int64_t>>& offsets) const {
+  for (size_t i = 0; i < sources_.size(); ++i) {
+    const auto [operation, index, component] = sources_[i];
+    if (operation == spec::Operation::kResult || !offsets[index].empty()) continue;
+    offsets[index] = offsets[declared_.arguments.size() + i];
+  }
+}
+
 void RealSample::Separate(spec::Expr& expr) {
   for (spec::Expr& operand : expr.operands) Separate(operand);
   if (expr.component == spec::Component::kWhole) return;

@@ -30,6 +30,9 @@ class RealSample {
   // Gives each complex input the place that its parts have in a frame of this sample.
   void PlaceSources(Frame& frame) const;
 
+  // Likewise for the offsets of the elements that are read, by argument.
+  void GatherParts(std::vector<std::vector<int64_t>>& offsets) const;
+
  private:
   using Source = std::tuple<spec::Operation, int, spec::Component>;
 

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "thaw/check/oracle/estimate.h"
+#include "thaw/check/oracle/real_sample.h"
 
 namespace thaw::check {
 namespace {
@@ -40,12 +41,18 @@ Work WorkOfOutput(const Sample& sample, size_t output,
   const bool has_indices = reference != nullptr && is_indexed(reference);
   if (!has_indices && std::ranges::none_of(clauses, is_indexed)) return aligned;
 
-  IndexedProgram program(sample);
+  std::optional<RealSample> real;
+  if (op.has_complex) real.emplace(sample, clauses);
+  IndexedProgram program(real ? real->sample() : sample);
   std::vector<Program::Id> roots;
   if (has_indices) roots.push_back(program.AddReference(output));
+  if (has_indices && real && is_complex(sample.outputs[output].dtype)) {
+    const spec::Expr* imaginary = real->ImaginaryPartOf(*reference);
+    if (imaginary != nullptr) roots.push_back(program.AddClause(*imaginary, output));
+  }
   bool also_aligns = !has_indices;
   for (const spec::Expr* clause : clauses) {
-    if (is_indexed(clause)) roots.push_back(program.AddClause(*clause, output));
+    if (is_indexed(clause)) roots.push_back(program.AddClause(real ? real->RealPartOf(*clause) : *clause, output));
     also_aligns |= !is_indexed(clause) && clause->reads.reduction;
   }
   Work work = EstimateOutput(program, output, roots);
@@ -60,8 +67,10 @@ Work WorkOfOutput(const Sample& sample, size_t output,
 Work WorkOfCondition(const Sample& sample, const spec::Expr& condition) {
   std::vector<TensorBase> results;
   for (const Output& each : sample.outputs) results.push_back(cases::Outline(each.sizes, each.dtype));
-  IndexedProgram program(sample, &results);
-  const Program::Id root = program.AddCondition(condition);
+  std::optional<RealSample> real;
+  if (sample.op->has_complex) real.emplace(sample, std::vector{&condition}, &results);
+  IndexedProgram program(real ? real->sample() : sample, &results);
+  const Program::Id root = program.AddCondition(real ? real->RealPartOf(condition) : condition);
   return EstimateCondition(program, root);
 }
 

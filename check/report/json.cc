@@ -48,6 +48,7 @@ static void Transfer(JsonField json, Site& site) {
   json.Optional("settings", site.settings);
   json.Optional("output", site.output, has_element);
   json.Optional("index", site.index, has_element);
+  json.Optional("element", site.element, !site.element.empty());
   json.Optional("inputs", site.inputs, has_element || !site.inputs.empty());
   json.Optional("values", site.results, has_element);
 }

@@ -107,7 +107,8 @@ struct Site {
   std::string call = {};      // "log2_out(out=float32[5] stepped, self=float32[5])"
   std::string settings = {};  // "out form, avx2, 3 threads"
   std::string output = {};
-  std::optional<Dims> index = std::nullopt;
+  std::optional<Dims> index = std::nullopt;  // In a list, it counts through all the members.
+  std::string element = {};                  // There, it is then "xs[2][0]".
   std::vector<Quantity> inputs = {};
   std::vector<Quantity> results = {};
 };

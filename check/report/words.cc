@@ -109,7 +109,9 @@ std::string Explain(const RowReport& row, const Finding& finding) {
   line("call", site.call);
   line("case",
        Concat({site.settings, "; ", finding.cases, " of ", row.cases, " cases fail in this way"}));
-  if (site.index) line("element", Concat({site.output, IntArrayRef(*site.index)}));
+  if (site.index) {
+    line("element", site.element.empty() ? Concat({site.output, IntArrayRef(*site.index)}) : site.element);
+  }
   for (const Quantity& quantity : quantities) {
     const auto [decimal, hex] = Spell(quantity);
     line(quantity.name,

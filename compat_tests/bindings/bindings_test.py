@@ -38,7 +38,7 @@ def command(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def rows(command):
-    report = command("check", OPS, "--json", "-", "--save", "saved", status=1).stdout
+    report = command("check", OPS, "--json", "-", "--save-cases", "saved", status=1).stdout
     return {row["op"]: row for row in json.loads(report)["results"]}
 
 

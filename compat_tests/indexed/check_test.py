@@ -23,7 +23,7 @@ def test_right_kernels_match(command):
 
 
 def test_faults_are_caught_shrunk_and_replayed(command, tmp_path):
-    result = command("check", "--json", "-", "--save", "cases", status=1, env=FAULTY)
+    result = command("check", "--json", "-", "--save-cases", "cases", status=1, env=FAULTY)
     assert verdicts(result) == dict.fromkeys(OPS, "native_wrong")
     saved = sorted((tmp_path / "cases").iterdir())
     assert {path.name.split("-")[0] for path in saved} == set(OPS)

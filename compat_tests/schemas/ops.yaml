@@ -60,9 +60,9 @@ ops:
     domain: {N: [0, 50], xs.size: [0, 20]}
     where:
       start[t]: "t > 0 ? start[t - 1] + N[t - 1] : 0"
+      owner[i]: sum(t < xs.size(), start[t + 1] <= i)
     reference:
-      out[i]: "sum(t < xs.size(), start[t] <= i && i < start[t + 1] ? xs[t][i - start[t]] : 0)"
-    contract: {ulp: 0}
+      out[i]: xs[owner[i]][i - start[owner[i]]]
     dispatch:
       CPU:
         legacy: kernels::Join(false, xs.data, xs.numels, xs.size(), out.data)

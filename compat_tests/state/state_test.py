@@ -38,7 +38,7 @@ def lab(tmp_path_factory: pytest.TempPathFactory) -> Command:
 def rows_with(lab: Command) -> Callable[[int], Rows]:
     @cache
     def check(fault: int) -> Rows:
-        flags = ("--json", "report.json", "--save", f"cases{fault}")
+        flags = ("--json", "report.json", "--save-cases", f"cases{fault}")
         lab("check", "ops.yaml", *flags, status=min(fault, 1), env={"FAULT": str(fault)})
         rows = json.loads((lab.cwd / "report.json").read_text())["results"]
         return {row["op"]: row for row in rows}

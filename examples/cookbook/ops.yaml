@@ -66,7 +66,7 @@ ops:
       centre[b]: sum(n < N, x[b, n]) / N
       spread[b]: sqrt(sum(n < N, pow(x[b, n] - centre[b], 2)) / N + eps)
       gain[n]: "weight.has_value() ? weight[n] : 1"
-      size[b]: max(n < N, abs(x[b, n])) / spread[b]
+      size[b]: (max(n < N, abs(x[b, n])) + dtype_min_normal) / spread[b]
     reference:
       out[b, n]: (x[b, n] - centre[b]) / spread[b] * gain[n]
     contract: {ulp: N + 8, scale: "size[b] * max(abs(gain[n]), 1) * (1 + abs(x[b, n] - centre[b]) / spread[b])"}

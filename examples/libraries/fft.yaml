@@ -9,7 +9,7 @@ ops:
     shapes: {x: [N]}
     domain: {x: [-1000, 1000], N: [1, 1024]}
     reference:
-      x[k]: sum(n < N, x[n] * complex(cospi(2 * (k * n % N) / N), -sinpi(2 * (k * n % N) / N)))
+      x[k]: sum(n < N, x[n] * exp(complex(0, -2 * pi * k * n / N)))
     contract: {ulp: N + 8, scale: "sum(n < N, abs(x[n]))"}
     dispatch:
       CPU:
