@@ -33,8 +33,8 @@ Outcome Recall(const SavedCase& saved, const Sample& sample) {
     THAW_CHECK(result != nullptr, "it has no result called ", output.name);
     Dims sizes = output.sizes;
     if (output.decided >= 0 && result->dim() > 0) sizes[0] = std::min(sizes[0], result->size(0));
-    THAW_CHECK(result->dtype() == output.dtype && result->sizes() == sizes, "its ",
-               output.name, " is ", result->dtype(), result->sizes(), ", not ", output.dtype,
+    THAW_CHECK(result->dtype() == output.dtype && result->sizes() == sizes, "its ", output.name,
+               " is ", result->dtype(), result->sizes(), ", not ", output.dtype,
                IntArrayRef(output.sizes));
     outcome.outputs.push_back(*result);
   }

@@ -187,7 +187,8 @@ Recording RecordLegacy(const Subject& subject, const RowKey& key, const Recorded
   const auto [op, row] = key;
   const std::string& legacy = row->side(Side::kLegacy)->name;
   Recording recording = {.row = {key.name()},
-                         .not_run = crew.runner(legacy).WhyNotRun({op->full_name, {legacy}, row->backend, row->dtype})};
+                         .not_run = crew.runner(legacy).WhyNotRun(
+                             {op->full_name, {legacy}, row->backend, row->dtype})};
   if (!recording.not_run.empty()) return recording;
   Recorder recorder(subject, key, crew, recording);
   if (earlier != nullptr) {

@@ -50,8 +50,8 @@ void DeclareStrings(AdapterScope& scope) {
   for (const Argument& argument : scope.op.arguments) {
     if (argument.type != Type::kString || !scope.Uses(argument.name)) continue;
     scope.wrapped.insert(argument.name);
-    scope.locals.push_back(Concat(
-        {"const adapt::StringOperand ", argument.name, "(", scope.ParameterName(argument.name), ");"}));
+    scope.locals.push_back(Concat({"const adapt::StringOperand ", argument.name, "(",
+                                   scope.ParameterName(argument.name), ");"}));
   }
 }
 
@@ -112,7 +112,8 @@ std::string AdapterScope::Parameters() const {
 }
 
 std::string AdapterScope::Device() const {
-  const auto tensors = Each(op.tensors(), [&](const std::string& x) { return "&" + ParameterName(x); });
+  const auto tensors =
+      Each(op.tensors(), [&](const std::string& x) { return "&" + ParameterName(x); });
   return Concat({"adapt::DeviceOf(", Enumerator(adapter.backend), ", {", Join(tensors), "})"});
 }
 

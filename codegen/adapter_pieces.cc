@@ -57,18 +57,19 @@ std::string EmitPieces(const Adapter& adapter, const AdapterScope& around) {
   }
   PartOfAdapter piece(adapter, {.context = false});
   DeclareNames(piece.scope);
-  return Fill(R"(
+  return Fill(
+      R"(
 ${starts}
 for (adapt::Pieces thaw_pieces(${total}); thaw_pieces.Next();) {
   ${pieces}
   ${call}
   ${tallies}
 })",
-              {{"starts", Lines(starts)},
-               {"total", around.ParameterName(adapter.binding.chunks)},
-               {"pieces", Lines(pieces)},
-               {"call", piece.Enter(around, replaced, EmitBody(piece.scope, EmitCall(piece.scope)))},
-               {"tallies", Lines(tallies)}});
+      {{"starts", Lines(starts)},
+       {"total", around.ParameterName(adapter.binding.chunks)},
+       {"pieces", Lines(pieces)},
+       {"call", piece.Enter(around, replaced, EmitBody(piece.scope, EmitCall(piece.scope)))},
+       {"tallies", Lines(tallies)}});
 }
 
 }  // namespace thaw::codegen

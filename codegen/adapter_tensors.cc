@@ -156,11 +156,12 @@ class TensorWriter {
     scope_.wrapped.insert(list.name);
     const std::string holder = "thaw_staged_" + list.name;
     const std::string needs = NeedsOf(list.name, mentions);
-    scope_.locals.push_back(Concat({"adapt::StagedList ", holder, "(", scope_.ParameterName(list.name),
-                                    ", {", needs, "}, {",
-                                    list.mutated || scope_.binding.alias ? "" : Join(outputs_), "});"}));
-    scope_.views.push_back(Concat({"[[maybe_unused]] const adapt::ListOperand<", ElementType(scope_, list.name), "> ",
-                                   list.name, "(kOpName, ", holder, ");"}));
+    scope_.locals.push_back(
+        Concat({"adapt::StagedList ", holder, "(", scope_.ParameterName(list.name), ", {", needs,
+                "}, {", list.mutated || scope_.binding.alias ? "" : Join(outputs_), "});"}));
+    scope_.views.push_back(
+        Concat({"[[maybe_unused]] const adapt::ListOperand<", ElementType(scope_, list.name), "> ",
+                list.name, "(kOpName, ", holder, ");"}));
     if (list.mutated) {
       scope_.write_backs.push_back(holder + ".WriteBack();");
       outputs_.push_back("&" + holder + ".get()");

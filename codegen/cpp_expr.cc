@@ -80,7 +80,9 @@ class FrontPrinter final : public CppPrinter {
         return Read(expr, NameOf(expr));
     }
   }
-  std::string HasValue(const Expr& scalar) override { return "front::IsPresent(" + NameOf(scalar) + ")"; }
+  std::string HasValue(const Expr& scalar) override {
+    return "front::IsPresent(" + NameOf(scalar) + ")";
+  }
   std::string ValueOf(const Expr& scalar) override { return Read(scalar, "*" + NameOf(scalar)); }
 };
 

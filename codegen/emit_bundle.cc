@@ -134,7 +134,8 @@ if (call.condition == ${index} && call.dtype == ${dtype}) {
       if (argument.type == Type::kGenerator) {
         values.emplace_back("call.generator");
       } else if (argument.type == Type::kTensor && argument.optional) {
-        values.push_back(Concat({"arguments.IsNone(", i, ") ? thaw::TensorBase() : arguments.ToTensor(", i, ", \"\")"}));
+        values.push_back(Concat({"arguments.IsNone(", i,
+                                 ") ? thaw::TensorBase() : arguments.ToTensor(", i, ", \"\")"}));
       } else if (argument.is_one_tensor() || IsByReference(argument.name)) {
         const std::string type =
             argument.type == Type::kTensor ? "thaw::TensorBase" : ParameterType(argument);
@@ -164,8 +165,9 @@ if (call.condition == ${index} && call.dtype == ${dtype}) {
       const std::string name = Concat({role, "_", dtype});
       const bool widens = rows_like_.contains(dtype);
       adapters.push_back(
-          "static " + EmitAdapter({file_, widens ? WidenedIn(dtype) : op_, binding, name, role,
-                                   Backend::kCpu, widens ? WidestDtype(dtype) : dtype, parameters}));
+          "static " +
+          EmitAdapter({file_, widens ? WidenedIn(dtype) : op_, binding, name, role, Backend::kCpu,
+                       widens ? WidestDtype(dtype) : dtype, parameters}));
       const std::string call =
           Fill("${name}(\n    ${passed});", {{"name", name}, {"passed", Passed()}});
       const auto tests = Each(widens ? rows_like_.at(dtype) : std::set{dtype},

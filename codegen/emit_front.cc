@@ -84,7 +84,8 @@ std::string OutputEntry(const Result& result, const Op& op) {
   std::vector<std::string> fields = {Quote(result.name), result.name, ResultSizes(result, op),
                                      ResultDtype(result, op)};
   for (const Argument& argument : op.arguments) {
-    if (std::ranges::count(argument.choices, "channels_last") == 0 || !argument.takes_only_choices) continue;
+    if (std::ranges::count(argument.choices, "channels_last") == 0 || !argument.takes_only_choices)
+      continue;
     if (fields.back().empty()) fields.back() = "std::nullopt";
     fields.push_back(argument.name + (argument.optional ? ".value_or(\"\")" : ""));
     break;
@@ -102,19 +103,21 @@ std::string Inputs(const Op& op) {
     if (argument.type != Type::kTensor) continue;
     const std::string& name = argument.name;
     const std::string dtype = argument.dtype ? Enumerator(*argument.dtype) : "";
-    const std::string entry = Concat({"{.name = \"", name, "\", .tensor = ", name,
-                                      argument.dtype ? ", .dtype = " : "", dtype,
-                                      argument.mutated ? ", .mutated = true}" : "}"});
+    const std::string entry =
+        Concat({"{.name = \"", name, "\", .tensor = ", name, argument.dtype ? ", .dtype = " : "",
+                dtype, argument.mutated ? ", .mutated = true}" : "}"});
     is_fixed &= argument.is_one_tensor();
     entries.push_back(entry + ",");
-    additions.push_back(
-        argument.is_list
-            ? Concat({"thaw_inputs.AddList(", Quote(name), ", ", name, ", ",
-                      argument.dtype ? dtype : "std::nullopt", argument.mutated ? ", true);" : ", false);"})
-            : Concat({argument.optional ? "thaw_inputs.AddIfPresent(" : "thaw_inputs.Add(", entry, ");"}));
+    additions.push_back(argument.is_list ? Concat({"thaw_inputs.AddList(", Quote(name), ", ", name,
+                                                   ", ", argument.dtype ? dtype : "std::nullopt",
+                                                   argument.mutated ? ", true);" : ", false);"})
+                                         : Concat({argument.optional ? "thaw_inputs.AddIfPresent("
+                                                                     : "thaw_inputs.Add(",
+                                                   entry, ");"}));
   }
   if (!is_fixed || entries.empty()) return Lines(additions);
-  return Fill("const front::FrontInput thaw_inputs[] = {\n    ${entries}\n};", {{"entries", Lines(entries)}});
+  return Fill("const front::FrontInput thaw_inputs[] = {\n    ${entries}\n};",
+              {{"entries", Lines(entries)}});
 }
 
 // The last argument of a FrontCall, if anything but tensors speaks of the row.
@@ -200,7 +203,8 @@ std::string EmitFront(const Op& op) {
   }
   for (const Argument& argument : op.arguments) {
     const bool is_tensor = argument.type == Type::kTensor && !argument.is_list;
-    parameters.push_back((is_tensor ? "const Tensor&" : ParameterType(argument)) + " " + argument.name);
+    parameters.push_back((is_tensor ? "const Tensor&" : ParameterType(argument)) + " " +
+                         argument.name);
     passed.push_back(AdapterArgument(argument, op));
   }
   passed.insert(passed.end(), op.symbols.begin(), op.symbols.end());
@@ -232,8 +236,8 @@ ${promoting})",
        {"promoting", promotes ? Promoting(op, Join(parameters)) : ""},
        {"parameters", Join(parameters)},
        {"inputs", Inputs(op)},
-{"wishes", Wishes(op)},
-{"strings", StringChecks(op)},
+       {"wishes", Wishes(op)},
+       {"strings", StringChecks(op)},
        {"shapes", ShapeChecks(op)},
        {"broadcast", Broadcasts(op)
                          ? "const thaw::Dims thaw_sizes = front::BroadcastSizes(kOp, thaw_inputs);"

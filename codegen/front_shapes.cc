@@ -48,9 +48,11 @@ std::string Braced(IntArrayRef numbers) {
 
 std::string ListCheck(const Op& op, const spec::ListGroup& group) {
   const auto lists = Each(group.arguments, [&](int i) {
-    return Fill(R"({"${x}", shapes::${x}, front::SizesOfEach(${x})})", {{"x", op.arguments[i].name}});
+    return Fill(R"({"${x}", shapes::${x}, front::SizesOfEach(${x})})",
+                {{"x", op.arguments[i].name}});
   });
-  return Concat({"front::CheckLists(thaw_shapes, {", Join(lists), "}, ", Braced(group.by_member), ");"});
+  return Concat(
+      {"front::CheckLists(thaw_shapes, {", Join(lists), "}, ", Braced(group.by_member), ");"});
 }
 
 }  // namespace
@@ -88,9 +90,10 @@ std::string ShapeChecks(const Op& op) {
   std::vector<std::string> computed;
   for (const Argument& argument : op.arguments) {
     if (!argument.shape || argument.is_list) continue;
-    checks.push_back(Fill(R"(${test}thaw_shapes.CheckArgument("${x}", shapes::${x}, ${x}.sizes());)",
-                          {{"test", argument.optional ? "if (" + argument.name + ".defined()) " : ""},
-                           {"x", argument.name}}));
+    checks.push_back(
+        Fill(R"(${test}thaw_shapes.CheckArgument("${x}", shapes::${x}, ${x}.sizes());)",
+             {{"test", argument.optional ? "if (" + argument.name + ".defined()) " : ""},
+              {"x", argument.name}}));
     const std::string expressions = SetExpressions(argument.shape);
     if (!expressions.empty()) computed.push_back(Lines({expressions, checks.back()}));
   }
@@ -119,7 +122,10 @@ std::string EmitShapes(const Op& op) {
     std::vector<std::string> entries;
     for (const Extent& extent : *shape) {
       entries.push_back(Concat({"{", Enumerator(extent.kind), ", ", extent.variable, ", ",
-                                Quote(extent.source.text), extent.on_axis ? ", true" : extent.by_member ? ", false" : "",
+                                Quote(extent.source.text),
+                                extent.on_axis     ? ", true"
+                                : extent.by_member ? ", false"
+                                                   : "",
                                 extent.by_member ? ", true}," : "},"}));
     }
     // GCC 12 takes no initializer_list of these for a constant.

@@ -91,8 +91,7 @@ std::string TermWriter::Access(const Expr& object, std::span<const Expr> indices
     case kList:
       return Concat({"at.indexed().Entry(", Slot(object), ", ", list, ")"});
     case kElement:
-      return Concat({"at.indexed().Element(", Slot(object), ", 0, {", list, "}).",
-                     PartOf(object)});
+      return Concat({"at.indexed().Element(", Slot(object), ", 0, {", list, "}).", PartOf(object)});
     case kItem:
       return Concat({"at.indexed().Element(", Slot(object.operands[0]), ", ",
                      Number(object.operands[1]), ", {", list, "}).", PartOf(object.operands[0])});

@@ -33,8 +33,8 @@ thaw_cc_library(
         "shapes.cc",
     ],
     hdrs = [
-        "order.h",
         "list_shapes.h",
+        "order.h",
         "shapes.h",
         "structure.h",
     ],

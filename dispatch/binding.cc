@@ -21,7 +21,8 @@ void StoreScalar(std::string_view op, const TensorBase& tensor, void* value) {
 }
 
 const TensorBase& NoTensor() {
-  static const auto* const kNone = new TensorBase(TensorBase::from_blob(nullptr, {0}, Dtype::kUInt8));
+  static const auto* const kNone =
+      new TensorBase(TensorBase::from_blob(nullptr, {0}, Dtype::kUInt8));
   return *kNone;
 }
 

@@ -23,8 +23,9 @@ void DecidedSize::Settle(std::string_view side, std::initializer_list<const Tens
   data.Close();
   const int64_t size = *this;
   if (size < 0 || size > capacity_) {
-    throw DecidedSizeError(Concat({op_name_, ": the ", side, " kernel "}), Concat({"gives ", name_, " = ", size,
-                                   "; expected from 0 to its capacity, ", capacity_}));
+    throw DecidedSizeError(
+        Concat({op_name_, ": the ", side, " kernel "}),
+        Concat({"gives ", name_, " = ", size, "; expected from 0 to its capacity, ", capacity_}));
   }
   if (size == capacity_) return;
   for (const TensorBase* result : results) {

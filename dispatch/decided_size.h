@@ -42,7 +42,11 @@ class DecidedSize : public Size {
     template <std::integral T>
     operator T*() const {
       const auto initial = static_cast<std::remove_cv_t<T>>(initial_);
-      read_ = [](const void* from) { std::remove_cv_t<T> value = 0; std::memcpy(&value, from, sizeof(T)); return static_cast<int64_t>(value); };
+      read_ = [](const void* from) {
+        std::remove_cv_t<T> value = 0;
+        std::memcpy(&value, from, sizeof(T));
+        return static_cast<int64_t>(value);
+      };
       return static_cast<T*>(Open(&initial, sizeof(T)));
     }
 
@@ -70,7 +74,11 @@ class DecidedSize : public Size {
   };
 
   DecidedSize(std::string_view op, std::string_view name, int64_t capacity, Device device)
-      : Size(op, capacity), data(*this, device, 0), op_name_(op), name_(name), capacity_(capacity) {}
+      : Size(op, capacity),
+        data(*this, device, 0),
+        op_name_(op),
+        name_(name),
+        capacity_(capacity) {}
 
   // `L = call`. It gives the value back, for `ok` to test.
   template <typename V>

@@ -19,8 +19,7 @@ namespace thaw::internal {
 // As Staged, for each member.
 class StagedList {
  public:
-  StagedList(const TensorList& list, const Needs& needs,
-             std::initializer_list<Named> apart);
+  StagedList(const TensorList& list, const Needs& needs, std::initializer_list<Named> apart);
 
   const TensorList& get() const { return members_; }
   void WriteBack() const;

@@ -30,7 +30,8 @@ void CheckLists(ShapeSolver& solver, const std::vector<ShapedList>& lists, IntAr
   }
 }
 
-std::vector<Axis> AxesOfList(ShapePattern shape, std::span<const IntArrayRef> members, int64_t axis) {
+std::vector<Axis> AxesOfList(ShapePattern shape, std::span<const IntArrayRef> members,
+                             int64_t axis) {
   constexpr char kList[] = "the list";
   if (std::ranges::any_of(shape, &ShapeEntry::by_member)) {
     Axis all = {kList, 0};

@@ -24,7 +24,8 @@ void CheckLists(ShapeSolver& solver, const std::vector<ShapedList>& lists, IntAr
 // How the elements of a list line up in an expression when they are joined. Members that are alike
 // have an axis for the list and then their own. Those that may differ make one axis together, which
 // they share with the lists that are declared alike.
-std::vector<Axis> AxesOfList(ShapePattern shape, std::span<const IntArrayRef> members, int64_t axis);
+std::vector<Axis> AxesOfList(ShapePattern shape, std::span<const IntArrayRef> members,
+                             int64_t axis);
 
 }  // namespace thaw::internal
 

@@ -107,8 +107,7 @@ void StructPointer::Check(size_t size, size_t alignment) const {
 }
 
 Packed::Packed(std::string_view op, std::string_view name,
-               std::initializer_list<PackedField> fields,
-               std::initializer_list<Named> apart)
+               std::initializer_list<PackedField> fields, std::initializer_list<Named> apart)
     : numel(op, 0), bytes(op, 0), fields_(fields) {
   const StructLayout layout(fields_);
   numel = Size(op, layout.count());

@@ -31,8 +31,8 @@ struct ShapeEntry {
 
   Kind kind;
   int variable;
-  std::string_view text;  // "D", for `...D`.
-  bool on_axis = false;   // It is written last, and stands at the dimension that `axis` gives.
+  std::string_view text;   // "D", for `...D`.
+  bool on_axis = false;    // It is written last, and stands at the dimension that `axis` gives.
   bool by_member = false;  // It differs between the members of a list.
 };
 using ShapePattern = std::span<const ShapeEntry>;

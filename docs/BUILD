@@ -15,3 +15,8 @@ exports_files(
     ["op-reference.md"],
     visibility = ["//docs/reference:__pkg__"],
 )
+
+exports_files(
+    ["cookbook.md"],
+    visibility = ["//examples/cookbook:__pkg__"],
+)

@@ -208,7 +208,8 @@ Realiser::Places Realiser::Define(const Expr& leaf) {
   const size_t first = where_.size();
   const std::map<Name, Places> before = places_;
   places_[name] = {};
-  const Parts parts = is_result ? RewriteFormulaOf(leaf.index) : Rewrite(op_.where[leaf.index].expr);
+  const Parts parts =
+      is_result ? RewriteFormulaOf(leaf.index) : Rewrite(op_.where[leaf.index].expr);
   const bool recurs = places_[name].real >= 0;
   if (parts.imag && complex_.insert(name).second && recurs) {
     // Its earlier elements were taken to be real.
@@ -250,8 +251,8 @@ Op WithRealClauses(Op op) {
   op.divergences.clear();
   std::map<Dtype, Realiser> realisers;
   for (Row& row : op.rows) {
-    const auto [entry, is_new] = realisers.try_emplace(row.dtype, declared, row.dtype, op.where,
-                                                        Realiser::Results::kNamed);
+    const auto [entry, is_new] =
+        realisers.try_emplace(row.dtype, declared, row.dtype, op.where, Realiser::Results::kNamed);
     Realiser& realiser = entry->second;
     for (std::vector<Contract>* contracts : {&row.legacy_contracts, &row.native_contracts}) {
       for (Contract& contract : *contracts) {

@@ -169,7 +169,8 @@ class Functions {
       return Build(each, {x[0].real, low, high, body});
     };
     if (reduction == kSumOver) return Parts{over(kSumOver, x[3].real), over(kSumOver, *x[3].imag)};
-    if (reduction == kAllOver || reduction == kAnyOver) return Parts{over(reduction, IsNonzero(x[3]))};
+    if (reduction == kAllOver || reduction == kAnyOver)
+      return Parts{over(reduction, IsNonzero(x[3]))};
     if (reduction != kProductOver) return std::nullopt;
     const Parts z = Shared(x[3]);
     return Polar(over(kProductOver, Modulus(z)), over(kSumOver, Phase(z)));

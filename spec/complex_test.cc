@@ -47,7 +47,8 @@ TEST(ComplexRewriting, GrowsInProportionToTheExpression) {
     for (int i = 0; i < depth; ++i) formula = "sqrt(s * " + formula + ")";
     const Op op = ComplexOp("complex64", "reference: " + formula);
     std::vector<Part> where;
-    size_t total = to_string(Realiser(op, Dtype::kComplex64, where).RewriteReference(0).real).size();
+    size_t total =
+        to_string(Realiser(op, Dtype::kComplex64, where).RewriteReference(0).real).size();
     for (const Part& part : where) total += to_string(part.expr).size();
     return total;
   };

@@ -222,7 +222,8 @@ class Parser {
 
   // `mode == "mean"`, either way round, if that comes next.
   std::optional<Expr> ChoiceTest() {
-    if (next_ + 2 >= tokens_.size() || !Lists("== !=", tokens_[next_ + 1].text)) return std::nullopt;
+    if (next_ + 2 >= tokens_.size() || !Lists("== !=", tokens_[next_ + 1].text))
+      return std::nullopt;
     const bool reversed = Peek().kind == Token::Kind::kString;
     const Token& word = tokens_[next_ + (reversed ? 2 : 0)];
     const Token& quoted = tokens_[next_ + (reversed ? 0 : 2)];
@@ -236,7 +237,8 @@ class Parser {
       return WholeNumber(std::ranges::find(name->choices, text) - name->choices.begin(), quoted.at);
     };
     Expr value = Resolve({.text = word.text, .at = word.at}).leaf;
-    if (name->optional) value = Build(kValueOr, {value, WholeNumber(name->choices.size(), word.at)});
+    if (name->optional)
+      value = Build(kValueOr, {value, WholeNumber(name->choices.size(), word.at)});
     const Operation test = tokens_[next_ + 1].text == "==" ? kEqual : kNotEqual;
     next_ += 3;
     return Build(test, {std::move(value), place(choice.text)});
@@ -253,8 +255,8 @@ class Parser {
     if (Peek().text == "[") return Subscript(std::move(name));
     Expr& leaf = name.leaf;
     if (leaf.is_choice) {
-      FailAt(leaf.at, {text, " is no number; compare it with a value in quotes, as in ", text, " == \"",
-                       name.choices.empty() ? "one" : name.choices[0], "\""});
+      FailAt(leaf.at, {text, " is no number; compare it with a value in quotes, as in ", text,
+                       " == \"", name.choices.empty() ? "one" : name.choices[0], "\""});
     }
     // A bare list stands for the elements of all its members.
     if (leaf.operation == kTensors) leaf.operation = kElement;

@@ -121,7 +121,8 @@ std::string Fingerprint(const Op& op) {
   for (const Argument& argument : op.arguments) {
     if (!argument.structure.empty()) hash.Add({argument.name, argument.structure.bits});
     for (const std::string& choice : argument.choices) hash.Add({argument.name, choice});
-    if (argument.lengths) hash.Add({argument.name, argument.lengths->first, argument.lengths->second});
+    if (argument.lengths)
+      hash.Add({argument.name, argument.lengths->first, argument.lengths->second});
   }
   if (op.reference_call) hash.Add(*op.reference_call);
   for (const Divergence& divergence : op.divergences) hash.Add(divergence);

@@ -37,7 +37,9 @@ void ReadAxis(const Node& node, Op& op) {
   }
   CheckKnown(name, "int argument", candidates);
   if (op.kind != Kind::kCustom) FailAt(name.at, {"`axis` needs `shapes`, and kind: custom"});
-  const auto has_as_size = [&](const Shape* shape) { return DimensionOf(*shape, name.text).has_value(); };
+  const auto has_as_size = [&](const Shape* shape) {
+    return DimensionOf(*shape, name.text).has_value();
+  };
   if (std::ranges::any_of(shapes, has_as_size)) {
     FailAt(name.at, {name.text, " cannot be both the axis and a size"});
   }

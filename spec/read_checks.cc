@@ -82,7 +82,8 @@ void FinishShape(Shape& shape, const Scope& scope, const std::map<std::string, E
     const auto found = seen.find(text);
     if (found == seen.end() || found->second != extent.kind) {
       FailAt(extent.source.at, {"expected ", extent.entry(),
-                                " to be in an argument's shape too; nothing gives it a value, and it has no `capacity` for a kernel to decide it within"});
+                                " to be in an argument's shape too; nothing gives it a value, and "
+                                "it has no `capacity` for a kernel to decide it within"});
     }
   }
 }
@@ -92,14 +93,16 @@ void CheckNumbersAreSingle(const Op& op) {
   for (const Result& result : op.results) {
     if (result.type == Type::kTensor || IsSingle(op, result.name)) continue;
     if (!result.shape && !has_tensors) continue;
-    FailAt(op.schema.at, {result.name, " is a number, so it can have no dimensions; expected kind: ",
-                          "custom, or a reduction with no dim"});
+    FailAt(op.schema.at,
+           {result.name, " is a number, so it can have no dimensions; expected kind: ",
+            "custom, or a reduction with no dim"});
   }
 }
 
 void ReadShapes(const Fields& fields, Op& op) {
   for (const auto& [name, value] : fields.Entries("shapes", "a map from tensor to shape")) {
-    WithTensor(TakeListIndex(name, op), op, [&value](auto& tensor) { tensor.shape = ReadShape(value); });
+    WithTensor(TakeListIndex(name, op), op,
+               [&value](auto& tensor) { tensor.shape = ReadShape(value); });
   }
   CheckNumbersAreSingle(op);
   FinishLists(op);
@@ -176,7 +179,8 @@ void ReadTypes(const Fields& fields, Op& op) {
     }
   }
   if (op.has(Form::kInplace) &&
-      (op.arguments[0].dtype != op.results[0].dtype || !op.results[0].dtype_by_row.empty() || op.results[0].dtype_argument)) {
+      (op.arguments[0].dtype != op.results[0].dtype || !op.results[0].dtype_by_row.empty() ||
+       op.results[0].dtype_argument)) {
     FailAt(fields.Require("types").at(), {"the inplace variant needs ", op.arguments[0].name,
                                           " and ", op.results[0].name, " to have one dtype"});
   }
@@ -190,7 +194,9 @@ void ReadPromotion(const Node& node, const Fields& fields, Op& op) {
     FailAt(node.at(),
            {"promotion needs an elementwise op that has one result and writes no argument"});
   }
-  const auto is_unusual = [](const Argument& x) { return x.type == Type::kTensor && !x.is_one_tensor(); };
+  const auto is_unusual = [](const Argument& x) {
+    return x.type == Type::kTensor && !x.is_one_tensor();
+  };
   if (std::ranges::any_of(op.arguments, is_unusual) || op.results[0].type != Type::kTensor) {
     FailAt(node.at(), {"promotion cannot go with a Tensor?, a Tensor[] or a number as the result"});
   }

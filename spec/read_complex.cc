@@ -10,7 +10,8 @@ namespace thaw::spec {
 namespace {
 
 bool HasComplexFunction(const Expr& expr) {
-  return expr.Is(OperationClass::kComplex) || std::ranges::any_of(expr.operands, HasComplexFunction);
+  return expr.Is(OperationClass::kComplex) ||
+         std::ranges::any_of(expr.operands, HasComplexFunction);
 }
 
 bool HasComplexNumbers(const Op& op) {
@@ -27,7 +28,8 @@ bool HasComplexNumbers(const Op& op) {
   const std::vector<std::string> tensors = op.tensors();
   for (const Row& row : op.rows) {
     found = found || is_complex(row.dtype);
-    for (const std::string& name : tensors) found = found || is_complex(op.DtypeOf(name, row.dtype));
+    for (const std::string& name : tensors)
+      found = found || is_complex(op.DtypeOf(name, row.dtype));
     for (const Side side : internal::kBothSides) {
       for (const Contract& contract : row.contracts(side)) {
         found = found || HasComplexFunction(contract.ulp);

@@ -21,7 +21,8 @@ void ReadIgnoredContents(const Fields& fields, Op& op) {
   for (const Node& item : fields.List("scratch")) {
     const Text name = item.AsText("a tensor");
     CheckIsOutput(name, op);
-    if (std::ranges::count(op.scratch, name.text) > 0) FailAt(name.at, {name.text, " is listed twice"});
+    if (std::ranges::count(op.scratch, name.text) > 0)
+      FailAt(name.at, {name.text, " is listed twice"});
     op.scratch.push_back(name.text);
     if (op.scratch.size() == op.outputs().size()) {
       FailAt(name.at, {"everything that the op writes is scratch, so nothing could be checked"});

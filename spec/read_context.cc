@@ -21,7 +21,8 @@ std::vector<std::string> ReadKept(const Node& node, const Op& op) {
     const Text name = item.AsText("a shape symbol or a scalar argument");
     if (std::ranges::count(op.tensors(), name.text) > 0) {
       FailAt(name.at, {"expected a shape symbol or a scalar argument; a plan cannot depend on the "
-                       "elements of ", name.text});
+                       "elements of ",
+                       name.text});
     }
     if (internal::Lower(name.text) == "true") {
       FailAt(name.at, {"expected what the plan depends on, such as [N], or [] for nothing"});
@@ -45,13 +46,14 @@ void CheckPlanCanLast(const Binding& binding, const Op& op) {
   }
   for (const Use& use : cpp.teardown ? FindUses(cpp.teardown->text) : std::vector<Use>()) {
     const Argument* argument = op.FindArgument(use.name);
-    const bool is_number = argument != nullptr && (argument->type == Type::kInt ||
-                                                   argument->type == Type::kFloat ||
-                                                   argument->type == Type::kBool);
+    const bool is_number =
+        argument != nullptr && (argument->type == Type::kInt || argument->type == Type::kFloat ||
+                                argument->type == Type::kBool);
     if ((argument != nullptr && !is_number) || IsDecided(op, use.name) ||
         std::ranges::count(op.tensors(), use.name) > 0) {
-      FailAt(cpp.teardown->at + use.offset,
-             {"under `keep`, `teardown` runs after the call has ended, so it cannot name ", use.name});
+      FailAt(
+          cpp.teardown->at + use.offset,
+          {"under `keep`, `teardown` runs after the call has ended, so it cannot name ", use.name});
     }
   }
 }
@@ -67,14 +69,16 @@ void CheckCanBeCut(const std::string& tensor, const Text& size, const Op& op) {
                        "once in the shape of a single tensor, as in [", size.text, ", 2]"});
     }
     if (op.axis && op.HasAxis(tensor) && !extent.on_axis) {
-      FailAt(size.at, {"with `axis`, ", tensor, " can be cut only along the last entry of its shape"});
+      FailAt(size.at,
+             {"with `axis`, ", tensor, " can be cut only along the last entry of its shape"});
     }
   }
 }
 
 std::string ReadCutSize(const Node& node, const Op& op) {
   const std::vector<Node> items = node.AsList();
-  if (items.size() != 1) FailAt(node.at(), {"expected the one shape symbol to cut along, such as N"});
+  if (items.size() != 1)
+    FailAt(node.at(), {"expected the one shape symbol to cut along, such as N"});
   const Text size = items[0].AsText("a shape symbol");
   std::vector<std::string> known;
   for (const std::string& tensor : op.tensors()) {

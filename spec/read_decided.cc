@@ -42,16 +42,19 @@ void ReadDecidedSize(const Text& name, const Node& capacity, Op& op) {
     is_used |= result.shape && ClaimFirstEntry(*result.shape, size, variable);
   }
   if (!is_used) FailAt(name.at, {"expected the shape of a result to start with ", name.text});
-  if (op.kind != Kind::kCustom) FailAt(name.at, {"a size that the kernel decides needs kind: custom"});
+  if (op.kind != Kind::kCustom)
+    FailAt(name.at, {"a size that the kernel decides needs kind: custom"});
   if (op.has(Form::kInplace)) {
-    FailAt(name.at, {"the kernel decides the result's size, so the op cannot have the inplace variant"});
+    FailAt(name.at,
+           {"the kernel decides the result's size, so the op cannot have the inplace variant"});
   }
   op.decided.push_back(size);
 }
 
 bool GivesValue(const Text& code, const std::string& name) {
   return std::ranges::any_of(FindUses(code.text), [&](const Use& use) {
-    const std::string_view before = internal::Trim(std::string_view(code.text).substr(0, use.offset));
+    const std::string_view before =
+        internal::Trim(std::string_view(code.text).substr(0, use.offset));
     const bool by_address = before.ends_with('&') && !before.ends_with("&&");
     return use.name == name && (use.assigned || by_address || use.member == "data");
   });
@@ -71,9 +74,11 @@ bool IsDecided(const Op& op, const std::string& name) {
 
 void CheckAxisLeavesDecidedSizes(const Op& op) {
   for (const Result& result : op.results) {
-    if (op.DecidedSizeOf(result.name) < 0 || result.shape->size() == 1 || !op.HasAxis(result.name)) continue;
+    if (op.DecidedSizeOf(result.name) < 0 || result.shape->size() == 1 || !op.HasAxis(result.name))
+      continue;
     const Text& size = result.shape->front().source;
-    FailAt(size.at, {"the kernel decides ", size.text, ", so `axis` may not move a dimension before it"});
+    FailAt(size.at,
+           {"the kernel decides ", size.text, ", so `axis` may not move a dimension before it"});
   }
 }
 

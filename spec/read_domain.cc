@@ -24,7 +24,8 @@ double ReadEnd(const Node& node, const Op& op, double unbounded, std::optional<E
 void ReadDomain(const Fields& fields, Op& op) {
   std::vector<std::string> known = op.symbols;
   for (const Argument& argument : op.arguments) {
-    if (argument.type != Type::kGenerator && argument.type != Type::kDevice) known.push_back(argument.name);
+    if (argument.type != Type::kGenerator && argument.type != Type::kDevice)
+      known.push_back(argument.name);
     if (argument.type == Type::kTensor) known.push_back(argument.name + ".numel");
   }
   for (const auto& [name, value] : fields.Entries("domain", "a map from name to [low, high]")) {

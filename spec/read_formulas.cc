@@ -70,7 +70,8 @@ FormulaReader::FormulaReader(Op& op, Scope scope) : op_(op), scope_(std::move(sc
 FormulaReader::Key FormulaReader::ReadKey(const Text& text) const {
   // xs[t][i] is xs[t, i], with each index where it was.
   std::string joined = text.text;
-  if (const size_t seam = joined.find("]["); seam != std::string::npos) joined.replace(seam, 2, ", ");
+  if (const size_t seam = joined.find("]["); seam != std::string::npos)
+    joined.replace(seam, 2, ", ");
   const std::string_view whole = joined;
   const size_t open = whole.find('[');
   Key key = {{std::string(internal::Trim(whole.substr(0, open))), text.at}};
@@ -210,7 +211,9 @@ Expr FormulaReader::Formula(const Node& node, const std::vector<std::string>& ou
 
 void FormulaReader::ReadReference(const Node& node) {
   const std::vector<std::string> outputs = op_.outputs();
-  const auto is_meant = [&](const std::string& name) { return std::ranges::count(op_.scratch, name) == 0; };
+  const auto is_meant = [&](const std::string& name) {
+    return std::ranges::count(op_.scratch, name) == 0;
+  };
   if (!node.is_map() && std::ranges::count_if(outputs, is_meant) != 1) {
     FailAt(node.at(), {"expected a map with an expression for each of ", internal::Join(outputs)});
   }
@@ -224,7 +227,8 @@ void FormulaReader::ReadReference(const Node& node) {
         size != op_.decided.end()) {
       size->reference = NumberOfCall(value, "a size");
       if (UsesDecidedSize(*size->reference, op_)) {
-        FailAt(value.at(), {"the true value of ", name, " cannot depend on a size that the kernel decides"});
+        FailAt(value.at(),
+               {"the true value of ", name, " cannot depend on a size that the kernel decides"});
       }
       continue;
     }
@@ -249,7 +253,8 @@ void FormulaReader::ReadReference(const Node& node) {
   }
 
   const auto states_size = [](const DecidedSize& size) { return size.reference.has_value(); };
-  if (std::ranges::any_of(op_.decided, states_size) && std::ranges::none_of(nodes, [](const auto& each) { return each.has_value(); })) {
+  if (std::ranges::any_of(op_.decided, states_size) &&
+      std::ranges::none_of(nodes, [](const auto& each) { return each.has_value(); })) {
     return;
   }
   std::vector<Expr> formulas;

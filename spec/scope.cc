@@ -25,7 +25,8 @@ Expr LeafOf(const Op& op, int place) {
                .text = argument.name,
                .index = place,
                .is_choice = IsChoice(type)};
-  if (type == Type::kTensor) leaf.operation = argument.is_list ? Operation::kTensors : Operation::kElement;
+  if (type == Type::kTensor)
+    leaf.operation = argument.is_list ? Operation::kTensors : Operation::kElement;
   return leaf;
 }
 
@@ -101,9 +102,11 @@ Scope Op::scope() const {
     scope.names.back().optional = argument.optional;
   }
   for (int i = 0; i < std::ssize(symbols); ++i) {
-    scope.names.push_back(
-        {.leaf = {.operation = Operation::kSymbol, .reads = {.size = true}, .text = symbols[i], .index = i},
-         .of_members = OfMembers(*this, symbols[i])});
+    scope.names.push_back({.leaf = {.operation = Operation::kSymbol,
+                                    .reads = {.size = true},
+                                    .text = symbols[i],
+                                    .index = i},
+                           .of_members = OfMembers(*this, symbols[i])});
   }
   return scope;
 }

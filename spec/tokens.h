@@ -44,12 +44,12 @@ bool IsBalanced(std::string_view text);
 // One use of a plain name: `x`, `x.data` or `x.stride(0)`.
 struct Use {
   std::string name;
-  std::string member;      // Empty for none.
-  std::string argument;    // Of the member, if it is called.
-  bool called = false;     // `name(...)`.
+  std::string member;        // Empty for none.
+  std::string argument;      // Of the member, if it is called.
+  bool called = false;       // `name(...)`.
   bool subscripted = false;  // `name[...]`.
-  bool assigned = false;   // `name = ...`.
-  bool addressed = false;  // `&name`, at the start of an argument.
+  bool assigned = false;     // `name = ...`.
+  bool addressed = false;    // `&name`, at the start of an argument.
   size_t offset = 0;
 };
 

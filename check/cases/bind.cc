@@ -53,7 +53,8 @@ bool IsSizeOfNothing(const Sample& sample, const std::string& symbol) {
     const Input& input = sample.inputs[i];
     const bool is_there = input.members ? !input.members->empty() : input.tensor() != nullptr;
     const auto is_it = [&](const Extent& extent) { return extent.source.text == symbol; };
-    if (is_there && std::ranges::any_of(op.arguments[i].shape.value_or(spec::Shape()), is_it)) return false;
+    if (is_there && std::ranges::any_of(op.arguments[i].shape.value_or(spec::Shape()), is_it))
+      return false;
   }
   const auto variable = std::ranges::find(op.shape_variables, symbol) - op.shape_variables.begin();
   return SizesOfNothing(op).contains(static_cast<int>(variable));
@@ -106,7 +107,8 @@ class Binder {
 
   Dtype DtypeOf(const spec::Result& result) const {
     const int chooser = result.dtype_argument.value_or(-1);
-    const auto* place = chooser < 0 ? nullptr : std::get_if<int64_t>(&sample_.inputs[chooser].value);
+    const auto* place =
+        chooser < 0 ? nullptr : std::get_if<int64_t>(&sample_.inputs[chooser].value);
     if (place == nullptr) return result.DtypeIn(sample_.dtype);
     return internal::ParseDtype(op_.arguments[chooser].choices[*place]).value();
   }
@@ -117,12 +119,14 @@ class Binder {
       std::vector<internal::ShapedList> lists;
       for (const int i : group.arguments) {
         if (!sample_.inputs[i].members) return false;
-        lists.push_back({op_.arguments[i].name, shapes.emplace_back(EntriesOf(*op_.arguments[i].shape)),
+        lists.push_back({op_.arguments[i].name,
+                         shapes.emplace_back(EntriesOf(*op_.arguments[i].shape)),
                          SizesOfEach(*sample_.inputs[i].members)});
       }
       CheckLists(solver_, lists, group.by_member);
       for (size_t k = 0; k < lists.size(); ++k) {
-        sample_.inputs[group.arguments[k]].axes = AxesOfList(lists[k].shape, lists[k].members, sample_.axis());
+        sample_.inputs[group.arguments[k]].axes =
+            AxesOfList(lists[k].shape, lists[k].members, sample_.axis());
       }
     }
     return true;

@@ -31,7 +31,8 @@ Dims DecidedBy(const Sample& sample, const std::vector<TensorBase>& outputs) {
 
 Dims DecidedSizesOf(const Sample& sample) {
   Dims sizes;
-  for (const spec::DecidedSize& size : sample.op->decided) sizes.push_back(sample.symbols.at(size.name));
+  for (const spec::DecidedSize& size : sample.op->decided)
+    sizes.push_back(sample.symbols.at(size.name));
   return sizes;
 }
 

@@ -111,8 +111,8 @@ class Fitter::Search {
     for (const int64_t part : parts) {
       values.insert(values.end(), {part - 1, part + 1, now - part, now + part, now + part + 1});
       for (int64_t k = 1; k <= kNearMultiples && part > 0; ++k) {
-        values.insert(values.end(), {part * k, part / k, (now / part + k) * part,
-                                     (now / part + 1 - k) * part});
+        values.insert(values.end(),
+                      {part * k, part / k, (now / part + k) * part, (now / part + 1 - k) * part});
       }
     }
     std::ranges::sort(values);
@@ -137,10 +137,11 @@ class Fitter::Search {
       // A size stays positive, or else N % 32 == 0 would always be met with no elements.
       spec::Range range = {sample_.symbols.contains(name) ? 1.0 : -kFarthestValue, kFarthestValue};
       if (domain != op_.domain.end()) {
-        range = {std::max(range.low, domain->second.low), std::min(range.high, domain->second.high)};
+        range = {std::max(range.low, domain->second.low),
+                 std::min(range.high, domain->second.high)};
       }
-      const double weight = (name == wish_.chief ? kChiefWeight : 1) *
-                            (1 + 3 * static_cast<double>(random_.Unit()));
+      const double weight =
+          (name == wish_.chief ? kChiefWeight : 1) * (1 + 3 * static_cast<double>(random_.Unit()));
       const double place = std::asinh(static_cast<double>(now));
       for (const int64_t value : Candidates(now, parts)) {
         const auto x = static_cast<double>(value);

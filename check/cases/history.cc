@@ -20,7 +20,9 @@ bool HasStructure(const spec::Argument& argument) { return !argument.structure.e
 
 std::set<std::string> SymbolsOfShape(const spec::Op& op, const std::string& tensor) {
   const std::optional<spec::Shape>& shape = op.ShapeOf(tensor);
-  if (!shape) return op.FindArgument(tensor) != nullptr ? std::set<std::string>{internal::kEllipsis} : std::set<std::string>();
+  if (!shape)
+    return op.FindArgument(tensor) != nullptr ? std::set<std::string>{internal::kEllipsis}
+                                              : std::set<std::string>();
   std::set<std::string> symbols;
   for (const spec::Extent& extent : *shape) {
     if (extent.kind == spec::Extent::Kind::kEllipsis) symbols.insert(internal::kEllipsis);
@@ -33,7 +35,9 @@ std::set<std::string> SymbolsOfShape(const spec::Op& op, const std::string& tens
 
 // As a rotator's phase is: of one size, in an op that takes any amount of other data.
 bool IsSmallState(const spec::Op& op, const std::string& name) {
-  const auto varies = [&](const std::string& tensor) { return !SymbolsOfShape(op, tensor).empty(); };
+  const auto varies = [&](const std::string& tensor) {
+    return !SymbolsOfShape(op, tensor).empty();
+  };
   return !varies(name) && std::ranges::any_of(op.tensors(), varies);
 }
 
@@ -59,7 +63,8 @@ cases::Carried WithRange(const Sample& sample, int argument) {
   }
   if (const auto ends = op.computed_ends.find(name); ends != op.computed_ends.end()) {
     const auto set = [&](const std::optional<spec::Expr>& end, double& to) {
-      if (const auto value = end ? FrontValue(sample, *end) : std::nullopt) to = static_cast<double>(*value);
+      if (const auto value = end ? FrontValue(sample, *end) : std::nullopt)
+        to = static_cast<double>(*value);
     };
     set(ends->second.low, carried.low);
     set(ends->second.high, carried.high);
@@ -77,7 +82,8 @@ void AddTrialsOfUsedPlans(const Sample& sample, const spec::Row& row, Isa best,
   const bool is_long = sample.size() <= kLargestInLongUse && sample.index % kOddsOfLongUse == 1;
   const auto isa = static_cast<Isa>(sample.index % (static_cast<int>(best) + 1));
   for (const int reuses : {1, is_long ? kLongUse : 2}) {
-    cases::Settings& settings = trials.emplace_back(Trial::Plain(sample, reuses == 1 ? best : isa)).settings;
+    cases::Settings& settings =
+        trials.emplace_back(Trial::Plain(sample, reuses == 1 ? best : isa)).settings;
     settings.reuses = reuses;
     // In another order, inputs that were given a form would lose it.
     settings.reuses_reversed = op.cases.empty() && std::ranges::none_of(op.arguments, HasStructure);

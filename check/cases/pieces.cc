@@ -69,8 +69,10 @@ Cuts ShortCuts(int64_t total, Random& random) {
 // moves the next piece off its boundary.
 Cuts CutsAroundWidths(int64_t total, Random& random) {
   const auto most = static_cast<int64_t>(std::bit_width(static_cast<uint64_t>(total | 2))) - 1;
-  const auto least = static_cast<int64_t>(std::bit_width(static_cast<uint64_t>(total / kUsualPieces)));
-  const int64_t width = int64_t{1} << random.Between(std::min(std::max<int64_t>(least, 2), most), most);
+  const auto least =
+      static_cast<int64_t>(std::bit_width(static_cast<uint64_t>(total / kUsualPieces)));
+  const int64_t width = int64_t{1}
+                        << random.Between(std::min(std::max<int64_t>(least, 2), most), most);
   Cuts lengths = {width + random.Between(-1, 1)};
   if (random.OneIn(2)) lengths.insert(lengths.end(), {1, width + random.Between(-1, 1)});
   return lengths;
@@ -118,7 +120,8 @@ void AddTrialsInPieces(const Sample& sample, const spec::Row& row, Isa best,
         while (length < most && !TakesPiece(sample, size, length)) ++length;
       }
       if (!CanBeCut(sample, lengths)) continue;
-      const auto isa = random.OneIn(2) ? best : static_cast<Isa>(random.Between(0, static_cast<int>(best)));
+      const auto isa =
+          random.OneIn(2) ? best : static_cast<Isa>(random.Between(0, static_cast<int>(best)));
       Trial& trial = trials.emplace_back(Trial::Plain(sample, isa));
       trial.pieces = std::move(lengths);
       if (random.OneIn(2)) trial.settings.guard = cases::Guard::kEnd;

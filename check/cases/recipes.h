@@ -69,9 +69,9 @@ struct Recipe {
   bool at_end = false;  // Of a domain, for which its tensors may have up to kMostElements.
   std::optional<ComputedEnd> end = std::nullopt;
   std::optional<size_t> declared = std::nullopt;  // Which entry of the op's `sizes` it has.
-  std::map<int, bool> present = {};     // By argument, for a `Tensor?`.
-  std::map<int, int64_t> list_lengths = {};  // By argument.
-  bool fills_scalars = false;           // Whether `fill` is for the scalars, as there is no tensor.
+  std::map<int, bool> present = {};               // By argument, for a `Tensor?`.
+  std::map<int, int64_t> list_lengths = {};       // By argument.
+  bool fills_scalars = false;  // Whether `fill` is for the scalars, as there is no tensor.
 };
 
 // What an op's shapes depend on: its symbols, and kEllipsis if it has any use.

@@ -75,7 +75,8 @@ class Sampler {
   void FitSizes(const Recipe& recipe, int attempt, Sample& sample, Random& random) const;
   bool PlaceAxis(const Recipe& recipe, bool is_first, Dims& sizes, Sample& sample,
                  Random& random) const;
-  std::optional<Refusal> ShapeInputs(const Recipe& recipe, const Geometry& geometry, const MemberSizes& members, Sample& sample,
+  std::optional<Refusal> ShapeInputs(const Recipe& recipe, const Geometry& geometry,
+                                     const MemberSizes& members, Sample& sample,
                                      Random& random) const;
   void FillParameters(const Recipe& recipe, Sample& sample, Random& random) const;
 

@@ -158,12 +158,14 @@ std::string NameOfElement(const std::string& tensor, int64_t offset, IntArrayRef
     return internal::Concat({tensor, IntArrayRef(Unravel(offset, sizes, sample))});
   }
   const cases::Members& members = *sample.inputs[list - sample.op->arguments.data()].members;
-  const auto member = std::ranges::upper_bound(members, offset, {}, &cases::Member::start) - 1;
-  return internal::Concat({tensor, "[", member - members.begin(), "]",
-                           IntArrayRef(Unravel(offset - member->start, member->sizes, sample))});
+  const size_t member = MemberAt(members, offset);
+  const auto& [start, own] = members[member];
+  return internal::Concat(
+      {tensor, "[", member, "]", IntArrayRef(Unravel(offset - start, own, sample))});
 }
 
-void Place(Site& site, const Output& output, int64_t offset, IntArrayRef sizes, const Sample& sample) {
+void Place(Site& site, const Output& output, int64_t offset, IntArrayRef sizes,
+           const Sample& sample) {
   site.output = output.name;
   site.index = Unravel(offset, sizes, sample);
   if (output.argument >= 0 && sample.inputs[output.argument].members) {

@@ -25,7 +25,8 @@ std::string NameOfElement(const std::string& tensor, int64_t offset, IntArrayRef
                           const Sample& sample);
 
 // Makes the site speak of that element of an output, which a side gave those sizes.
-void Place(Site& site, const Output& output, int64_t offset, IntArrayRef sizes, const Sample& sample);
+void Place(Site& site, const Output& output, int64_t offset, IntArrayRef sizes,
+           const Sample& sample);
 
 // The elements that a finding shows: a few of each input, the oddest first. Shrinking has made
 // plain those that do not matter.

@@ -1,8 +1,8 @@
 // Runs of calls that carry their state on.
 //
 // Nothing here compares the ends of two long runs, since honest rounding adds up and would need a
-// tolerance that nobody has declared. Each side makes a run of its own, and its last call is held to
-// the op's contract on the very state that this call was given. A kernel is thus blamed only for
+// tolerance that nobody has declared. Each side makes a run of its own, and its last call is held
+// to the op's contract on the very state that this call was given. A kernel is thus blamed only for
 // steering itself into a state that it then gets wrong.
 
 #include <algorithm>
@@ -47,10 +47,11 @@ double Examiner::ExamineRun(const Sample& sample, const Trial& trial) {
   double seconds = 0;
   for (const Side side : internal::kBothSides) {
     if (!ShouldRun(side, sample)) continue;
-    const Reply reply = crew_.runner(ledger_.row().side(side)->name)
-                            .Run(sample.op->full_name, ledger_.row().backend, start, {trial},
-                                 crew_.timeout(), Grace(PartyOf(side), sample) * trial.settings.run_up)
-                            .front();
+    const Reply reply =
+        crew_.runner(ledger_.row().side(side)->name)
+            .Run(sample.op->full_name, ledger_.row().backend, start, {trial}, crew_.timeout(),
+                 Grace(PartyOf(side), sample) * trial.settings.run_up)
+            .front();
     seconds = std::max(seconds, reply.seconds);
     const Observation run = {side, reply.outcome.value(), {&trial}};
     if (!run.outcome.state.empty()) {
@@ -72,8 +73,9 @@ double Examiner::ExamineRun(const Sample& sample, const Trial& trial) {
     for (const Lead& lead : leads[run.side]) {
       if (blames_other(lead)) continue;
       const auto describe = [&](Finding& finding) {
-        finding.message = internal::Concat({lead.finding.message, "; it is on the state that ", run.side,
-                                            " has left after ", Count(run.outcome.run_up, "call")});
+        finding.message =
+            internal::Concat({lead.finding.message, "; it is on the state that ", run.side,
+                              " has left after ", Count(run.outcome.run_up, "call")});
         const std::string settings = finding.site.settings;
         finding.site = lead.finding.site;
         finding.site.settings = settings;

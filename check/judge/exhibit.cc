@@ -47,8 +47,9 @@ void Show(const Sample& sample, size_t argument, const Candidates& candidates,
   std::ranges::sort(best, {}, [](const Rank& rank) { return -std::get<int64_t>(rank); });
   for (const Rank& rank : best) {
     const int64_t offset = -std::get<int64_t>(rank);
-    shown.push_back({NameOfElement(sample.op->arguments[argument].name, offset, tensor.sizes(), sample),
-                     internal::Element::At(tensor.data_ptr(), tensor.dtype(), offset)});
+    shown.push_back(
+        {NameOfElement(sample.op->arguments[argument].name, offset, tensor.sizes(), sample),
+         internal::Element::At(tensor.data_ptr(), tensor.dtype(), offset)});
   }
 }
 

@@ -325,7 +325,7 @@ class ValueJudge {
     }
     if (!lineup_.IsUnreliable()) return "; no precision decides the reference here";
     return lineup_.TrueValue().is_nan() ? "; the reference breaks down here, as inf - inf does"
-                                           : "; the reference's float64 cannot hold the value here";
+                                        : "; the reference's float64 cannot hold the value here";
   }
 
   Lineup& lineup_;

@@ -161,14 +161,20 @@ std::vector<std::string> Pace::Remarks() const {
   for (size_t party = 0; party < accounts_.size(); ++party) {
     const Account& account = accounts_[party];
     if (account.granted == account.asked && account.thinned == 0) continue;
-    std::string remark = Concat(
-        {kParties[party],
-         handled_ > kMostElementsHandled ? " is slow on such large tensors" : " is slow",
-         ", so it got ", account.granted, " of the ", account.asked, " costly sets of arguments"});
-    if (account.thinned > 0) remark += Concat({", ", account.thinned, " in fewer ways than usual"});
-    remark += account.refused > account.largest.work
-                  ? Concat({", and none larger than one of ", account.largest.size, " elements"})
-                  : ", the largest included";
+    std::string remark =
+        Concat({kParties[party],
+                handled_ > kMostElementsHandled ? " is slow on such large tensors" : " is slow",
+                ", so it got ",
+                account.granted == account.asked ? "all" : Concat({account.granted, " of the"}),
+                " ", account.asked, " costly sets of arguments"});
+    if (account.refused > account.largest.work) {
+      remark += Concat({", none larger than one of ", account.largest.size, " elements"});
+    } else if (account.granted < account.asked) {
+      remark += ", the largest included";
+    }
+    if (account.thinned > 0) {
+      remark += Concat({", and ", account.thinned, " of them in fewer ways than usual"});
+    }
     remarks.push_back(std::move(remark));
   }
   return remarks;

@@ -67,16 +67,18 @@ class SizeJudge {
   std::optional<bool> Relates(const SizeGroup& group, size_t size, Operation relation,
                               int64_t number) const {
     const spec::Expr& formula = op_.decided[size].reference.value();
-    const spec::Expr literal = {.text = std::to_string(number),
-                                .literal = {static_cast<uint64_t>(number), 1, static_cast<double>(number),
-                                            static_cast<Number>(number)}};
+    const spec::Expr literal = {
+        .text = std::to_string(number),
+        .literal = {static_cast<uint64_t>(number), 1, static_cast<double>(number),
+                    static_cast<Number>(number)}};
     const spec::Expr condition = {.operation = relation,
                                   .type = spec::ValueType::kTruth,
                                   .reads = formula.reads,
                                   .operands = {formula, literal},
                                   .at = formula.at};
     const Decision::Answer answer =
-        Decide(WithDecided(sample_, group.sizes), condition, group.observations[0].outcome.outputs).answer;
+        Decide(WithDecided(sample_, group.sizes), condition, group.observations[0].outcome.outputs)
+            .answer;
     if (answer == Decision::Answer::kUndecided) return std::nullopt;
     return answer == Decision::Answer::kHolds;
   }
@@ -84,7 +86,8 @@ class SizeJudge {
   // Nothing if the reference does not say.
   std::optional<bool> IsTrue(const SizeGroup& group, size_t size) const {
     if (MayBeNarrowed(sample_)) return std::nullopt;
-    if (op_.decided[size].reference) return Relates(group, size, Operation::kEqual, group.sizes[size]);
+    if (op_.decided[size].reference)
+      return Relates(group, size, Operation::kEqual, group.sizes[size]);
     if (reference_.outputs.empty() || IsFree(size)) return std::nullopt;
     return DecidedBy(sample_, reference_.outputs)[size] == group.sizes[size];
   }
@@ -134,18 +137,20 @@ class SizeJudge {
 
   void Blame(const SizeGroup& group, size_t size, const Observation& observation) {
     if (Excuse(observation.side)) return;
-    ledger_.Report({Symptom::kShape, observation.side}, sample_, observation.trials, [&](Finding& finding) {
-      const int64_t truth = TrueSize(group, size);
-      finding.message = Concat({"gives ", op_.decided[size].name, " = ", group.sizes[size],
-                                "; the reference gives ",
-                                truth > Capacity(size) ? "more than the capacity" : Concat({truth})});
-      finding.site.inputs = ExhibitInputs(sample_);
-    });
+    ledger_.Report(
+        {Symptom::kShape, observation.side}, sample_, observation.trials, [&](Finding& finding) {
+          const int64_t truth = TrueSize(group, size);
+          finding.message = Concat(
+              {"gives ", op_.decided[size].name, " = ", group.sizes[size], "; the reference gives ",
+               truth > Capacity(size) ? "more than the capacity" : Concat({truth})});
+          finding.site.inputs = ExhibitInputs(sample_);
+        });
   }
 
   void Compare(const SizeGroup& a, const SizeGroup& b, size_t size) {
     const std::string& name = op_.decided[size].name;
-    const auto report = [&](const Charge& charge, const Trials& trials, const std::string& message) {
+    const auto report = [&](const Charge& charge, const Trials& trials,
+                            const std::string& message) {
       ledger_.Report(charge, sample_, trials, [&](Finding& finding) {
         finding.message = message;
         finding.site.inputs = ExhibitInputs(sample_);
@@ -174,7 +179,8 @@ class SizeJudge {
   SizeGroup Together() const {
     SizeGroup all = {groups_[0].sizes};
     for (const SizeGroup& group : groups_) {
-      all.observations.insert(all.observations.end(), group.observations.begin(), group.observations.end());
+      all.observations.insert(all.observations.end(), group.observations.begin(),
+                              group.observations.end());
     }
     std::ranges::stable_sort(all.observations, {}, &Observation::side);
     return all;
@@ -191,7 +197,8 @@ class SizeJudge {
 
 void JudgeBySizes(const Sample& sample, const std::vector<Observation>& observations,
                   const Consultation& reference, Ledger& ledger, const JudgeOutput& judge) {
-  if (!sample.op->decided.empty()) return SizeJudge(sample, observations, reference, ledger).Judge(judge);
+  if (!sample.op->decided.empty())
+    return SizeJudge(sample, observations, reference, ledger).Judge(judge);
   for (size_t output = 0; output < sample.outputs.size(); ++output) {
     judge(sample, output, observations, reference);
   }

@@ -55,7 +55,7 @@ std::string Mistake::Describe(const Criterion& rule) const {
   if (got.is_nan()) return "gives NaN for a number";
   if (truth.is_nan()) return "gives a number for NaN";
   return truth.is_infinite() ? "gives a finite value for an infinite one"
-                           : "gives a finite value for one that overflows";
+                             : "gives a finite value for one that overflows";
 }
 
 double ErrorOf(const contract::Judgement& judgement) {

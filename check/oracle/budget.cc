@@ -19,9 +19,8 @@ constexpr Costs kGammaFunction = {0, 20'000, 55'000, 330'000, 3'500'000};
 const Costs& CostsOf(Primitive operation) {
   if (operation == kTgamma || operation == kLgamma || IsSpecial(operation)) return kGammaFunction;
   if (operation == kErf || operation == kErfc) return kErrorFunction;
-  const bool elementary =
-      (operation >= kExp && operation <= kAtanh) || operation == kSinPi ||
-      operation == kCosPi || operation == kPow || operation == kAtan2;
+  const bool elementary = (operation >= kExp && operation <= kAtanh) || operation == kSinPi ||
+                          operation == kCosPi || operation == kPow || operation == kAtan2;
   return elementary ? kElementary : kArithmetic;
 }
 

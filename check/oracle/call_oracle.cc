@@ -146,7 +146,8 @@ Consultation ConsultCall(const Sample& sample, const Invoke& invoke) {
   const Returned clean = raised(FE_INVALID) && ReplaceNans(*wide) ? invoke(*wide) : returned;
   if ((clean.raised & FE_INVALID) != 0) {
     // Other inputs may have led it to decide other sizes.
-    const bool alike = std::ranges::equal(clean.outputs, returned.outputs, {}, &TensorBase::numel, &TensorBase::numel);
+    const bool alike = std::ranges::equal(clean.outputs, returned.outputs, {}, &TensorBase::numel,
+                                          &TensorBase::numel);
     mishaps.own_nans = alike ? clean.outputs : returned.outputs;
   }
 

@@ -26,7 +26,8 @@ IndexedEvaluator::Where LanesAt(const Point* points) {
 bool HasSpecialInput(const Sample& sample) {
   return std::ranges::any_of(sample.inputs, [](const Input& input) {
     if (input.tensor() == nullptr) return std::isinf(internal::AsNumber(input.value));
-    return !AllNumbers(internal::PartsOf(*input.tensor()), [](Number x) { return std::isfinite(x); });
+    return !AllNumbers(internal::PartsOf(*input.tensor()),
+                       [](Number x) { return std::isfinite(x); });
   });
 }
 
@@ -78,8 +79,9 @@ class Decider {
     for (size_t i = 0; i < ends.size(); ++i) {
       const Program::Id id = program_.nodes()[loops_[level - 1]].operands[i];
       const Program::Instruction& node = program_.nodes()[id];
-      const Bounds x = node.operation == Primitive::kConstant ? Bounds::Exactly(node.value)
-                                                              : evaluator_.At(id, LanesAt(&point), 0);
+      const Bounds x = node.operation == Primitive::kConstant
+                           ? Bounds::Exactly(node.value)
+                           : evaluator_.At(id, LanesAt(&point), 0);
       if (x.low != x.high || !(std::fabs(x.low) <= kFarthest)) return std::nullopt;
       ends[i] = static_cast<int64_t>(x.low);
     }
@@ -96,7 +98,8 @@ class Decider {
       const auto [low, high] = Ends(level, point).value_or(std::pair(0, 0));
       if (low == high) break;
       point[VariableAt(level)] = low + (high - low) / 2;
-      for (size_t outer = 0; outer <= level; ++outer) places_[outer] *= static_cast<double>(high - low);
+      for (size_t outer = 0; outer <= level; ++outer)
+        places_[outer] *= static_cast<double>(high - low);
     }
   }
 
@@ -117,16 +120,17 @@ class Decider {
     const auto later = static_cast<double>(loops_.size() - level);
     const double inner = std::min(places_[level + 1], std::pow(quota, later / (later + 1)));
     constexpr int64_t kFewest = 3;  // The first, the last and one between.
-    const auto count = static_cast<int64_t>(
-        std::min(static_cast<double>(high - low), std::max<double>(std::ceil(quota / inner), kFewest)));
+    const auto count = static_cast<int64_t>(std::min(
+        static_cast<double>(high - low), std::max<double>(std::ceil(quota / inner), kFewest)));
     decision_.partial |= count < high - low;
     for (int64_t i = 0; i < count && !has_failed(); ++i) {
       // One from each of `count` equal stretches.
       const int64_t first = low + (high - low) * i / count;
       const int64_t length = low + (high - low) * (i + 1) / count - first;
       point[VariableAt(level)] = i == 0 || length == 1 ? first
-                                 : i + 1 == count      ? high - 1
-                                                       : first + static_cast<int64_t>(random_() % length);
+                                 : i + 1 == count
+                                     ? high - 1
+                                     : first + static_cast<int64_t>(random_() % length);
       Visit(level + 1, point, quota / static_cast<double>(count));
     }
   }
@@ -169,7 +173,8 @@ class Decider {
   std::optional<bool> Holds(Program::Id id, const Point& point, bool is_strict) {
     for (int tier = 0; tier < (is_strict ? 2 : std::ssize(kTierBits)); ++tier) {
       const Bounds x = evaluator_.At(id, LanesAt(&point), tier, is_strict);
-      if (const std::optional<bool> holds = Arithmetic<Number>::Truth({x.low, x.high})) return holds;
+      if (const std::optional<bool> holds = Arithmetic<Number>::Truth({x.low, x.high}))
+        return holds;
     }
     return std::nullopt;
   }
@@ -205,12 +210,13 @@ class Decider {
   Reading ReadingOf(const Source& source, int64_t offset) const {
     if (!source.is_list) return {source.name, source.tensor, offset, source.output};
     const Sample& sample = program_.sample();
-    const int argument = source.output >= 0 ? sample.outputs[source.output].argument : source.argument;
+    const int argument =
+        source.output >= 0 ? sample.outputs[source.output].argument : source.argument;
     const cases::Members& members = *sample.inputs[argument].members;
-    const auto place =
-        std::ranges::upper_bound(members, offset, {}, &cases::Member::start) - members.begin() - 1;
+    const size_t place = MemberAt(members, offset);
     return {internal::Concat({source.name, "[", place, "]"}),
-            cases::Parted(source.tensor, members)[place], offset - members[place].start, source.output};
+            cases::Parted(source.tensor, members)[place], offset - members[place].start,
+            source.output};
   }
 
   IndexedEvaluator evaluator_;

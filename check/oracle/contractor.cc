@@ -56,7 +56,9 @@ struct DotProduct {
   }
 
   // The blocks are summed with compensation, which leaves an error of the second order.
-  T error() const { return magnitude * (kEpsilons * Ball<T>::kEpsilon + slack * slack) * (1 + slack); }
+  T error() const {
+    return magnitude * (kEpsilons * Ball<T>::kEpsilon + slack * slack) * (1 + slack);
+  }
   T most() const { return magnitude * (1 + slack); }
 
   T sum = 0;
@@ -76,8 +78,8 @@ void Contractor<Value>::Strand::Append(Column<Value> values, int64_t count) {
   for (int64_t i = 0; i < count; ++i) {
     const T size = std::fabs(values[i].mid);
     to[i] = values[i].mid;
-    is_plain &= values[i].exact() && size < Value::Limits::infinity() &&
-                (size >= kLeastSafe || size == 0);
+    is_plain &=
+        values[i].exact() && size < Value::Limits::infinity() && (size >= kLeastSafe || size == 0);
   }
   for (int64_t i = 0; i < count && fraction == kNever; ++i) {
     if (!Numbers<Value>::Whole(values[i])) fraction = first + i;
@@ -102,7 +104,8 @@ void Contractor<Value>::Sum(Program::Id id, Scope& scope, int64_t count, int64_t
   const IndexedProgram& program = machine_.program();
   const Contraction& contraction = *program.loop(id).contraction;
   Box box = {.rank = contraction.nest.size(), .variables = {}, .lows = {}, .lengths = {}};
-  for (size_t d = 0; d < box.rank; ++d) box.variables[d] = program.loop(contraction.nest[d]).variable;
+  for (size_t d = 0; d < box.rank; ++d)
+    box.variables[d] = program.loop(contraction.nest[d]).variable;
   if (depth_ == spares_.size()) spares_.emplace_back();
   struct Nested {
     ~Nested() { --depth; }
@@ -114,7 +117,8 @@ void Contractor<Value>::Sum(Program::Id id, Scope& scope, int64_t count, int64_t
   try {
     std::vector<ByLane<int64_t>> ends(2 * (box.rank - 1));
     for (size_t d = 1; d < box.rank; ++d) {
-      machine_.Ends(contraction.nest[d], scope, count, ends[2 * d - 2].data(), ends[2 * d - 1].data());
+      machine_.Ends(contraction.nest[d], scope, count, ends[2 * d - 2].data(),
+                    ends[2 * d - 1].data());
     }
     for (int64_t lane = 0; lane < count; ++lane) {
       box.terms = 1;
@@ -155,9 +159,11 @@ std::optional<Value> Contractor<Value>::SumOver(const Contraction& contraction, 
 }
 
 template <typename Value>
-const typename Contractor<Value>::Strand& Contractor<Value>::StrandOf(
-    Contraction::Factor factor, Variables bound, const Box& box, const Scope& scope, int64_t lane,
-    Strand& spare) {
+const typename Contractor<Value>::Strand& Contractor<Value>::StrandOf(Contraction::Factor factor,
+                                                                      Variables bound,
+                                                                      const Box& box,
+                                                                      const Scope& scope,
+                                                                      int64_t lane, Strand& spare) {
   const Variables variables = machine_.program().facts(factor.id).variables;
   Strand* strand = nullptr;
   if (factor.is_reused) {
@@ -171,10 +177,12 @@ const typename Contractor<Value>::Strand& Contractor<Value>::StrandOf(
     }
     ForEachVariable(variables & ~bound, [&](int v) { key[length++] = scope.At(v, lane); });
     auto place = shelves_.find({factor.id, bound});
-    if (place == shelves_.end()) place = shelves_.emplace(std::pair(factor.id, bound), Shelf{Numbering(length)}).first;
+    if (place == shelves_.end())
+      place = shelves_.emplace(std::pair(factor.id, bound), Shelf{Numbering(length)}).first;
     Shelf& shelf = place->second;
     const bool has_room = kept_ * static_cast<int64_t>(sizeof(T)) < kMostBytesKept;
-    const int number = has_room ? shelf.numbering.Add(key.data()) : shelf.numbering.Find(key.data());
+    const int number =
+        has_room ? shelf.numbering.Add(key.data()) : shelf.numbering.Find(key.data());
     if (number == std::ssize(shelf.strands)) {
       shelf.strands.emplace_back();
       kept_ += (sizeof(Strand) + length * sizeof(int64_t)) / sizeof(T);

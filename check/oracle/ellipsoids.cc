@@ -102,7 +102,8 @@ Ellipsoids::Element Ellipsoids::Add(std::span<const Term> terms, Number residual
     }
     const Number factor = term.coefficient.low;
     for (size_t k = 0; k < member->row.size(); ++k) added.row[k] += factor * member->row[k];
-    const Number rounding = static_cast<Number>(terms.size() + 1) * kUnitError * member->norm * length;
+    const Number rounding =
+        static_cast<Number>(terms.size() + 1) * kUnitError * member->norm * length;
     fresh += (term.coefficient.high - factor) * term.radius +
              std::fabs(factor) * (member->slack + rounding);
     added.ancestors |= member->ancestors;

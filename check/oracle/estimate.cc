@@ -36,7 +36,8 @@ class Estimator {
   explicit Estimator(const IndexedProgram& program) : program_(program) {
     for (const Input& input : program.sample().inputs) {
       if (input.tensor() == nullptr) continue;
-      for (const int64_t size : input.tensor()->sizes()) longest_ = std::max<Number>(longest_, size);
+      for (const int64_t size : input.tensor()->sizes())
+        longest_ = std::max<Number>(longest_, size);
     }
   }
 
@@ -119,7 +120,8 @@ class Estimator {
   double Walk(Program::Id id, Visit& visit) {
     if (const auto known = visit.chains.find(id); known != visit.chains.end()) return known->second;
     const Program::Instruction& node = program_.nodes()[id];
-    const double times = program_.facts(id).variables == 0 ? std::min(visit.times, 1.0) : visit.times;
+    const double times =
+        program_.facts(id).variables == 0 ? std::min(visit.times, 1.0) : visit.times;
     double chain = 1;
     if (node.operation == kRange) {
       chain = WalkRange(id, visit, times);
@@ -189,13 +191,16 @@ class Estimator {
     Charged& charged = tables_[access.from];
     const bool is_open = table.cycle >= 0 && std::ranges::count(open_, access.from) > 0;
     // Another use counts only if it needs many more cells, so that a table is seldom walked again.
-    if (is_open || cells <= 2 * charged.cells || (charged.cells >= 0 && cells == 0)) return charged.chain;
+    if (is_open || cells <= 2 * charged.cells || (charged.cells >= 0 && cells == 0))
+      return charged.chain;
     visit.times = cells - std::max(charged.cells, 0.0);
     charged.cells = cells;
     if (table.cycle >= 0) visit.price = kOneLaneFactor * (program_.has_feedback() ? 2 : 1);
     if (counts_terms_) terms_ = std::max(terms_, cells);
     shared_ += visit.times * kForCell * visit.price;
-    const auto same_cycle = [&](int other) { return program_.tables()[other].cycle == table.cycle; };
+    const auto same_cycle = [&](int other) {
+      return program_.tables()[other].cycle == table.cycle;
+    };
     const bool is_first = std::ranges::none_of(open_, same_cycle);
     open_.push_back(access.from);
     const double chain = Walk(table.body, visit) * (is_first ? steps : 1);
@@ -217,7 +222,8 @@ class Estimator {
 Work Estimate(const IndexedProgram& program, const std::vector<Program::Id>& roots, Spans spans,
               double results, Dtype dtype) {
   constexpr int kMostDigitsForDouble = 32;
-  const double price = internal::DtypeInfo::Of(dtype).digits > kMostDigitsForDouble ? kLongDoubleFactor : 1;
+  const double price =
+      internal::DtypeInfo::Of(dtype).digits > kMostDigitsForDouble ? kLongDoubleFactor : 1;
   if (results == 0) return {};
   Estimator all(program);
   const double chain = all.Add(roots, spans, results);
@@ -235,7 +241,8 @@ Work Estimate(const IndexedProgram& program, const std::vector<Program::Id>& roo
 
 }  // namespace
 
-Work EstimateOutput(const IndexedProgram& program, size_t output, const std::vector<Program::Id>& roots) {
+Work EstimateOutput(const IndexedProgram& program, size_t output,
+                    const std::vector<Program::Id>& roots) {
   const Source& source = program.output(output);
   Spans spans = {};
   spans[kPointVariable].high = Product(program.implied()) - 1;

@@ -111,15 +111,17 @@ bool Breakdown::Trace(const Program::Instruction& node, Position at) {
 ExpressionOracle::ExpressionOracle(Formulas& formulas, const Expr& formula, const char* what)
     : ExpressionOracle(formulas, formula, formulas.PerElement(formula, what)) {
   if (const Expr* imaginary = formulas.ImaginaryPartOf(formula)) {
-    imaginary_ = 
-        std::make_unique<ExpressionOracle>(formulas, formula, formulas.PerElement(*imaginary, what));
+    imaginary_ = std::make_unique<ExpressionOracle>(formulas, formula,
+                                                    formulas.PerElement(*imaginary, what));
   }
 }
 
 Number ExpressionOracle::Approximate(Position at) {
   // The last digits of a long reduction would take MPFR, and are not worth it.
   constexpr int64_t kLong = 1024;
-  const Number width = (formulas_.indexed() ? formulas_.terms() : formulas_.frame().members) > kLong ? 0x1p-50L : 0x1p-62L;
+  const Number width = (formulas_.indexed() ? formulas_.terms() : formulas_.frame().members) > kLong
+                           ? 0x1p-50L
+                           : 0x1p-62L;
   Bounds x = Bounds::Unknown();
   for (int tier = 0; tier < formulas_.tiers(); ++tier) {
     x = At(at, tier);

@@ -38,8 +38,9 @@ class GivenOracle : public Oracle {
   std::shared_ptr<GivenOracle> imaginary_;
 };
 
-// Has a reference that is the user's code work on float64 or complex128 copies of the sample. Its results have no
-// bounds, so the floating-point exceptions that it raises must tell where they are unreliable.
+// Has a reference that is the user's code work on float64 or complex128 copies of the sample. Its
+// results have no bounds, so the floating-point exceptions that it raises must tell where they are
+// unreliable.
 Consultation ConsultCall(const Sample& sample, const Invoke& invoke);
 
 }  // namespace thaw::check

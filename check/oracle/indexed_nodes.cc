@@ -72,9 +72,9 @@ IndexedProgram::Facts IndexedProgram::FactsOf(const Instruction& node) const {
   add(node.operands[0]);
   add(node.operands[1]);
   add(node.operands[2], node.operation == kRange ? Only(loops_[node.input].variable) : 0);
-  bool is_heavy = node.operation == kRange || (node.operation < kAdd && node.operation != kExp2 &&
-                                               node.operation != kFmod &&
-                                               !RoundsToWhole(node.operation));
+  bool is_heavy =
+      node.operation == kRange || (node.operation < kAdd && node.operation != kExp2 &&
+                                   node.operation != kFmod && !RoundsToWhole(node.operation));
   if (node.operation == kAffine) {
     for (int variable = 0; variable < kVariables; ++variable) {
       if (forms_[node.input].slopes[variable] != 0) all.variables |= Only(variable);
@@ -108,8 +108,8 @@ Program::Id IndexedProgram::Wrap(Id x) {
     return Program::Wrap(x);
   }
   const auto [low, high, body] = node.operands;
-  return Emit(kWrap, Looped({spec::Operation::kSumOver, loop(x).variable, loop(x).written}, low, high,
-                            Wrap(body)));
+  return Emit(kWrap, Looped({spec::Operation::kSumOver, loop(x).variable, loop(x).written}, low,
+                            high, Wrap(body)));
 }
 
 Program::Id IndexedProgram::Variable(int variable) {
@@ -156,7 +156,8 @@ std::optional<Program::Id> IndexedProgram::FoldAffine(const Instruction& node) {
   if (node.operation != kAdd && y->slopes != Affine().slopes) return std::nullopt;
   bool fits = true;
   const auto combine = [&](int64_t& own, int64_t other, int64_t most) {
-    const __int128 value = node.operation == kAdd ? __int128{own} + other : __int128{own} * y->constant;
+    const __int128 value =
+        node.operation == kAdd ? __int128{own} + other : __int128{own} * y->constant;
     fits &= value >= -most && value <= most;
     own = static_cast<int64_t>(value);
   };
@@ -242,7 +243,8 @@ std::optional<Program::Id> IndexedProgram::Tabulate(Primitive function, Id half_
   return Accessed(kCell, {place->second, {angle->numerator}, false}, nullptr);
 }
 
-Program::Id IndexedProgram::Accessed(Primitive operation, Access access, const spec::Expr* written) {
+Program::Id IndexedProgram::Accessed(Primitive operation, Access access,
+                                     const spec::Expr* written) {
   const auto [place, is_new] = access_places_.try_emplace({operation, access.from, access.indices},
                                                           static_cast<int>(accesses_.size()));
   bool whole = false;
@@ -262,7 +264,8 @@ Program::Id IndexedProgram::Looped(Loop loop, Id low, Id high, Id body) {
   const auto [place, is_new] = loop_places_.try_emplace(
       {loop.operation, loop.variable, low, high, body}, static_cast<int>(loops_.size()));
   const bool is_sum = loop.operation == spec::Operation::kSumOver;
-  const bool whole = (is_sum || loop.operation == spec::Operation::kProductOver) && nodes()[body].whole;
+  const bool whole =
+      (is_sum || loop.operation == spec::Operation::kProductOver) && nodes()[body].whole;
   if (is_new) loops_.push_back(std::move(loop));
   const Id id = Enter(
       {.operation = kRange, .operands = {low, high, body}, .input = place->second, .whole = whole});
@@ -314,7 +317,8 @@ Contraction::Product IndexedProgram::Split(Id term, Variables bound, Variables o
     return nodes()[id].operation == kConstant && nodes()[id].value == 0;
   };
   std::optional<Instruction> guard;
-  if (nodes()[term].operation == kSelect && is_zero(operand(term, 1)) != is_zero(operand(term, 2))) {
+  if (nodes()[term].operation == kSelect &&
+      is_zero(operand(term, 1)) != is_zero(operand(term, 2))) {
     guard = nodes()[term];
     term = operand(term, is_zero(operand(term, 1)) ? 2 : 1);
   }

@@ -9,12 +9,15 @@ namespace thaw::check {
 
 IndexedOutput::IndexedOutput(std::shared_ptr<IndexedEvaluator> evaluator, size_t output,
                              const Frame& frame, const std::vector<const spec::Expr*>& formulas)
-    : evaluator_(std::move(evaluator)), output_(evaluator_->program().output(output)), frame_(frame) {
+    : evaluator_(std::move(evaluator)),
+      output_(evaluator_->program().output(output)),
+      frame_(frame) {
   IndexedProgram& program = evaluator_->program();
   const std::vector<spec::Expr>& references = program.sample().op->reference;
   for (const spec::Expr* formula : formulas) {
     const bool is_reference = !references.empty() && formula == &references[output];
-    ids_.push_back(is_reference ? program.AddReference(output) : program.AddClause(*formula, output));
+    ids_.push_back(is_reference ? program.AddReference(output)
+                                : program.AddClause(*formula, output));
   }
   work_ = EstimateOutput(program, output, ids_);
   evaluator_->Earn(work_);
@@ -35,12 +38,14 @@ IndexedEvaluator::Where IndexedOutput::Place(Position start) const {
     Position at = start;
     for (int64_t i = 0; i < lanes.count(); ++i, ++(frame_.flat ? at.group : at.member)) {
       offsets[i] = frame_.output(at);
-      owners[i] = output_.is_list ? &*(std::ranges::upper_bound(views, offsets[i], {}, &View::first) - 1)
-                                  : views.data();
+      owners[i] = output_.is_list
+                      ? &*(std::ranges::upper_bound(views, offsets[i], {}, &View::first) - 1)
+                      : views.data();
     }
     lanes.Set(kPointVariable, [&](int64_t i) { return owners[i]->PointAt(offsets[i]); });
     int slot = 0;
-    if (output_.is_list) lanes.Set(VariableOf(slot++), [&](int64_t i) { return owners[i] - views.data(); });
+    if (output_.is_list)
+      lanes.Set(VariableOf(slot++), [&](int64_t i) { return owners[i] - views.data(); });
     for (size_t d = 0; d < views[0].sizes.size(); ++d) {
       lanes.Set(VariableOf(slot++), [&](int64_t i) { return owners[i]->IndexAt(offsets[i], d); });
     }

@@ -13,7 +13,8 @@ using enum Primitive;
 // A name under `where` or a result, by its place among them all; -1 for any other expression.
 int PlaceOfName(const Expr& leaf, const spec::Op& op) {
   if (leaf.operation == spec::Operation::kPart) return leaf.index;
-  return leaf.operation == spec::Operation::kResult ? static_cast<int>(op.where.size()) + leaf.index : -1;
+  return leaf.operation == spec::Operation::kResult ? static_cast<int>(op.where.size()) + leaf.index
+                                                    : -1;
 }
 
 void ListNames(const Expr& expr, const spec::Op& op, std::vector<int>& names) {
@@ -79,7 +80,8 @@ IntArrayRef IndexedProgram::SizesOf(size_t output) const {
 
 Variables IndexedProgram::KeyOf(size_t output) const {
   const spec::Shape shape = sample().op->ShapeOf(outputs_[output].name).value_or(spec::Shape());
-  const auto implied = std::ranges::count(shape, spec::Extent::Kind::kEllipsis, &spec::Extent::kind);
+  const auto implied =
+      std::ranges::count(shape, spec::Extent::Kind::kEllipsis, &spec::Extent::kind);
   return FirstSlots(shape.size() - implied + (outputs_[output].is_list ? 1 : 0));
 }
 
@@ -106,7 +108,8 @@ Program::Id IndexedProgram::AddClause(const Expr& expr, size_t output) {
 }
 
 Program::Id IndexedProgram::AddCondition(const Expr& expr) {
-  return AddWithin(Keyed(0), sample().outputs.empty() ? sample().dtype : sample().outputs[0].dtype, expr);
+  return AddWithin(Keyed(0), sample().outputs.empty() ? sample().dtype : sample().outputs[0].dtype,
+                   expr);
 }
 
 Program::Id IndexedProgram::AddWithin(Context context, Dtype dtype, const Expr& expr) {
@@ -275,7 +278,8 @@ Program::Id IndexedProgram::AddMember(const Expr& member) {
   const Input* input = argument < 0 ? nullptr : &sample().inputs[argument];
   if (member.operation == spec::Operation::kLength) return Member(member);
   if (member.operation == spec::Operation::kHasValue) {
-    return Constant(input != nullptr && std::holds_alternative<std::monostate>(input->value) ? 0 : 1);
+    return Constant(input != nullptr && std::holds_alternative<std::monostate>(input->value) ? 0
+                                                                                             : 1);
   }
   if (input != nullptr && !is_item && input->tensor() == nullptr) return Member(member);
 
@@ -294,7 +298,8 @@ Program::Id IndexedProgram::AddMember(const Expr& member) {
   std::vector<Number> values;
   for (const Dims& sizes : shapes) {
     if (!is_size) {
-      values.push_back(member.operation == spec::Operation::kNumel ? Product(sizes) : std::ssize(sizes));
+      values.push_back(member.operation == spec::Operation::kNumel ? Product(sizes)
+                                                                   : std::ssize(sizes));
     }
     // A negative dimension counts from the end, so the sizes are there twice.
     for (int64_t dim = -columns; is_size && dim < columns; ++dim) {
@@ -326,13 +331,14 @@ int IndexedProgram::TableOf(const Expr& leaf) {
     spec::FailAt(leaf.at, {leaf.text, " has no formula under `reference`, so no value here"});
   }
   const Expr& formula = is_part ? op.where[leaf.index].expr : op.reference[leaf.index];
-  const Variables key = is_part ? FirstSlots(op.where[leaf.index].indices.size()) : KeyOf(leaf.index);
-  Table& table = tables_.emplace_back(Table{
-      .name = is_part ? op.where[leaf.index].name : outputs_[leaf.index].name,
-      .variables = key,
-      .cycle = cycles_[name],
-      .output = is_part ? -1 : leaf.index,
-      .at = formula.at});
+  const Variables key =
+      is_part ? FirstSlots(op.where[leaf.index].indices.size()) : KeyOf(leaf.index);
+  Table& table = tables_.emplace_back(
+      Table{.name = is_part ? op.where[leaf.index].name : outputs_[leaf.index].name,
+            .variables = key,
+            .cycle = cycles_[name],
+            .output = is_part ? -1 : leaf.index,
+            .at = formula.at});
   // A cycle reads its cells before it is known whether they depend on the point.
   if (table.cycle >= 0) table.variables |= Point();
   Context context = Keyed(is_part ? key : key | Point());

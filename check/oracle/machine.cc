@@ -172,7 +172,8 @@ void Machine<Value>::Integers(Id id, Id user, Scope& scope, int64_t count, int64
                        Concat({is_end ? "has the end " : "has the index ", x.middle(),
                                ", which is not a whole number"}));
     }
-    const bool is_sure = least == std::floor(x.high) && (x.low == x.high || x.high - x.low < 0x1p-20L);
+    const bool is_sure =
+        least == std::floor(x.high) && (x.low == x.high || x.high - x.low < 0x1p-20L);
     to[i] = is_sure ? static_cast<int64_t>(std::clamp(least, -kFar, kFar)) : kUnsure;
   }
 }
@@ -336,7 +337,8 @@ void Machine<Value>::Load(Id id, Scope& scope, int64_t count, Value* to) {
     for (int64_t i = 0; i < count; ++i) to[i] = Math::Of(data[offsets[i]]);
   } else {
     for (int64_t i = 0; i < count; ++i) {
-      to[i] = offsets[i] == kUnsure ? Math::Unknown() : Math::Of(NumberAt(source.tensor, offsets[i]));
+      to[i] =
+          offsets[i] == kUnsure ? Math::Unknown() : Math::Of(NumberAt(source.tensor, offsets[i]));
     }
   }
 }
@@ -352,7 +354,8 @@ void Machine<Value>::Locate(Id id, Scope& scope, int64_t count, int* found) {
   std::vector<int64_t> many(count > 1 ? count * rank : 0);
   int64_t* coordinates = count > 1 ? many.data() : few.data();
   ByLane<int64_t> indices;
-  if (table.output >= 0) FindOffsets(id, program_.output(table.output), scope, count, indices.data());
+  if (table.output >= 0)
+    FindOffsets(id, program_.output(table.output), scope, count, indices.data());
   for (int64_t i = 0; i < count; ++i) {
     found[i] = 0;
     if (access.at_point) coordinates[i * rank] = scope.At(kPointVariable, i);
@@ -459,15 +462,17 @@ void Machine<Value>::Reduce(Id id, Scope& scope, int64_t count, Value* to) try {
   reduction.count = count;
   reduction.totals = to;
   Ends(id, scope, count, reduction.next.data(), reduction.end.data());
-  const Value identity = loop.operation == spec::Operation::kMinOver   ? Math::Of(internal::kInfinity)
-                         : loop.operation == spec::Operation::kMaxOver ? Math::Of(-internal::kInfinity)
-                         : loop.operation == spec::Operation::kSumOver || loop.operation == spec::Operation::kAnyOver
-                             ? Math::Of(0.0)
-                             : Math::Of(1.0);
+  const Value identity =
+      loop.operation == spec::Operation::kMinOver   ? Math::Of(internal::kInfinity)
+      : loop.operation == spec::Operation::kMaxOver ? Math::Of(-internal::kInfinity)
+      : loop.operation == spec::Operation::kSumOver || loop.operation == spec::Operation::kAnyOver
+          ? Math::Of(0.0)
+          : Math::Of(1.0);
   for (int64_t i = 0; i < count; ++i) {
     const bool is_sure = reduction.next[i] != kUnsure && reduction.end[i] != kUnsure;
     if (!is_sure) reduction.next[i] = reduction.end[i] = 0;
-    const bool sums = loop.operation == spec::Operation::kSumOver && reduction.next[i] < reduction.end[i];
+    const bool sums =
+        loop.operation == spec::Operation::kSumOver && reduction.next[i] < reduction.end[i];
     to[i] = !is_sure ? Math::Unknown() : sums ? Math::Zero() : identity;
   }
   if constexpr (Math::kAreBalls) {
@@ -533,7 +538,8 @@ void Machine<Value>::Loop(Id id, Scope& scope, Reduction& reduction, int64_t wid
       const int64_t taken = std::clamp<int64_t>(left(lane), 0, terms - done);
       const bool is_decided = Fold(loop.operation, values, done, taken, reduction.totals[lane]);
       const bool gives_up = width == 1 && recurrences_->is_waiting();
-      reduction.next[lane] = is_decided || gives_up ? reduction.end[lane] : reduction.next[lane] + taken;
+      reduction.next[lane] =
+          is_decided || gives_up ? reduction.end[lane] : reduction.next[lane] + taken;
       done += taken;
     }
   }
@@ -541,8 +547,8 @@ void Machine<Value>::Loop(Id id, Scope& scope, Reduction& reduction, int64_t wid
 
 // Returns whether no further term can change the total.
 template <typename Value>
-bool Machine<Value>::Fold(spec::Operation operation, Column<Value> terms, int64_t first, int64_t count,
-                          Value& total) {
+bool Machine<Value>::Fold(spec::Operation operation, Column<Value> terms, int64_t first,
+                          int64_t count, Value& total) {
   if (operation == spec::Operation::kAllOver || operation == spec::Operation::kAnyOver) {
     const bool decisive = operation == spec::Operation::kAnyOver;
     for (int64_t i = first; i < first + count; ++i) {
@@ -557,7 +563,7 @@ bool Machine<Value>::Fold(spec::Operation operation, Column<Value> terms, int64_
   const Primitive step = operation == spec::Operation::kSumOver       ? kAdd
                          : operation == spec::Operation::kProductOver ? kMultiply
                          : operation == spec::Operation::kMinOver     ? kMin
-                                                              : kMax;
+                                                                      : kMax;
   for (int64_t i = first; i < first + count; ++i) {
     total = math_.Apply(step, total, terms[i]);
     if (!Math::IsNan(total)) continue;

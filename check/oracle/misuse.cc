@@ -19,7 +19,8 @@ std::string DescribeArguments(const Sample& sample) {
     const std::string& name = sample.op->arguments[i].name;
     if (input.members) {
       std::vector<std::string> shapes;
-      for (const cases::Member& each : *input.members) shapes.push_back(to_string(IntArrayRef(each.sizes)));
+      for (const cases::Member& each : *input.members)
+        shapes.push_back(to_string(IntArrayRef(each.sizes)));
       parts.push_back(Concat({name, "=(", internal::Join(shapes), ")"}));
     } else if (const TensorBase* tensor = input.tensor()) {
       parts.push_back(Concat({name, "=", tensor->dtype(), tensor->sizes()}));

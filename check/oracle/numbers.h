@@ -76,8 +76,8 @@ class Numbers<Ball<T>> {
     return result;
   }
 
-  void Map(Primitive operation, Column<Value> a, Column<Value> b,
-           const internal::DtypeInfo& format, int64_t count, Value* to) {
+  void Map(Primitive operation, Column<Value> a, Column<Value> b, const internal::DtypeInfo& format,
+           int64_t count, Value* to) {
     if (operation == Primitive::kMultiply) {
       for (int64_t i = 0; i < count; ++i) to[i] = Apply(Primitive::kMultiply, a[i], b[i]);
     } else if (operation == Primitive::kDivide) {
@@ -151,8 +151,8 @@ class Numbers<Interval<Real>> {
     return Math::Apply(operation, a, b, format);
   }
 
-  void Map(Primitive operation, Column<Value> a, Column<Value> b,
-           const internal::DtypeInfo& format, int64_t count, Value* to) {
+  void Map(Primitive operation, Column<Value> a, Column<Value> b, const internal::DtypeInfo& format,
+           int64_t count, Value* to) {
     for (int64_t i = 0; i < count; ++i) to[i] = Apply(operation, a[i], b[i], format);
   }
 

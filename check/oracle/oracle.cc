@@ -18,7 +18,9 @@ bool AnswersEveryCase(const spec::Op& op) { return !op.reference.empty(); }
 
 bool HasIndices(const spec::Op& op) {
   bool found = false;
-  const auto look = [&](const std::optional<spec::Expr>& expr) { found |= expr && expr->reads.indexed; };
+  const auto look = [&](const std::optional<spec::Expr>& expr) {
+    found |= expr && expr->reads.indexed;
+  };
   for (const spec::Expr& reference : op.reference) found |= reference.reads.indexed;
   for (const spec::Divergence& divergence : op.divergences) {
     look(divergence.when);

@@ -39,17 +39,37 @@ TEST(ComplexOracleTest, FunctionsAreThoseOfCInEachQuadrantAndOnBothSidesOfEachCu
   }
   constexpr Exact kW(1.5, -2);
   const std::pair<const char*, Exact (*)(Exact)> functions[] = {
-#define THAW_X(name) {#name "(x)", [](Exact x) -> Exact { return std::name(x); }}
-      THAW_X(sqrt), THAW_X(exp), THAW_X(log), THAW_X(log10), THAW_X(sin), THAW_X(cos), THAW_X(tan),
-      THAW_X(sinh), THAW_X(cosh), THAW_X(tanh), THAW_X(asin), THAW_X(acos), THAW_X(atan),
-      THAW_X(asinh), THAW_X(acosh), THAW_X(atanh), THAW_X(abs), THAW_X(arg), THAW_X(conj),
+#define THAW_X(name)                                           \
+  {                                                            \
+    #name "(x)", [](Exact x) -> Exact { return std::name(x); } \
+  }
+      THAW_X(sqrt),
+      THAW_X(exp),
+      THAW_X(log),
+      THAW_X(log10),
+      THAW_X(sin),
+      THAW_X(cos),
+      THAW_X(tan),
+      THAW_X(sinh),
+      THAW_X(cosh),
+      THAW_X(tanh),
+      THAW_X(asin),
+      THAW_X(acos),
+      THAW_X(atan),
+      THAW_X(asinh),
+      THAW_X(acosh),
+      THAW_X(atanh),
+      THAW_X(abs),
+      THAW_X(arg),
+      THAW_X(conj),
 #undef THAW_X
       {"exp2(x)", [](Exact x) { return std::pow(2.0L, x); }},
       {"expm1(x)", [](Exact x) { return std::exp(x) - 1.0L; }},
       {"log1p(x)", [](Exact x) { return std::log(x + 1.0L); }},
       {"pow(x, 2) - pow(x, 0.25)", [](Exact x) { return x * x - std::pow(x, 0.25L); }},
       {"pow(x, complex(1.5, -2))", [](Exact x) { return std::pow(x, Exact(kW)); }},
-      {"(3 - x) / complex(1.5, -2) + 2 / x", [](Exact x) { return (3.0L - x) / Exact(kW) + 2.0L / x; }},
+      {"(3 - x) / complex(1.5, -2) + 2 / x",
+       [](Exact x) { return (3.0L - x) / Exact(kW) + 2.0L / x; }},
       {"x == conj(x) ? 7 : x", [](Exact x) { return x.imag() == 0 ? 7 : x; }},
   };
   for (const auto& [formula, function] : functions) {

@@ -114,7 +114,8 @@ void Recurrences<Value>::Tighten(Cell cell, Scope& scope, Value& value) {
       !AreFinite(Math::BoundsOf(expansion.rest))) {
     return;
   }
-  const Ellipsoids::Element element = ellipsoids_.Add(expansion.terms, Math::Radius(expansion.rest));
+  const Ellipsoids::Element element =
+      ellipsoids_.Add(expansion.terms, Math::Radius(expansion.rest));
   if (element.number < 0) return;
   ElementOf(cell) = element.number;
   tracked_.push_back({Math::Centre(expansion.rest), element.radius});
@@ -131,7 +132,9 @@ bool Recurrences<Value>::Expand(Program::Id id, Scope& scope, const Value& facto
   const Program::Instruction& node = program.nodes()[id];
   const auto [a, b, c] = node.operands;
   Math& math = machine_.math();
-  const auto value = [&](Program::Id of) -> const Value& { return machine_.Evaluate(of, scope)[0]; };
+  const auto value = [&](Program::Id of) -> const Value& {
+    return machine_.Evaluate(of, scope)[0];
+  };
   const auto expand = [&](Program::Id part, const Value& by) {
     return Expand(part, scope, by, expansion);
   };

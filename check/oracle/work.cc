@@ -52,7 +52,8 @@ Work WorkOfOutput(const Sample& sample, size_t output,
   }
   bool also_aligns = !has_indices;
   for (const spec::Expr* clause : clauses) {
-    if (is_indexed(clause)) roots.push_back(program.AddClause(real ? real->RealPartOf(*clause) : *clause, output));
+    if (is_indexed(clause))
+      roots.push_back(program.AddClause(real ? real->RealPartOf(*clause) : *clause, output));
     also_aligns |= !is_indexed(clause) && clause->reads.reduction;
   }
   Work work = EstimateOutput(program, output, roots);
@@ -66,7 +67,8 @@ Work WorkOfOutput(const Sample& sample, size_t output,
 
 Work WorkOfCondition(const Sample& sample, const spec::Expr& condition) {
   std::vector<TensorBase> results;
-  for (const Output& each : sample.outputs) results.push_back(cases::Outline(each.sizes, each.dtype));
+  for (const Output& each : sample.outputs)
+    results.push_back(cases::Outline(each.sizes, each.dtype));
   std::optional<RealSample> real;
   if (sample.op->has_complex) real.emplace(sample, std::vector{&condition}, &results);
   IndexedProgram program(real ? real->sample() : sample, &results);

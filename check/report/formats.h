@@ -14,8 +14,13 @@ namespace thaw::check {
 // The table comes a line at a time, so that it can be printed as rows finish.
 class TextReport {
  public:
-  // `op_width` is the length of the longest op name.
-  TextReport(size_t op_width, bool colour) : op_width_(op_width), colour_(colour) {}
+  // The lengths of the longest names in the table.
+  struct Widths {
+    size_t op = 2;
+    size_t dtype = 8;
+  };
+
+  TextReport(Widths widths, bool colour) : widths_(widths), colour_(colour) {}
 
   std::string Header() const;
   std::string Line(const RowReport& row) const;
@@ -29,7 +34,7 @@ class TextReport {
   std::string WorstErrors(const Report& report) const;
   std::string Waivers(const Report& report) const;
 
-  size_t op_width_;
+  Widths widths_;
   bool colour_;
 };
 

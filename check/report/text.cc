@@ -24,13 +24,13 @@ constexpr std::string_view kYellow = "33";
 
 constexpr int kVerdictWidth = 12;
 
-std::string Names(std::string_view op, size_t op_width, std::string_view backend,
+std::string Names(std::string_view op, TextReport::Widths widths, std::string_view backend,
                   std::string_view dtype) {
-  return fmt::format("{:{}}  {:9}{:10}", op, std::max<size_t>(op_width, 2), backend, dtype);
+  return fmt::format("{:{}}  {:9}{:{}}  ", op, widths.op, backend, dtype, widths.dtype);
 }
 
-std::string Names(const RowName& name, size_t op_width) {
-  return Names(name.op, op_width, to_string(name.backend), to_string(name.dtype));
+std::string Names(const RowName& name, TextReport::Widths widths) {
+  return Names(name.op, widths, to_string(name.backend), to_string(name.dtype));
 }
 
 std::string Figures(std::string_view cases, std::string_view legacy, std::string_view native,
@@ -79,14 +79,14 @@ std::string TextReport::Section(const std::string& title, const std::string& tex
 }
 
 std::string TextReport::Header() const {
-  return Paint(kBold, Names("op", op_width_, "backend", "dtype") +
+  return Paint(kBold, Names("op", widths_, "backend", "dtype") +
                           fmt::format("{:{}}", "verdict", kVerdictWidth) +
                           Figures("cases", "legacy error", "native error", "distance")) +
          "\n";
 }
 
 std::string TextReport::Line(const RowReport& row) const {
-  const std::string names = Names(row.name, op_width_);
+  const std::string names = Names(row.name, widths_);
   if (row.verdict == Verdict::kNotRun) return Paint(kFaint, names + "not_run") + "\n";
   const auto figure = [&](const std::optional<double>& value) {
     return value ? Concat({FormatError(*value), " ", row.unit()}) : "-";
@@ -157,7 +157,7 @@ std::string TextReport::WorstErrors(const Report& report) const {
         if (inputs.size() < kMostShown) inputs.push_back(input.name + " = " + Decimal(input));
       }
       if (worst->site.inputs.size() > kMostShown) inputs.back() = "...";
-      text += fmt::format("  {}{}{:>10} ulp at {}\n", Names(row.name, op_width_), to_string(side),
+      text += fmt::format("  {}{}{:>10} ulp at {}\n", Names(row.name, widths_), to_string(side),
                           FormatError(worst->error), Join(inputs));
     }
   }

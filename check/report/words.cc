@@ -110,7 +110,8 @@ std::string Explain(const RowReport& row, const Finding& finding) {
   line("case",
        Concat({site.settings, "; ", finding.cases, " of ", row.cases, " cases fail in this way"}));
   if (site.index) {
-    line("element", site.element.empty() ? Concat({site.output, IntArrayRef(*site.index)}) : site.element);
+    line("element",
+         site.element.empty() ? Concat({site.output, IntArrayRef(*site.index)}) : site.element);
   }
   for (const Quantity& quantity : quantities) {
     const auto [decimal, hex] = Spell(quantity);

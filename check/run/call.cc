@@ -7,13 +7,13 @@
 #include <cstdio>
 #include <exception>
 #include <list>
-#include <memory>
 #include <map>
+#include <memory>
 #include <new>
 
 #include "thaw/check/oracle/stretch.h"
-#include "thaw/check/run/cutter.h"
 #include "thaw/check/run/arguments.h"
+#include "thaw/check/run/cutter.h"
 #include "thaw/check/run/float_mode.h"
 #include "thaw/check/run/gpu.h"
 #include "thaw/check/run/history.h"
@@ -77,13 +77,16 @@ class GuardedCall {
     internal::KeepInRow(op, arguments_);
   }
 
-  Outcome Run() { return Conclude(Invoke([&] { CallOnce(); })); }
+  Outcome Run() {
+    return Conclude(Invoke([&] { CallOnce(); }));
+  }
 
-  // Calls the op up to Settings::run_up times on the same memory, for as long as that leaves a state
-  // within its ranges. An error ends the run too, and is left for the next call to show.
+  // Calls the op up to Settings::run_up times on the same memory, for as long as that leaves a
+  // state within its ranges. An error ends the run too, and is left for the next call to show.
   Outcome RunUp() {
     std::vector<TensorBase> state;
-    for (const cases::Carried& each : call_.carried) state.push_back(*call_.inputs[each.argument].tensor());
+    for (const cases::Carried& each : call_.carried)
+      state.push_back(*call_.inputs[each.argument].tensor());
     int made = 0;
     std::optional<Fault> fault = Invoke([&] {
       internal::SetStorageHook(nullptr);  // Thousands of results would each keep their guards.
@@ -296,7 +299,8 @@ Outcome RunWithUsedPlan(const internal::OpTable& op, const KernelRequest& reques
     last = std::make_unique<GuardedCall>(op, request, to_come % 2 == 0 ? request.call : other,
                                          passing, generator);
     Outcome outcome = last->Run();
-    if (to_come == 0 || (outcome.fault && outcome.fault->symptom != Symptom::kError)) return outcome;
+    if (to_come == 0 || (outcome.fault && outcome.fault->symptom != Symptom::kError))
+      return outcome;
   }
 }
 

@@ -28,7 +28,9 @@ class GuardedCutter final : public internal::Cutter {
 
   // For a call that has ended within a piece. The GPU may have failed, so it reads nothing.
   void Abandon() {
-    if (lasting_) placements_.erase(std::next(placements_.begin(), static_cast<ptrdiff_t>(*lasting_)), placements_.end());
+    if (lasting_)
+      placements_.erase(std::next(placements_.begin(), static_cast<ptrdiff_t>(*lasting_)),
+                        placements_.end());
   }
 
   // The first stray write around a piece.
@@ -45,7 +47,7 @@ class GuardedCutter final : public internal::Cutter {
   std::list<Placement>& placements_;
   internal::StorageHook hook_;
   std::optional<size_t> lasting_;  // How many placements there were before the piece in hand.
-  std::vector<Loan> written_;  // Of this piece.
+  std::vector<Loan> written_;      // Of this piece.
   std::optional<Fault> fault_;
 };
 

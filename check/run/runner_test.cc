@@ -84,8 +84,9 @@ TEST(Runner, CallsAnySideByItsName) {
 }
 
 TEST(Runner, SaysThatASideIsMissing) {
-  EXPECT_EQ(Runner("", "tiled").WhyNotRun({"f", {"legacy", "tiled"}, Backend::kCpu, Dtype::kFloat32}),
-            "built without the tiled kernel");
+  EXPECT_EQ(
+      Runner("", "tiled").WhyNotRun({"f", {"legacy", "tiled"}, Backend::kCpu, Dtype::kFloat32}),
+      "built without the tiled kernel");
 }
 
 TEST(Runner, SendsAnOutcomeOnlyTheFirstTime) {

@@ -4,9 +4,9 @@
 #include <cstring>
 
 #include "thaw/check/oracle/sample.h"
-#include "thaw/check/structure/impose.h"
 #include "thaw/check/run/arguments.h"
 #include "thaw/check/run/habits.h"
+#include "thaw/check/structure/impose.h"
 #include "thaw/dispatch/boxed.h"
 #include "thaw/dispatch/promotion.h"
 

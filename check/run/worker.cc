@@ -106,7 +106,8 @@ void Answer(const Bundle& bundle, const Inquiry& inquiry) {
   const internal::TableRow* row =
       op == nullptr ? nullptr : op->FindRow(inquiry.backend, inquiry.dtype);
   for (const std::string& side : inquiry.sides) {
-    if (row == nullptr || row->kernel(side) == nullptr) return Send("built without the " + side + " kernel");
+    if (row == nullptr || row->kernel(side) == nullptr)
+      return Send("built without the " + side + " kernel");
   }
   Send(std::string());
 }

@@ -10,9 +10,9 @@
 #include "thaw/check/cases/conform.h"
 #include "thaw/check/cases/history.h"
 #include "thaw/check/cases/narrow.h"
+#include "thaw/check/cases/pieces.h"
 #include "thaw/check/cases/plans.h"
 #include "thaw/check/cases/work.h"
-#include "thaw/check/cases/pieces.h"
 
 namespace thaw::check {
 namespace {
@@ -63,18 +63,14 @@ class Shrinker {
       if (std::exchange(part(trial), plain) != plain) Try(lead_.sample, trial);
     };
     for (size_t slot = 0; slot < lead_.trial.patterns.size(); ++slot) {
-      reset(
-          [slot](Trial & trial) -> auto& { return trial.patterns[slot]; }, Pattern::kContiguous);
+      reset([slot](Trial& trial) -> auto& { return trial.patterns[slot]; }, Pattern::kContiguous);
     }
-    const auto setting = [&]<typename T>(T cases::Settings::*member) {
-      reset(
-          [member](Trial & trial) -> auto& { return trial.settings.*member; },
-          cases::Settings().*member);
+    const auto setting = [&]<typename T>(T cases::Settings::* member) {
+      reset([member](Trial& trial) -> auto& { return trial.settings.*member; },
+            cases::Settings().*member);
     };
-    reset(
-        [](Trial & trial) -> auto& { return trial.form; }, Trial::Plain(lead_.sample, {}).form);
-    reset(
-        [](Trial & trial) -> auto& { return trial.script; }, std::vector<uint32_t>());
+    reset([](Trial& trial) -> auto& { return trial.form; }, Trial::Plain(lead_.sample, {}).form);
+    reset([](Trial& trial) -> auto& { return trial.script; }, std::vector<uint32_t>());
     setting(&cases::Settings::alias);
     setting(&cases::Settings::threads);
     setting(&cases::Settings::isa);
@@ -272,7 +268,8 @@ class Shrinker {
                         static_cast<double>(Shortened(z.imag, bits)));
     };
     const Values& values = *sampler_.values(argument);
-    for (const Complex128 simpler : {Complex128(1, 0), Complex128(0, 1), shortened(1), shortened(4)}) {
+    for (const Complex128 simpler :
+         {Complex128(1, 0), Complex128(0, 1), shortened(1), shortened(4)}) {
       if (simpler == z) return;
       if (!values.Contains(simpler.real) || !values.Contains(simpler.imag)) continue;
       Sample sample = lead_.sample;

@@ -56,10 +56,10 @@ std::string Program() {
 // The table and the report files. It is made first, so that a bad path is refused before the run.
 class CheckPrinter {
  public:
-  CheckPrinter(const CheckOptions& options, size_t op_width)
+  CheckPrinter(const CheckOptions& options, check::TextReport::Widths widths)
       : json_(OpenReport(options.json_path)),
         junit_(OpenReport(options.junit_path)),
-        text_(op_width, WantsColour()) {}
+        text_(widths, WantsColour()) {}
 
   void Add(const check::RowReport& row) {
     if (!std::exchange(started_, true)) Print(text_.Header());
@@ -97,9 +97,12 @@ int RunCheck(const CheckOptions& options) {
              "CUDA is required, but no CUDA row is selected");
   const std::vector<check::RowKey> rows = check::ThisShard(all);
 
-  size_t op_width = 0;
-  for (const check::RowKey& row : rows) op_width = std::max(op_width, row.op->full_name.size());
-  CheckPrinter output(options, op_width);
+  check::TextReport::Widths widths;
+  for (const check::RowKey& key : rows) {
+    widths.op = std::max(widths.op, key.op->full_name.size());
+    widths.dtype = std::max(widths.dtype, to_string(key.row->dtype).size());
+  }
+  CheckPrinter output(options, widths);
   if (rows.size() < all.size()) {
     Print(Concat({"This shard has ", rows.size(), " of the ", all.size(), " rows.\n"}));
   }

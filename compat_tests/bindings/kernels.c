@@ -13,8 +13,8 @@ void split(float x, float y, float* sum, int* is_less) {
   *is_less = x < y;
 }
 
-int product(enum Fault fault, enum Transpose transpose, int m, int n, int k, const float* a, int lda,
-            const float* b, int ldb, float* c, int ldc) {
+int product(enum Fault fault, enum Transpose transpose, int m, int n, int k, const float* a,
+            int lda, const float* b, int ldb, float* c, int ldc) {
   const int rows = transpose ? k : m;
   if (lda < 1 || lda < rows || ldb < 1 || ldb < k || ldc < 1 || ldc < m) return 1;
   if (fault == kIgnoresLda) lda = rows;

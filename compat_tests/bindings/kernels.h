@@ -24,8 +24,8 @@ int root_e(double x, Estimate* result);
 void split(float x, float y, float* sum, int* is_less);
 
 // Column-major. As BLAS does, it refuses a leading dimension below max(1, rows).
-int product(enum Fault fault, enum Transpose transpose, int m, int n, int k, const float* a, int lda,
-            const float* b, int ldb, float* c, int ldc);
+int product(enum Fault fault, enum Transpose transpose, int m, int n, int k, const float* a,
+            int lda, const float* b, int ldb, float* c, int ldc);
 void add_to(enum Fault fault, int n, const float* x, int incx, float* y, int incy);
 
 void to_blocks(const int8_t* x, Block* blocks, int count);

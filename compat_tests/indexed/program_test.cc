@@ -35,7 +35,8 @@ Tensor Ramp(IntArrayRef sizes) {
 auto Refuses(const std::string& message) { return ThrowsMessage<Error>(HasSubstr(message)); }
 
 TEST(FrontTest, FlagsDecideWhichSizeIsWhich) {
-  EXPECT_THAT(indexed::product(Ramp({2, 3}), Ramp({3, 4}), false, false).sizes(), ElementsAre(2, 4));
+  EXPECT_THAT(indexed::product(Ramp({2, 3}), Ramp({3, 4}), false, false).sizes(),
+              ElementsAre(2, 4));
   EXPECT_THAT(indexed::product(Ramp({3, 2}), Ramp({4, 3}), true, true).sizes(), ElementsAre(2, 4));
   EXPECT_THAT([] { (void)indexed::product(Ramp({2, 3}), Ramp({3, 4}), false, true); },
               Refuses("b must have shape [tb ? N : K, tb ? K : N] with tb ? N : K = 3, "

@@ -24,7 +24,8 @@ inline void Limit(const float* x, int x_step, const float* high, int high_step, 
                   int out_step, int n) {
   for (int64_t i = 0; i < n; ++i) {
     const float value = x[i * x_step];
-    out[i * out_step] = high != nullptr && high[i * high_step] < value ? high[i * high_step] : value;
+    out[i * out_step] =
+        high != nullptr && high[i * high_step] < value ? high[i * high_step] : value;
   }
 }
 

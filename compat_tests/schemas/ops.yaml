@@ -1,6 +1,5 @@
 namespace: schemas
-includes: [compat_tests/schemas/kernels.h]
-include_dirs: [../..]
+includes: [thaw/compat_tests/schemas/kernels.h]
 
 ops:
   - func: biased(Tensor x, Tensor? bias=None) -> Tensor

@@ -13,7 +13,8 @@ long compact(const float* x, long n, float* kept, int fault) {
   return fault == OTHERWISE_FAULTY && n > 2 && count == n ? n + 1 : count;
 }
 
-int compact_with_places(const float* x, long n, float* kept, int* places, unsigned* count, int fault) {
+int compact_with_places(const float* x, long n, float* kept, int* places, unsigned* count,
+                        int fault) {
   if (*count < n) return -1;
   *count = (unsigned)compact(x, n, kept, fault);
   for (long i = 0, k = 0; i < n; ++i) {

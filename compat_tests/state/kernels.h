@@ -1,4 +1,5 @@
-// Kernels with a state or a size of their own. Each takes a `fault`, which is RIGHT for a right one.
+// Kernels with a state or a size of their own. Each takes a `fault`, which is RIGHT for a right
+// one.
 
 #ifndef THAW_COMPAT_TESTS_STATE_KERNELS_H_
 #define THAW_COMPAT_TESTS_STATE_KERNELS_H_
@@ -11,7 +12,8 @@ int fault(void);
 // The positive elements and their places. FAULTY keeps zeros too, and OTHERWISE_FAULTY counts one
 // more than there is room for. They all write beyond what they keep.
 long compact(const float* x, long n, float* kept, int fault);
-int compact_with_places(const float* x, long n, float* kept, int* places, unsigned* count, int fault);
+int compact_with_places(const float* x, long n, float* kept, int* places, unsigned* count,
+                        int fault);
 long true_compact(const double* x, long n, double* kept);
 
 // Reverses n elements by way of a buffer. FAULTY reads that buffer before it writes it, and so is
@@ -21,8 +23,8 @@ reversal* plan_reversal(long n, float* x, float* y);
 void reverse(reversal* plan, const float* x, float* y, int fault);
 void drop_reversal(reversal* plan);
 
-// y[i] = x[i] + x[i - 1]. FAULTY forgets its state in an empty piece, and OTHERWISE_FAULTY reads the
-// last element from before its piece.
+// y[i] = x[i] + x[i - 1]. FAULTY forgets its state in an empty piece, and OTHERWISE_FAULTY reads
+// the last element from before its piece.
 typedef struct {
   float last;
   int started;

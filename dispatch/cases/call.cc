@@ -25,6 +25,10 @@ std::vector<IntArrayRef> SizesOfEach(const Members& members) {
   return sizes;
 }
 
+size_t MemberAt(const Members& members, int64_t element) {
+  return std::ranges::upper_bound(members, element, {}, &Member::start) - members.begin() - 1;
+}
+
 int64_t ElementsIn(const Members& members) {
   return members.empty() ? 0 : members.back().start + internal::Product(members.back().sizes);
 }

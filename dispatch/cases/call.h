@@ -35,6 +35,9 @@ Members MembersOf(const std::vector<Dims>& sizes);
 int64_t ElementsIn(const Members& members);
 std::vector<IntArrayRef> SizesOfEach(const Members& members);
 
+// The place of the member that holds that one of the joined elements.
+size_t MemberAt(const Members& members, int64_t element);
+
 // Views of `joined`, one for each member.
 TensorList Parted(const TensorBase& joined, const Members& members);
 

@@ -145,8 +145,7 @@ Number IndexedCall::At(CallView::Formula formula, int output, int64_t element) {
     int64_t member = 0;
     if (const auto list = values_.members.find(output); list != values_.members.end()) {
       const cases::Members& members = list->second;
-      member = std::ranges::upper_bound(members, element, {}, &cases::Member::start) -
-               members.begin() - 1;
+      member = static_cast<int64_t>(MemberAt(members, element));
       element -= members[member].start;
       waiting[0].second.push_back(member);
     }

@@ -58,7 +58,7 @@ class IndexedCall final : public IndexedView {
   const OpTable& op_;
   const Operands& values_;
   CallView& view_;
-  std::map<size_t, TensorList> lists_;  // By slot.
+  std::map<size_t, TensorList> lists_;        // By slot.
   std::vector<std::vector<Layout>> layouts_;  // By slot, then by member.
   int64_t budget_;
   int64_t implied_ = 0;  // The place among the dimensions under `...`, in row-major order.

@@ -213,13 +213,20 @@ Assessment Judge::CheckSupport(const TensorBase& native) const {
 }
 
 std::string Judge::Name(int64_t element) const {
+  std::string name(NameAt(op_, output_));
   Dims index = AsTensor(inputs_[output_])->sizes();
+  if (const auto list = inputs_.members.find(output_); list != inputs_.members.end()) {
+    const size_t member = MemberAt(list->second, element);
+    name += Concat({"[", member, "]"});
+    index = list->second[member].sizes;
+    element -= list->second[member].start;
+  }
   for (size_t d = index.size(); d-- > 0;) {
     const int64_t size = index[d];
     index[d] = element % size;
     element /= size;
   }
-  return Concat({NameAt(op_, output_), index.empty() ? "" : to_string(IntArrayRef(index))});
+  return Concat({name, index.empty() ? "" : to_string(IntArrayRef(index))});
 }
 
 std::string Judge::DescribeInputs(const Operands& host, int64_t element) const {

@@ -135,7 +135,8 @@ Ruling Leeway::Rule(Point legacy, Point native, TermEvaluator& evaluator, int64_
   }
   if (legacy == native) {
     const bool signs_count = has_signed_zeros() && !legacy.is_complex;
-    return {signs_count && std::signbit(legacy.real) != std::signbit(native.real) ? kDiffer : kAgree};
+    return {signs_count && std::signbit(legacy.real) != std::signbit(native.real) ? kDiffer
+                                                                                  : kAgree};
   }
   if (is_exact()) return {kDiffer};
 

@@ -103,7 +103,8 @@ class ShadowedCall {
     for (size_t slot = 0; slot < given_.size(); ++slot) {
       if (IsOutput(op_, given_, slot)) outputs_.push_back(static_cast<int>(slot));
     }
-    std::ranges::copy_if(outputs_, std::back_inserter(judged_), [&](int output) { return !IsIgnored(output); });
+    std::ranges::copy_if(outputs_, std::back_inserter(judged_),
+                         [&](int output) { return !IsIgnored(output); });
     // Legacy will shorten these, and native needs all their room.
     for (const Decided& each : op_.promises->decided) {
       given_[each.output] = Given(each.output).narrow(0, 0, Given(each.output).size(0));

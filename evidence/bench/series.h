@@ -52,7 +52,7 @@ struct Series {
       return to.work() / std::max(from.work(), 1.0);
     };
     const double factor = growth(*last.rung, rung);
-    const auto extend = [&](double Cost::*part, double least_to_tell) {
+    const auto extend = [&](double Cost::* part, double least_to_tell) {
       double power = 1;
       if (jobs.size() > 1 && last.cost.*part > least_to_tell) {
         const double seen = std::log(last.cost.*part / before.cost.*part) /

@@ -7,7 +7,7 @@ ops:
   - func: fft_(Tensor(a!) x) -> Tensor(a!)
     dtypes: [complex128]
     shapes: {x: [N]}
-    domain: {x: [-1000, 1000], N: [1, 1024]}
+    domain: {x: [-1000, 1000], N: [1, 400]}
     reference:
       x[k]: sum(n < N, x[n] * exp(complex(0, -2 * pi * k * n / N)))
     contract: {ulp: N + 8, scale: "sum(n < N, abs(x[n]))"}

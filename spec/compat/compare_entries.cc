@@ -174,10 +174,13 @@ class BreakFinder {
 
   // It says which dimension each entry of a shape is, and so which calls are valid.
   void CompareAxis(const spec::Op& before, const spec::Op& after) {
-    if (before.axis == after.axis || before.shape_variables.empty() || after.shape_variables.empty()) {
+    if (before.axis == after.axis || before.shape_variables.empty() ||
+        after.shape_variables.empty()) {
       return;
     }
-    const auto show = [](const spec::Op& op) { return op.axis ? op.arguments[*op.axis].name : "none"; };
+    const auto show = [](const spec::Op& op) {
+      return op.axis ? op.arguments[*op.axis].name : "none";
+    };
     if (show(before) != show(after)) {
       Add("axis_changed", {"its axis went from ", show(before), " to ", show(after)});
     }
