@@ -44,9 +44,8 @@ enum class ValueType : uint8_t {
 
 // What the value of an expression depends on, through the names under `where` too.
 struct Reads {
-  // Those whose values or elements it reads. With `= {}`, GCC 12 takes the set for uninitialised.
-  std::set<std::string> arguments = std::set<std::string>();
-  bool element = false;  // A tensor's, outside any reduction.
+  std::set<std::string> arguments = {};  // Those whose values or elements it reads.
+  bool element = false;                  // A tensor's, outside any reduction.
   bool reduction = false;
   bool size = false;     // A shape symbol, or the size of a tensor or a list.
   bool indexed = false;  // It has an index, a range, a result, or a subscript but of a list.

@@ -21,7 +21,12 @@ UNOPTIMISED = ["-O0", "-U_FORTIFY_SOURCE"]
 # How far the framework is optimised: a package has the level of the nearest folder that is listed.
 # A newcomer waits for all of it to compile, so a level is only as high as pays for itself.
 _FULL = []  # It runs for each element, or in each call of a user's program.
-_BRISK = ["-O1"]  # For each case, or each op of a large file.
+_BRISK = [
+    # For each case, or each op of a large file.
+    "-O1",
+    # At this level GCC 12 takes empty sets and optionals for uninitialised.
+    "-Wno-maybe-uninitialized",
+]
 _LEVELS = {
     "c_api": _FULL,
     "check": _BRISK,

@@ -12,6 +12,8 @@
 namespace thaw::check {
 namespace {
 
+using internal::Number;
+
 constexpr char kProductKeys[] =
     "shapes: {a: [M, K], b: [K, N], out: [M, N]}, "
     "reference: {'out[i, j]': 'sum(k < K, a[i, k] * b[k, j])'}";
