@@ -49,6 +49,8 @@ class Hash {
   void Add(const Contract& contract) {
     Add({static_cast<int>(contract.kind), contract.ulp, contract.rtol, contract.atol});
     Add(contract.scale);
+    if (contract.accumulate) Add({"accumulate", contract.accumulate->digits, contract.accumulate->range});
+    if (contract.operands) Add({"operands", contract.operands->digits, contract.operands->range});
   }
 
   void Add(const Divergence& divergence) {
@@ -132,6 +134,10 @@ std::string Fingerprint(const Op& op) {
   }
   for (const std::string& name : op.scratch) hash.Add({"scratch", name});
   for (const auto& [name, condition] : op.written) hash.Add({"written", name, condition});
+  for (const Side side : internal::kBothSides) {
+    const Invariants& of = op.invariants[side];
+    if (!of.empty()) hash.Add({side, of.layout, of.threads, of.isa, of.position, internal::Join(of.sizes)});
+  }
   return hash.Hex();
 }
 

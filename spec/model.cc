@@ -27,6 +27,18 @@ std::optional<int> DimensionOf(const Shape& shape, std::string_view name) {
   return static_cast<int>(found - (from_end ? shape.end() : shape.begin()));
 }
 
+Precision WorkingPrecision(Dtype row, Dtype result) {
+  const auto is_narrow = [](Dtype dtype) {
+    return !internal::IsIntegral(dtype) && internal::PartDtype(dtype) != Dtype::kFloat64;
+  };
+  const Dtype dtype = is_narrow(row) || is_narrow(result) ? Dtype::kFloat32 : Dtype::kFloat64;
+  return {internal::DtypeInfo::Of(dtype).digits, dtype};
+}
+
+bool Row::has_contract(Contract::Kind kind) const {
+  return std::ranges::count(native_contracts, kind, &Contract::kind) > 0;
+}
+
 Dtype Result::DtypeIn(Dtype row) const {
   const auto own = dtype_by_row.find(row);
   return own != dtype_by_row.end() ? own->second : dtype.value_or(row);

@@ -142,14 +142,39 @@ struct Part {
   bool recurs = false;  // Whether it uses its own elements.
 };
 
+// A floating-point format that a kernel may compute in, which need not be a dtype.
+struct Precision {
+  friend bool operator==(const Precision&, const Precision&) = default;
+
+  int digits;
+  Dtype range;  // Whose exponents it has.
+};
+
+// What `auto` takes a kernel to compute a result in: the narrower of its dtype and the row's, but no
+// less than float32.
+Precision WorkingPrecision(Dtype row, Dtype result);
+
 struct Contract {
-  enum class Kind : uint8_t { kExact, kUlp, kTolerance, kNoWorseThanLegacy, kDistribution, kAny };
+  enum class Kind : uint8_t { kExact, kUlp, kTolerance, kNoWorseThanLegacy, kDistribution, kAny, kAuto };
 
   Kind kind = Kind::kExact;
   Expr ulp;                   // For kUlp.
   std::optional<Expr> scale;  // For kUlp.
   double rtol = 0;            // For kTolerance.
   double atol = 0;
+  std::optional<Precision> accumulate = {};  // For kAuto.
+  std::optional<Precision> operands = {};
+};
+
+// What the bits of a side's results must not depend on.
+struct Invariants {
+  bool empty() const { return !layout && !threads && !isa && !position && sizes.empty(); }
+
+  bool layout = false;
+  bool threads = false;
+  bool isa = false;
+  bool position = false;
+  std::vector<std::string> sizes = {};  // Shape symbols.
 };
 
 struct LayoutNeeds {
@@ -239,6 +264,9 @@ struct Row {
   const std::vector<Contract>& contracts(Side side) const {
     return side == Side::kLegacy ? legacy_contracts : native_contracts;
   }
+
+  // Whether any output of native has such a contract.
+  bool has_contract(Contract::Kind kind) const;
 
   // Whether that side's contract for the output is `any`.
   bool allows_any(Side side, size_t output) const {
@@ -365,6 +393,7 @@ struct Op {
   std::vector<std::string> without_reference;
   std::optional<Binding> reference_call;
   std::vector<Postcondition> ensures;
+  BySide<Invariants> invariants;
   // A binding that rewrites the values of each case, for inputs that a domain cannot describe.
   std::map<Dtype, Binding> cases;
   std::vector<Divergence> divergences;

@@ -34,6 +34,7 @@ void ReadComplex(Op& op);
 void ReadAxis(const Node& node, Op& op);
 void ReadDomain(const Fields& fields, Op& op);
 void ReadSizes(const Fields& fields, Op& op);
+void ReadInvariants(const Fields& fields, Op& op);
 
 // A binding for each of the op's dtypes, or a map of them by dtype.
 std::map<Dtype, Binding> ReadBindings(const Node& node, const TypeNames& type_names, const Op& op);

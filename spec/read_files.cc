@@ -20,7 +20,7 @@ Op ReadOp(const Node& node, const TypeNames& type_names) {
       {"func",      "doc",       "variants",  "operator", "forward",         "kind",
        "promotion", "dtypes",    "types",     "hints",    "shapes",          "requires",
        "domain",    "where",     "reference", "contract", "legacy_contract", "divergences",
-       "cases",     "structure", "axis",      "sizes",    "ensures",         "dispatch",
+       "cases",     "structure", "axis",      "sizes",    "ensures", "invariant",         "dispatch",
        "keep",      "chunks",    "capacity",  "scratch",  "written"});
   Op op;
   ReadSignature(fields, op);

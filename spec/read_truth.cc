@@ -33,6 +33,33 @@ double ReadTolerance(const Node* node) {
   return value;
 }
 
+std::optional<Precision> ReadPrecision(const Node* node) {
+  constexpr Precision kTensorFloat = {11, Dtype::kFloat32};
+  if (node == nullptr) return std::nullopt;
+  const std::string name = internal::Lower(node->AsText("a dtype").text);
+  if (name == "tfloat32" || name == "tf32") return kTensorFloat;
+  const std::optional<Dtype> dtype = internal::ParseDtype(name);
+  if (!dtype || internal::IsIntegral(*dtype)) {
+    FailAt(node->at(), {"expected a floating-point dtype or tfloat32, got \"", name, "\""});
+  }
+  return Precision{internal::DtypeInfo::Of(internal::PartDtype(*dtype)).digits, internal::PartDtype(*dtype)};
+}
+
+// `terms` is what stands under the key `auto`, if anything does.
+Contract ReadAuto(const Location& at, const Node* terms, const Op& op) {
+  if (op.kind == Kind::kRandom) FailAt(at, {"a random op's contract cannot be auto; expected distribution"});
+  if (!op.has_reference()) {
+    FailAt(at, {"auto derives the tolerance from the op's `reference`, and there is none"});
+  }
+  Contract contract;
+  contract.kind = Contract::Kind::kAuto;
+  if (terms == nullptr || terms->is_null()) return contract;
+  const Fields fields(*terms, "the terms of auto", {"accumulate", "operands"});
+  contract.accumulate = ReadPrecision(fields.Find("accumulate"));
+  contract.operands = ReadPrecision(fields.Find("operands"));
+  return contract;
+}
+
 Contract ReadContract(const Node& node, const Op& op, const FormulaReader& formulas,
                       const std::string& result) {
   Contract contract;
@@ -40,7 +67,8 @@ Contract ReadContract(const Node& node, const Op& op, const FormulaReader& formu
     const Text name = node.AsText("a contract");
     CheckKnown(
         name, "contract",
-        {"exact", "no_worse_than_legacy", "distribution", "any", "{ulp: N}", "{rtol: R, atol: A}"});
+        {"exact", "auto", "no_worse_than_legacy", "distribution", "any", "{ulp: N}", "{rtol: R, atol: A}"});
+    if (name.text == "auto") return ReadAuto(name.at, nullptr, op);
     if (name.text == "no_worse_than_legacy") contract.kind = Contract::Kind::kNoWorseThanLegacy;
     if (name.text == "distribution") contract.kind = Contract::Kind::kDistribution;
     if (name.text == "any") contract.kind = Contract::Kind::kAny;
@@ -50,6 +78,9 @@ Contract ReadContract(const Node& node, const Op& op, const FormulaReader& formu
     if (name.text == "distribution" && op.kind != Kind::kRandom) {
       FailAt(name.at, {"the distribution contract needs kind: random"});
     }
+  } else if (HasAnyKey(node, {"auto"})) {
+    const Fields fields(node, "a contract", {"auto"});
+    return ReadAuto(node.at(), fields.Find("auto"), op);
   } else if (HasAnyKey(node, {"ulp", "scale"})) {
     const Fields fields(node, "a ULP contract", {"ulp", "scale"});
     contract.kind = Contract::Kind::kUlp;
@@ -84,7 +115,7 @@ ScopedContract Narrow(ScopedContract outer, const Text& key, const Op& op) {
     set(outer.dtype, dtype);
   } else {
     std::vector<std::string> known = op.outputs();
-    known.insert(known.end(), {"ulp", "rtol", "atol", "CPU", "CUDA", "default"});
+    known.insert(known.end(), {"auto", "ulp", "rtol", "atol", "CPU", "CUDA", "default"});
     for (const std::string& name : internal::NamesOf(internal::kAllDtypes)) known.push_back(name);
     CheckKnown(key, "key", known);
   }
@@ -93,7 +124,7 @@ ScopedContract Narrow(ScopedContract outer, const Text& key, const Op& op) {
 
 void ReadContracts(const Node& node, const Op& op, ScopedContract outer,
                    std::vector<ScopedContract>& contracts) {
-  if (!node.is_map() || HasAnyKey(node, {"ulp", "scale", "rtol", "atol"})) {
+  if (!node.is_map() || HasAnyKey(node, {"auto", "ulp", "scale", "rtol", "atol"})) {
     outer.node = node;
     contracts.push_back(std::move(outer));
     if (contracts.size() > kMostContracts)
@@ -147,8 +178,14 @@ void AssignContracts(const Fields& fields, const FormulaReader& formulas, Op& op
                 ", or a `default`"});
       }
       ScopedContract* own = Choose(legacy, row, result);
-      row.native_contracts.push_back(read(*contract, result));
-      row.legacy_contracts.push_back(read(own == nullptr ? *contract : *own, result));
+      const auto for_row = [&](const Contract& any_row) {
+        const auto named = std::ranges::find(op.results, result, &Result::name);
+        const bool is_integer = internal::IsIntegral(op.DtypeOf(result, row.dtype)) &&
+                                (named == op.results.end() || !named->dtype_argument);
+        return any_row.kind == Contract::Kind::kAuto && is_integer ? Contract() : any_row;
+      };
+      row.native_contracts.push_back(for_row(read(*contract, result)));
+      row.legacy_contracts.push_back(for_row(read(own == nullptr ? *contract : *own, result)));
     }
   }
   // One that no row uses may still have a mistake.
@@ -279,6 +316,7 @@ void ReadTruth(const Fields& fields, const TypeNames& type_names, Op& op) {
   fields.Try([&] { ReadDomain(fields, op); });
   fields.Try([&] { ReadSizes(fields, op); });
   formulas.ReadWhere(fields);
+  fields.Try([&] { ReadInvariants(fields, op); });
   bool has_keys = true;
   if (const Node* reference = fields.Find("reference")) {
     has_keys = fields.Try([&] { ReadReference(*reference, formulas, op); });
@@ -287,7 +325,10 @@ void ReadTruth(const Fields& fields, const TypeNames& type_names, Op& op) {
     fields.Try([&] { op.ensures.push_back(ReadPostcondition(item, formulas, type_names, op)); });
   }
   // What follows may use the indices of a key that could not be read.
-  if (!has_keys && fields.Require("reference").is_map()) return;
+  if (!has_keys) {
+    if (fields.Require("reference").is_map()) return;
+    op.reference_call.emplace();  // So that `auto` does not add that there is none.
+  }
   for (const Node& item : fields.List("divergences")) {
     fields.Try([&] { op.divergences.push_back(ReadDivergence(item, formulas, op)); });
   }

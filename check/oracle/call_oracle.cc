@@ -2,7 +2,10 @@
 #include <algorithm>
 #include <cfenv>
 #include <cmath>
+#include <map>
+#include <memory>
 #include <optional>
+#include <random>
 #include <span>
 #include <utility>
 
@@ -22,10 +25,23 @@ struct Mishaps {
   std::vector<TensorBase> own_nans;
 };
 
+// All the outputs, as Oracle::WithInputsMoved gives one; none if the call fails.
+using Move = std::function<std::vector<TensorBase>(double share, int turn)>;
+
 class CallOracle final : public GivenOracle {
  public:
-  CallOracle(const Formulas& formulas, const TensorBase& values, Mishaps mishaps)
-      : GivenOracle(formulas, values), formulas_(formulas), mishaps_(std::move(mishaps)) {}
+  CallOracle(const Formulas& formulas, const TensorBase& values, Mishaps mishaps, Move move)
+      : GivenOracle(formulas, values),
+        formulas_(formulas),
+        sizes_(values.sizes()),
+        mishaps_(std::move(mishaps)),
+        move_(std::move(move)) {}
+
+  TensorBase WithInputsMoved(double share, int turn) override {
+    const std::vector<TensorBase> outputs = move_(share, turn);
+    const size_t output = formulas_.output();
+    return outputs.empty() || outputs[output].sizes() != sizes_ ? TensorBase() : outputs[output];
+  }
 
   Reliability ReliabilityAt(Position at) override {
     using enum Reliability;
@@ -48,7 +64,9 @@ class CallOracle final : public GivenOracle {
   }
 
   const Formulas& formulas_;
+  Dims sizes_;
   Mishaps mishaps_;
+  Move move_;
 };
 
 // The front does this for a kernel, of any op but a custom one.
@@ -112,6 +130,51 @@ bool AreLarge(const Sample& wide) {
   return most * most * static_cast<double>(wide.size()) >= kFirstGap;
 }
 
+// An input stays within its domain, and one that `cases` or a structure has ordered stays so.
+Sample MovedInputs(const Sample& sample, double share, int turn) {
+  Sample wide = Widened(sample).value();
+  const spec::Op& op = *sample.op;
+  std::mt19937_64 random(sample.seed + turn);
+  const auto factor = [&] { return 1 + share * (turn == 0 ? 1 : std::uniform_real_distribution(-1.0, 1.0)(random)); };
+  for (size_t i = 0; i < wide.inputs.size(); ++i) {
+    const auto domain = op.domain.find(op.arguments[i].name);
+    const auto move = [&](double& x, double by) {
+      const auto is_within = [&](double y) {
+        return domain == op.domain.end() || (y >= domain->second.low && y <= domain->second.high);
+      };
+      x *= is_within(x * by) ? by : is_within(x / by) ? 1 / by : 1;
+    };
+    if (auto* real = std::get_if<double>(&wide.inputs[i].value); real && op.arguments[i].type == spec::Type::kFloat) {
+      if (turn > 0) move(*real, factor());
+    }
+    const TensorBase* given = sample.inputs[i].tensor();
+    if (given == nullptr || internal::IsIntegral(given->dtype())) continue;
+    const bool is_ordered = op.arguments[i].structure.is_ordered();
+    if (op.cases.contains(sample.dtype) && AllNumbers(*given, [](Number x) { return x == std::rint(x); }) &&
+        !op.domain.contains(op.arguments[i].name)) {
+      continue;  // They may be indices.
+    }
+    const double common = factor();
+    for (double& x : ElementsOf(wide.inputs[i])) move(x, is_ordered ? common : factor());
+  }
+  return wide;
+}
+
+// It keeps its answers, since each output and each side asks for the same ones.
+Move MoveOf(const Sample& sample, const Invoke& invoke, const std::vector<TensorBase>& unmoved) {
+  auto known = std::make_shared<std::map<std::pair<double, int>, std::vector<TensorBase>>>();
+  return [=](double share, int turn) {
+    if (share == 0) return unmoved;
+    const auto [answer, is_new] = known->try_emplace({share, turn});
+    try {
+      if (is_new) answer->second = invoke(MovedInputs(sample, share, turn)).outputs;
+    } catch (const Error&) {
+      return std::vector<TensorBase>();  // These inputs are not the row's, so that is no mistake.
+    }
+    return answer->second;
+  };
+}
+
 TensorBase DrawFromCall(Sample wide, const Invoke& invoke, size_t output, Dtype dtype, int calls) {
   const int64_t size = Product(wide.outputs[output].sizes);
   const TensorBase draws = TensorBase::empty({size * calls}, dtype);
@@ -151,8 +214,9 @@ Consultation ConsultCall(const Sample& sample, const Invoke& invoke) {
     mishaps.own_nans = alike ? clean.outputs : returned.outputs;
   }
 
-  const auto oracle = [outputs = returned.outputs, mishaps](Formulas& formulas) {
-    return std::make_unique<CallOracle>(formulas, outputs[formulas.output()], mishaps);
+  const auto oracle = [outputs = returned.outputs, mishaps,
+                       move = MoveOf(sample, invoke, returned.outputs)](Formulas& formulas) {
+    return std::make_unique<CallOracle>(formulas, outputs[formulas.output()], mishaps, move);
   };
   const auto draw = [wide = *wide, invoke, outputs = sample.outputs](size_t output, int calls) {
     return DrawFromCall(wide, invoke, output, outputs[output].dtype, calls);

@@ -11,7 +11,7 @@ Formulas::Formulas(const Sample& sample, size_t output,
                    const std::vector<const spec::Expr*>& clauses, SharedFormulas* shared)
     : sample_(sample),
       output_(output),
-      real_(sample.op->has_complex ? std::make_unique<RealSample>(sample, clauses) : nullptr),
+      real_(sample.op->has_complex ? std::make_shared<RealSample>(sample, clauses) : nullptr),
       program_(real_ ? real_->sample() : sample, sample.outputs[output].dtype),
       frame_(Compile(clauses)),
       evaluator_(program_, frame_),
@@ -20,7 +20,30 @@ Formulas::Formulas(const Sample& sample, size_t output,
   if (!sample.op->reference.empty()) reference_ = ids_.at(&sample.op->reference[output]);
 }
 
+Formulas::Formulas(const Formulas& model, const Derive& derive)
+    : sample_(model.sample_),
+      output_(model.output_),
+      real_(model.real_),
+      program_(model.program_),
+      derived_(DeriveIn(model.indexed() ? model.indexed_->program() : program_, model, derive)),
+      frame_(model.frame_),
+      evaluator_(program_, frame_),
+      batches_(evaluator_, evaluator_) {
+  if (model.indexed()) indexed_ = std::make_unique<IndexedOutput>(*model.indexed_, frame_);
+}
+
 Formulas::~Formulas() = default;
+
+Program::Id Formulas::DeriveIn(Program& program, const Formulas& model, const Derive& derive) {
+  const Program::Id first = model.indexed() ? kFirstIndexed : 0;
+  std::vector<Program::Id> parts = {model.reference_ - first};
+  if (const spec::Expr* imaginary = ImaginaryPartOf(sample_.op->reference[output_])) {
+    // One that has no indices beside a real part that has is a constant.
+    const Program::Id id = model.ids_.at(imaginary);
+    if (IsIndexed(id) == model.indexed()) parts.push_back(id - first);
+  }
+  return first + derive(program, parts);
+}
 
 void Formulas::Add(const spec::Expr& name, const spec::Expr& expr) {
   if (expr.reads.indexed) {

@@ -1,6 +1,7 @@
 #ifndef THAW_CHECK_ORACLE_FORMULAS_H_
 #define THAW_CHECK_ORACLE_FORMULAS_H_
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <tuple>
@@ -25,7 +26,13 @@ class Formulas {
   // The op's reference, if that is an expression, and `clauses`. Throws if they do not line up.
   Formulas(const Sample& sample, size_t output, const std::vector<const spec::Expr*>& clauses,
            SharedFormulas* shared = nullptr);
+  // Those of `model` that have no indices, and a node that is made from the reference's formula: from
+  // its one part, or from its real and its imaginary one.
+  using Derive = std::function<Program::Id(Program&, const std::vector<Program::Id>& parts)>;
+  Formulas(const Formulas& model, const Derive& derive);
   ~Formulas();
+
+  Program::Id derived() const { return derived_; }
 
   const Sample& sample() const { return sample_; }
   size_t output() const { return output_; }
@@ -92,6 +99,7 @@ class Formulas {
   // The ids of the IndexedProgram's nodes are raised by this.
   static constexpr Program::Id kFirstIndexed = 1 << 30;
 
+  Program::Id DeriveIn(Program& program, const Formulas& model, const Derive& derive);
   Frame Compile(const std::vector<const spec::Expr*>& clauses);
   // `name` is what callers know `expr` by: itself, or the complex formula that it is a part of.
   void Add(const spec::Expr& name, const spec::Expr& expr);
@@ -110,10 +118,11 @@ class Formulas {
 
   const Sample& sample_;
   size_t output_;
-  std::unique_ptr<RealSample> real_;  // What the program sees, if the op has complex numbers.
+  std::shared_ptr<RealSample> real_;  // What the program sees, if the op has complex numbers.
   Program program_;
   std::map<const spec::Expr*, Program::Id> ids_;
   std::vector<std::pair<const spec::Expr*, const spec::Expr*>> with_indices_;  // As Add took them.
+  Program::Id derived_ = -1;
   Frame frame_;
   Evaluator evaluator_;
   std::tuple<Batch<double>, Batch<long double>> batches_;

@@ -18,6 +18,12 @@ class IndexedOutput {
   IndexedOutput(std::shared_ptr<IndexedEvaluator> evaluator, size_t output, const Frame& frame,
                 const std::vector<const spec::Expr*>& formulas);
 
+  // For a node that is derived from those of `model`.
+  IndexedOutput(const IndexedOutput& model, const Frame& frame)
+      : evaluator_(model.evaluator_), output_(model.output_), frame_(frame), work_(model.work_) {}
+
+  IndexedProgram& program() const { return evaluator_->program(); }
+
   // Of each of those in turn.
   const std::vector<Program::Id>& ids() const { return ids_; }
   const Work& work() const { return work_; }

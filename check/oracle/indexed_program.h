@@ -94,6 +94,8 @@ struct Loop {
 };
 
 class IndexedProgram final : public Program {
+  friend Derivation;
+
  public:
   struct Facts {
     bool is_light() const { return weight < kHeavy; }

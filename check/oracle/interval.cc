@@ -231,6 +231,10 @@ template <typename Real>
 Interval<Real> Arithmetic<Real>::Apply(Primitive operation, const Value& a, const Value& b,
                                        const DtypeInfo& format) {
   using R = Rules<Real>;
+  if (operation == kNoise || operation == kReach) {
+    const Real most = IsNan(a.low) || R::IsUnknown(a) ? Real(internal::kInfinity) : R::Abs(a).high;
+    return {operation == kNoise ? -most : most, most};
+  }
   const bool points = R::IsPoint(a) && R::IsPoint(b);
   if (!points && (R::IsUnknown(a) || R::IsUnknown(b))) return Unknown();
   switch (operation) {

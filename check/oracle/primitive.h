@@ -67,6 +67,9 @@ enum class Primitive : uint8_t {
 
   kRoundToDtype, kWrap,
 
+  // For bounds on errors: any number from -|a| to |a|, and exactly the most that |a| may be.
+  kNoise, kReach,
+
   // These are the evaluator's own.
   kConstant, kLiteral, kElement, kWeight, kSelect,
 

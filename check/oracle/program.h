@@ -18,7 +18,11 @@
 
 namespace thaw::check {
 
+class Derivation;
+
 class Program {
+  friend Derivation;
+
  public:
   using Id = int;
 

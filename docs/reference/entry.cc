@@ -140,6 +140,8 @@ std::string Describe(const Contract& contract) {
       return Concat({"rtol ", contract.rtol, ", atol ", contract.atol});
     case Contract::Kind::kNoWorseThanLegacy:
       return "no worse than legacy";
+    case Contract::Kind::kAuto:
+      return "auto";
     case Contract::Kind::kAny:
       return "any result that meets `ensures`";
     case Contract::Kind::kDistribution:

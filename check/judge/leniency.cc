@@ -1,0 +1,112 @@
+#include "thaw/check/judge/leniency.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "thaw/check/cases/variants.h"
+#include "thaw/check/run/random.h"
+
+namespace thaw::check {
+namespace {
+
+// Two kernels that do the same arithmetic in different orders leave the range within this factor of
+// each other's inputs.
+constexpr Number kSameRange = 16;
+
+constexpr int kJitters = 8;
+// A stable kernel's error is within this many times the greatest effect of those jitters.
+constexpr Number kStable = 8;
+
+}  // namespace
+
+bool Leniency::Excuses(const Entrant& entrant) {
+  Allowance& allowance = *entrant.terms->allowance();
+  const Position at = lineup_.at();
+  if (allowance.IsIn(Peril::kOrder, at)) return true;
+  const bool is_legacy = entrant.side() == Side::kLegacy;
+  const Entrant* legacy = is_legacy ? &entrant : lineup_.Opponent(entrant);
+  if (legacy == nullptr || !lineup_.ledger().row().has(Side::kNative)) return FormulaSuffers(entrant);
+  return (allowance.IsIn(Peril::kExtreme, at) || FormulaSuffers(entrant)) &&
+         (is_legacy || LegacySuffers(*legacy, entrant));
+}
+
+bool Leniency::ExcusesGap(const Entrant& legacy, const Entrant& native) {
+  Allowance& allowance = *native.terms->allowance();
+  return allowance.IsIn(Peril::kOrder, lineup_.at()) ||
+         (!lineup_.Got(legacy).point().is_finite() && allowance.IsIn(Peril::kExtreme, lineup_.at()));
+}
+
+bool Leniency::FormulaSuffers(const Entrant& entrant) {
+  Allowance& allowance = *entrant.terms->allowance();
+  const Position at = lineup_.at();
+  if (allowance.IsIn(Peril::kOverflow, at)) return true;
+  const Point got = lineup_.Got(entrant).point();
+  const Point truth = lineup_.TrueValue();
+  if (!truth.is_finite()) return false;
+  const Number usual = allowance.At(at);
+  const Number widened = allowance.WithUnderflowAt(at);
+  if (got.is_finite()) return (got - truth).modulus() <= entrant.terms->WithRounding(widened, truth.modulus());
+  if (std::isinf(widened) && !std::isinf(usual)) return true;
+  // A difference that has lost every digit may end under a root, or as a divisor.
+  return allowance.may_be_unstable() && usual > truth.modulus() && usual > kStable * Sensitivity();
+}
+
+bool Leniency::LegacySuffers(const Entrant& legacy, const Entrant& native) {
+  const Position at = lineup_.at();
+  if (lineup_.Judge(Side::kNative, lineup_.Got(legacy), /*quickly=*/true).standing != contract::Standing::kMeets) {
+    return true;
+  }
+  for (const Number factor : {kSameRange, 1 / kSameRange}) {
+    if (scaled_.size() == 2) break;
+    scaled_.emplace_back(lineup_, Moved(lineup_.sample(), [=](const auto& /*format*/) { return factor; }),
+                         visit_, /*with_legacy=*/true);
+  }
+  return std::ranges::any_of(scaled_, [&](Variant& scaled) {
+    const std::optional<Element> got = scaled.Legacy(at);
+    return got && scaled.Judge(*got, native.terms->contract(), at) == contract::Standing::kBreaks;
+  });
+}
+
+Number Leniency::Sensitivity() {
+  const Sample& sample = lineup_.sample();
+  const Dtype dtype = sample.outputs[lineup_.formulas().output()].dtype;
+  const Number roundings =
+      std::ldexp(static_cast<Number>(lineup_.formulas().terms() + 2), 3 - spec::WorkingPrecision(sample.dtype, dtype).digits);
+  while (jittered_.size() < kJitters) {
+    Random random = Random(sample.seed).Fork(jittered_.size());
+    const auto next = [&](const internal::DtypeInfo& format) {
+      return 1 + std::clamp<Number>(roundings, 2 * format.epsilon, 0.25) * (2 * random.Unit() - 1);
+    };
+    jittered_.emplace_back(lineup_, Moved(sample, next), visit_, /*with_legacy=*/true);
+  }
+  const Point truth = lineup_.TrueValue();
+  Number most = roundings * truth.modulus();
+  for (const Variant& jittered : jittered_) {
+    if (jittered.oracle() == nullptr) return internal::kInfinity;
+    const Number gap = (jittered.oracle()->ValueAt(lineup_.at()) - truth).modulus();
+    most = std::isnan(gap) ? internal::kInfinity : std::max(most, gap);
+  }
+  return most;
+}
+
+bool Leniency::LosesNeedlessly(const Entrant& entrant) {
+  const Entrant* legacy = lineup_.Opponent(entrant);
+  if (legacy == nullptr || !entrant.terms->doubts_gross_errors()) return false;
+  const Point got = lineup_.Got(entrant).point();
+  const Point before = lineup_.Got(*legacy).point();
+  if (!((got - before).modulus() > Terms::Gross(before.modulus()) / 2)) return false;
+  const Point truth = lineup_.TrueValue();
+  const Number error = (got - truth).modulus();
+  const auto is_far_closer = [&](Point value, Point to) { return (value - to).modulus() <= error / kStable; };
+  if (!(error > entrant.terms->WithRounding(Terms::Gross(truth.modulus()), truth.modulus())) ||
+      !is_far_closer(before, truth) || error <= kStable * Sensitivity()) {
+    return false;
+  }
+  // Legacy may be as unstable, and have been lucky.
+  return std::ranges::all_of(jittered_, [&](const Variant& jittered) {
+    const std::optional<Element> near = jittered.Legacy(lineup_.at());
+    return near && is_far_closer(near->point(), jittered.oracle()->ValueAt(lineup_.at()));
+  });
+}
+
+}  // namespace thaw::check
