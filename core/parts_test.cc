@@ -47,7 +47,7 @@ TEST_P(ComplexTensor, NeverLosesItsImaginaryParts) {
 }
 
 TEST_P(ComplexTensor, ShowsItsPartsAsViews) {
-  EXPECT_EQ(internal::RealParts(Square()).to_vector<double>(), std::vector({1, 0.1, 3., 7.}));
+  EXPECT_EQ(internal::RealParts(Square()).to_vector<double>(), std::vector({1., 0.1, 3., 7.}));
   EXPECT_EQ(internal::ImaginaryParts(Square()).to_vector<double>(),
             std::vector({-2., 6., 4., 1e300}));
   EXPECT_EQ(internal::PartsOf(Square().select(1, 1)).to_vector<double>(),

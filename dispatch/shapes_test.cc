@@ -32,8 +32,8 @@ TEST_F(ShapeSolverTest, TheLastEntryStandsAtTheAxis) {
   solver_.SetAxis("dim", -3);
   ASSERT_TRUE(solver_.Match(rows, {2, 3, 4}));
   solver_.Set(3, {7});
-  EXPECT_THAT(solver_.Resolve(Entries{kRest, {kExpr, 3, "M + 5", true}}), ElementsAre(7, 3, 4));
-  EXPECT_THAT(solver_.Resolve(Entries{kRest}), ElementsAre(3, 4));
+  EXPECT_EQ(solver_.Resolve(Entries{kRest, {kExpr, 3, "M + 5", true}}), Dims({7, 3, 4}));
+  EXPECT_EQ(solver_.Resolve(Entries{kRest}), Dims({3, 4}));
   EXPECT_EQ(AxesOf(rows, {2, 3, 4}, -3)[0], (Axis{"M", 2}));
   EXPECT_FALSE(solver_.Match(rows, {2, 3}));
 }

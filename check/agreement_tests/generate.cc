@@ -22,6 +22,7 @@ int main() {
   const std::string code = thaw::codegen::Fill(
       R"(
 #include "thaw/check/agreement_tests/compiled.h"
+#include "thaw/dispatch/front_arguments.h"
 
 namespace thaw::check {
 

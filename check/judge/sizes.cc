@@ -67,10 +67,10 @@ class SizeJudge {
   std::optional<bool> Relates(const SizeGroup& group, size_t size, Operation relation,
                               int64_t number) const {
     const spec::Expr& formula = op_.decided[size].reference.value();
-    const spec::Expr literal = {
-        .text = std::to_string(number),
-        .literal = {static_cast<uint64_t>(number), 1, static_cast<double>(number),
-                    static_cast<Number>(number)}};
+    spec::Expr literal;
+    literal.text = std::to_string(number);
+    literal.literal = {static_cast<uint64_t>(number), 1, static_cast<double>(number),
+                       static_cast<Number>(number)};
     const spec::Expr condition = {.operation = relation,
                                   .type = spec::ValueType::kTruth,
                                   .reads = formula.reads,

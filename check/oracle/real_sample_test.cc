@@ -37,7 +37,7 @@ TEST(ComplexOracleTest, FunctionsAreThoseOfCInEachQuadrantAndOnBothSidesOfEachCu
       if (a + b > 0) points.insert(points.end(), {{a, b}, {a, -b}, {-a, b}, {-a, -b}});
     }
   }
-  constexpr Exact kW(1.5, -2);
+  static constexpr Exact kW(1.5, -2);
   const std::pair<const char*, Exact (*)(Exact)> functions[] = {
 #define THAW_X(name)                                           \
   {                                                            \

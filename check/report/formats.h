@@ -16,6 +16,10 @@ class TextReport {
  public:
   // The lengths of the longest names in the table.
   struct Widths {
+    Widths With(std::string_view name, Dtype of) const {
+      return {std::max(op, name.size()), std::max(dtype, to_string(of).size())};
+    }
+
     size_t op = 2;
     size_t dtype = 8;
   };

@@ -98,10 +98,7 @@ int RunCheck(const CheckOptions& options) {
   const std::vector<check::RowKey> rows = check::ThisShard(all);
 
   check::TextReport::Widths widths;
-  for (const check::RowKey& key : rows) {
-    widths.op = std::max(widths.op, key.op->full_name.size());
-    widths.dtype = std::max(widths.dtype, to_string(key.row->dtype).size());
-  }
+  for (const check::RowKey& key : rows) widths = widths.With(key.op->full_name, key.row->dtype);
   CheckPrinter output(options, widths);
   if (rows.size() < all.size()) {
     Print(Concat({"This shard has ", rows.size(), " of the ", all.size(), " rows.\n"}));
@@ -118,7 +115,7 @@ int RunCheck(const CheckOptions& options) {
 
 int RunReplay(const std::string& case_path, const CheckOptions& options) {
   const cases::SavedCase saved = check::ReadCase(case_path);
-  CheckPrinter output(options, saved.op.size());
+  CheckPrinter output(options, check::TextReport::Widths().With(saved.op, saved.dtype));
   const check::Subject subject = build::LoadSubject(
       options.files.empty() ? check::FindDeclarations(case_path, saved) : options.files,
       [&](const check::Subject&) { return build::OpNames{saved.op}; });

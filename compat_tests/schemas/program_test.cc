@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "thaw/c_api/c_api.h"
+#include "thaw/c_api.h"
 #include "thaw/compat_tests/schemas/kernels.h"
 #include "thaw/core/testing.h"
 
