@@ -71,9 +71,9 @@ TEST_F(ShapeSolverTest, AnExpressionMatchesAnySizeUntilItIsSet) {
   EXPECT_TRUE(solver_.Match(Entries{kNext, kM}, {9, 3}));
   solver_.Set(kNext.variable, {solver_.size(kM.variable) + 1});
   EXPECT_TRUE(solver_.Match(Entries{kNext}, {4}));
-  EXPECT_THAT(
-      [&] { solver_.CheckArgument("x", Entries{kNext, kM, kD}, {9, 3}); },
-      ThrowsMessage<Error>(StrEq("f: x must have shape [M + 1, M, ...D] with M = 3, got [9, 3]")));
+  EXPECT_THAT([&] { solver_.CheckArgument("x", Entries{kNext, kM, kD}, {9, 3}); },
+              ThrowsMessage<Error>(StrEq(
+                  "f: x must have shape [M + 1, M, ...D] with M + 1 = 4, M = 3, got [9, 3]")));
 }
 
 TEST_F(ShapeSolverTest, AResultHasNoNegativeSize) {

@@ -128,14 +128,15 @@ Number IndexedCall::Recall(CallView::Formula formula, Indices indices) {
                ": an expression has an index that is not whole");
     place.second.push_back(static_cast<int64_t>(index));
   }
-  if (const auto known = known_.find(place); known != known_.end()) return known->second;
+  std::map<Place, Number>& known = known_[implied_];
+  if (const auto found = known.find(place); found != known.end()) return found->second;
   Spend(kStepsToRemember);
   if (depth_ >= kDeepestRecall) {
     postponed_ = std::move(place);
     return kNaN;
   }
   const Number value = Evaluate(place);
-  if (!postponed_) known_.emplace(std::move(place), value);
+  if (!postponed_) known.emplace(std::move(place), value);
   return value;
 }
 
@@ -153,10 +154,10 @@ Number IndexedCall::At(CallView::Formula formula, int output, int64_t element) {
     for (const auto& [size, stride] : layout.indexed) {
       waiting[0].second.push_back(size == 1 ? 0 : element / stride % size);
     }
-    int64_t implied = 0;
-    for (const auto& [size, stride] : layout.implied)
-      implied = implied * size + element / stride % size;
-    if (std::exchange(implied_, implied) != implied) known_.clear();
+    implied_ = 0;
+    for (const auto& [size, stride] : layout.implied) {
+      implied_ = implied_ * size + element / stride % size;
+    }
   }
   while (true) {
     const Number value = Evaluate(waiting.back());
@@ -165,7 +166,7 @@ Number IndexedCall::At(CallView::Formula formula, int output, int64_t element) {
     } else if (waiting.size() == 1) {
       return value;
     } else {
-      known_.emplace(std::move(waiting.back()), value);
+      known_[implied_].emplace(std::move(waiting.back()), value);
       waiting.pop_back();
     }
   }

@@ -62,7 +62,7 @@ class IndexedCall final : public IndexedView {
   std::vector<std::vector<Layout>> layouts_;  // By slot, then by member.
   int64_t budget_;
   int64_t implied_ = 0;  // The place among the dimensions under `...`, in row-major order.
-  std::map<Place, Number> known_;  // At that place.
+  std::map<int64_t, std::map<Place, Number>> known_;  // By that place.
   const Place* current_ = nullptr;
   int depth_ = 0;
   // What was needed too deep in the stack. Until it is known, every value is meaningless.
