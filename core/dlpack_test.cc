@@ -40,7 +40,7 @@ TEST_F(DlpackTest, CarriesReadOnlyBothWays) {
 }
 
 TEST_F(DlpackTest, LeavesWhatItRefusesToTheCaller) {
-  managed_.dl_tensor.dtype = {kDLComplex, 64, 1};
+  managed_.dl_tensor.dtype = {kDLComplex, 32, 1};
   THAW_EXPECT_ERROR(from_dlpack(&managed_), "no dtype");
   managed_.dl_tensor.device.device_type = kDLMetal;
   THAW_EXPECT_ERROR(from_dlpack(&managed_), "device type 8");

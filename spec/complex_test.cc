@@ -31,7 +31,7 @@ TEST(ComplexRewriting, RefusesWhatOnlyRealNumbersHaveAtItsPlace) {
   };
   refuses("reference: 'x < 0'", "t.yaml:2:15: \"<\" takes real numbers");
   refuses("where: {y: floor(s)}, reference: y", "\"floor\" takes real numbers");
-  refuses("reference: 'complex(x, 1)'", "\"complex\" takes real numbers");
+  refuses("reference: 'abs(complex(x, 1))'", "\"complex\" takes real numbers");
   refuses("reference: x, types: {out: float32}", "the reference of the float32 out must be real");
   refuses("contract: {ulp: 1, scale: x}", "a scale must be real");
   refuses("reference: {'out[i]': 'x[s]'}", "an index must be real");

@@ -153,6 +153,7 @@ class ShadowedCall {
 
   // What legacy has left in an output.
   const TensorBase& Legacy(int output) const {
+    if (given_.members.contains(output)) return Given(output);
     return *static_cast<const TensorBase*>(call_.operands[output]);
   }
 
