@@ -138,6 +138,7 @@ void RowRun::ExamineRecord(const std::vector<RecordFile>& records, RowReport& re
 }
 
 void RowRun::ExamineAll(const Sampler& sampler, const std::vector<RegressionCase>& saved) {
+  ledger_.BeginWholeRow();
   ExaminePlan(sampler);
   int64_t index = sampler.size();
   for (const RegressionCase& each : saved) {

@@ -87,7 +87,7 @@ static_assert(kNumBackends * kNumDtypes <= std::numeric_limits<RowSet>::digits);
 
 // One side's contract for one output.
 struct Bound {
-  enum class Kind : uint8_t { kExact, kUlp, kTolerance, kUnknown, kAny };
+  enum class Kind : uint8_t { kExact, kUlp, kTolerance, kUnknown, kAny, kAuto };
 
   RowSet rows;
   int output;
@@ -96,7 +96,11 @@ struct Bound {
   Term ulps = {};
   Term scale = {};
   double rtol = 0;
-  double atol = 0;
+  double atol = 0;  // Under kAuto, for each term.
+  // Under kAuto, the ULP at 1 of a sum, of any other step, and of a product's factors if they are narrowed.
+  double per_term = 0;
+  double per_step = 0;
+  double per_operand = 0;
 };
 
 // The distribution that an output is drawn from.

@@ -35,6 +35,15 @@ Precision WorkingPrecision(Dtype row, Dtype result) {
   return {internal::DtypeInfo::Of(dtype).digits, dtype};
 }
 
+std::vector<std::string> Invariants::Names() const {
+  std::vector<std::string> names = sizes;
+  if (layout) names.emplace_back("layout");
+  if (threads) names.emplace_back("threads");
+  if (isa) names.emplace_back("isa");
+  if (position) names.emplace_back("position");
+  return names;
+}
+
 bool Row::has_contract(Contract::Kind kind) const {
   return std::ranges::count(native_contracts, kind, &Contract::kind) > 0;
 }

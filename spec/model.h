@@ -169,6 +169,7 @@ struct Contract {
 // What the bits of a side's results must not depend on.
 struct Invariants {
   bool empty() const { return !layout && !threads && !isa && !position && sizes.empty(); }
+  std::vector<std::string> Names() const;  // As they are written.
 
   bool layout = false;
   bool threads = false;

@@ -16,6 +16,10 @@ inline std::vector<const Expr*> ResultsUsedBy(const Expr& expr, const Op& op) {
   return LeavesUsedBy(expr, Operation::kResult, op);
 }
 
+// Whether the formula treats each place along `symbol` by itself, and in the same way: it uses that
+// index of its key only as the bare subscript of such an axis, and picks along it in no other way.
+bool IndexesAlone(const Expr& formula, int slot, const std::string& symbol, const Op& op);
+
 // Throws for a name under `where`, or a reference, that could never be worked out: it is defined by
 // itself, or it always needs another of its own elements.
 void CheckRecurrences(const Op& op);

@@ -19,6 +19,7 @@ class ComplexScreen final : public Screen {
     truths_.Load(run, standard);
     if (terms_->ulps() >= 0) formulas_.Over(terms_->ulps(), run, ulps_.data());
     if (terms_->scale() >= 0) formulas_.Over(terms_->scale(), run, scales_.data());
+    if (terms_->is_auto()) terms_->allowance()->Over(run, allowances_.data());
     for (int64_t i = 0; i < count_; ++i) shots_[i] = ShotAt(i);
   }
 
@@ -116,6 +117,14 @@ class ComplexScreen final : public Screen {
     Shot shot = {.nearest = gap - a.radius - b.radius,
                  .farthest = gap + a.radius + b.radius,
                  .ulp = static_cast<T>(format_.Ulp(size))};
+    if (terms_->is_auto()) {
+      const Number tolerance = std::max<Number>(allowances_[i], 0);
+      const Number most = terms_->doubts_gross_errors() ? std::min(tolerance, Terms::Gross(least)) : tolerance;
+      shot.meets = shot.farthest <= terms_->WithRounding(most, least) * kDown;
+      shot.allowed = static_cast<T>(tolerance);
+      shot.nearest -= static_cast<T>(terms_->WithRounding(tolerance, least) - tolerance);
+      return shot;
+    }
     shot.allowed = terms_->ulps() >= 0       ? (ulps_[i].mid - ulps_[i].radius) * shot.ulp
                    : terms_->has_tolerance() ? contract.atol + contract.rtol * least
                    : terms_->is_rival()      ? kNever
@@ -133,6 +142,7 @@ class ComplexScreen final : public Screen {
   Buffers truths_;
   Buffer ulps_;
   Buffer scales_;
+  std::array<Number, Run::kLongest> allowances_;
   std::array<Shot, Run::kLongest> shots_;
   std::vector<Doubt> doubts_;
 };

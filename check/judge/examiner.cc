@@ -186,12 +186,14 @@ std::vector<Observation> Examiner::Examine(const Sample& sample, const std::vect
   // digits that the other keeps, unless both narrow.
   const std::optional<Sample> narrowed =
       sample.op->has_reference() ? WithFloatScalars(sample) : std::nullopt;
+  bool is_judged = false;
   if (narrowed) {
     const std::vector<Observation> others = ObserveSides(*narrowed, trials, portion);
     Judge(*narrowed, others, /*legacy_is_live=*/true, portion.reference);
-    if (observations == others) return observations;
+    is_judged = observations == others;
   }
-  Judge(sample, observations, /*legacy_is_live=*/true, portion.reference);
+  if (!is_judged) Judge(sample, observations, /*legacy_is_live=*/true, portion.reference);
+  JudgeInvariants(sample, observations);
   return observations;
 }
 

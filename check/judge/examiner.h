@@ -61,6 +61,8 @@ class Examiner {
   void ExaminePlanned(const Sample& sample, Portion portion = {});
 
  private:
+  class InvariantJudge;
+
   // A side that keeps killing its worker is wrong already, and each death takes time. A legacy
   // kernel that is all there is to hold native to is worth more of it.
   static constexpr int kStrikes = 3;
@@ -84,6 +86,7 @@ class Examiner {
   std::vector<Observation> ObserveSides(const Sample& sample, const std::vector<Trial>& trials,
                                         const Portion& portion);
   void JudgeFaults(const Sample& sample, const std::vector<Observation>& observations);
+  void JudgeInvariants(const Sample& sample, const std::vector<Observation>& observations);
   // What is wrong with either side on the state that one of them has run up.
   std::vector<Lead> JudgeLastCall(const Sample& start, const Observation& run);
   void Strike(Side side, const Fault& fault);

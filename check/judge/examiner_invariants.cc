@@ -2,6 +2,9 @@
 // changed, so that a saved case needs nothing more to show the fault.
 
 #include <algorithm>
+#include <cstring>
+#include <map>
+#include <numeric>
 #include <set>
 #include <utility>
 
@@ -18,12 +21,8 @@ namespace {
 
 using internal::Concat;
 
-// Rolling and cutting a sample takes calls of its own, so only the last few settings get them.
-constexpr size_t kMostSettings = 2;
-
 Trial WithPlainLayouts(Trial trial, const Sample& sample) {
-  const std::vector<std::optional<cases::Arrangement>> given = trial.layouts;
-  trial.patterns.assign(given.size(), Pattern::kContiguous);
+  trial.patterns.assign(trial.layouts.size(), Pattern::kContiguous);
   trial.settings.guard = cases::Guard::kStart;
   trial.Lay(sample);
   return trial;
@@ -187,9 +186,10 @@ class Examiner::InvariantJudge {
 
 void Examiner::JudgeInvariants(const Sample& sample, const std::vector<Observation>& observations) {
   for (const Side side : internal::kBothSides) {
+    if (sample.op->invariants[side].empty()) continue;
     // Such a side gives other bits whatever is changed.
     const bool is_unstable = ledger_.HasCharged({Symptom::kUnwritten, side}) || ledger_.HasCharged({Symptom::kUnstable, side});
-    if (sample.op->invariants[side].empty() || sample.stretched || is_unstable || !ShouldRun(side, sample)) continue;
+    if (sample.stretched || is_unstable || !ShouldRun(side, sample)) continue;
     InvariantJudge judge(*this, sample, side);
     std::map<std::pair<Isa, int>, const Trial*, std::greater<>> by_settings;
     for (const Observation& observation : observations) {

@@ -33,10 +33,6 @@ bool IsDeclared(const Sample& sample) {
                              [&](const auto& sizes) { return std::ranges::all_of(sizes, has); });
 }
 
-bool HasContract(const spec::Row& row, spec::Contract::Kind kind) {
-  return std::ranges::count(row.native_contracts, kind, &spec::Contract::kind) > 0;
-}
-
 }  // namespace
 
 double Examiner::Grace(Party party, const Sample& sample) const {
@@ -87,7 +83,7 @@ std::optional<Portion> Examiner::Apportion(const Sample& sketch, Priority priori
 
   // Of a formula's nested loops only a subset is judged, and legacy is what covers the rest.
   const bool is_covered = op.has_reference() && portion.reference &&
-                          !HasContract(ledger_.row(), spec::Contract::Kind::kNoWorseThanLegacy) &&
+                          !ledger_.row().has_contract(spec::Contract::Kind::kNoWorseThanLegacy) &&
                           (op.reference_call || !load.is_nested() ||
                            pace.Predict(Party::kLegacy, load) > kLongestForComparison);
   const size_t of_legacy = share(Side::kLegacy, is_covered ? Need::kHelpful : Need::kNeeded, count);
@@ -96,7 +92,7 @@ std::optional<Portion> Examiner::Apportion(const Sample& sketch, Priority priori
 }
 
 bool Examiner::HasStandard(const Sample& sample, const Portion& portion) const {
-  return !HasContract(ledger_.row(), spec::Contract::Kind::kAny) &&
+  return !ledger_.row().has_contract(spec::Contract::Kind::kAny) &&
          ((sample.op->has_reference() && portion.reference) ||
           (ShouldRun(Side::kLegacy, sample) && portion.trials.legacy > 0));
 }

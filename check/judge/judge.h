@@ -33,6 +33,12 @@ void JudgeOutputs(const Sample& sample, const std::vector<Observation>& observat
 void JudgeValues(Truth& truth, const std::vector<Observation>& observations,
                  const VisitNeighbour& visit, Ledger& ledger);
 
+// Tells the ledger what the entrant's error at the lineup's element in hand looks like.
+void Diagnose(Lineup& lineup, const Entrant& entrant, const VisitNeighbour& visit);
+
+// Tells the ledger which plainly wrong results the contract objects to.
+void ProbeContract(Lineup& lineup, const VisitNeighbour& visit);
+
 // One output, as draws from a distribution.
 void JudgeDraws(const Sample& sample, size_t output, const std::vector<Observation>& observations,
                 const Consultation& reference, Ledger& ledger);

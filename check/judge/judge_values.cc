@@ -5,6 +5,7 @@
 
 #include "thaw/check/cases/scalars.h"
 #include "thaw/check/judge/judge.h"
+#include "thaw/check/judge/leniency.h"
 #include "thaw/check/judge/lineup.h"
 #include "thaw/check/judge/screen.h"
 #include "thaw/check/judge/sizes.h"
@@ -42,8 +43,10 @@ class Reported {
 // Holds each result to the oracle, and the sides to each other wherever that cannot say.
 class ValueJudge {
  public:
-  explicit ValueJudge(Lineup& lineup)
+  ValueJudge(Lineup& lineup, const VisitNeighbour& visit)
       : lineup_(lineup),
+        visit_(visit),
+        leniency_(lineup, visit),
         ledger_(lineup.ledger()),
         oracle_(lineup.oracle()),
         output_(lineup.formulas().output()),
@@ -55,7 +58,7 @@ class ValueJudge {
     }
   }
 
-  void Judge(const VisitNeighbour& visit) {
+  void Judge() {
     lineup_.Choose();
     JudgeTwins(lineup_);
     Prober prober(lineup_);
@@ -71,7 +74,13 @@ class ValueJudge {
       for (size_t i = 0; i < disagreements_.size(); ++i) CompareRun(run, i);
       prober.Probe(run);
     });
-    JudgeRivalry(visit);
+    JudgeRivalry();
+    for (const Score& score : scores_) {
+      if (!score.first_blamed) continue;
+      lineup_.MoveTo(*score.first_blamed);
+      Diagnose(lineup_, *score.entrant, visit_);
+    }
+    ProbeContract(lineup_, visit_);
     for (const Score& score : scores_) {
       if (score.worst) NotePeak(*score.entrant, *score.worst);
       if (score.unbounded) NotePeak(*score.entrant, *score.unbounded);
@@ -79,6 +88,7 @@ class ValueJudge {
     }
     if (!lineup_.pairings().empty()) ledger_.NoteDistance(distance_);
     ledger_.CountUndecided(undecided_);
+    ledger_.CountExcused(excused_);
   }
 
  private:
@@ -96,6 +106,7 @@ class ValueJudge {
     std::optional<Peak> unbounded = std::nullopt;  // Its first infinite error.
     std::optional<Peak> unopposed = std::nullopt;  // Its worst where legacy set no standard.
     Reported reported = {};
+    std::optional<Position> first_blamed = std::nullopt;  // For a finite error.
   };
 
   // Whether the element can only repeat what has been reported, and set no record.
@@ -121,7 +132,8 @@ class ValueJudge {
     screen_->Aim(run, entrant, *oracle_);
     if (entrant.terms->has_tolerance()) {
       // The screen cannot tell what is waived, so then JudgeElement enters the larger shares.
-      const double most = entrant.terms->has_divergences() ? 1 : internal::kInfinity;
+      const bool may_be_waived = entrant.terms->has_divergences() || entrant.terms->is_auto();
+      const double most = may_be_waived ? 1 : internal::kInfinity;
       ledger_.NoteTolerance(entrant.side(), screen_->ToleranceUsed(most));
     }
     for (const Screen::Doubt& doubt :
@@ -144,9 +156,16 @@ class ValueJudge {
     const bool breaks = judgement.standing == Standing::kBreaks;
     if (breaks && lineup_.Excuse(entrant)) return true;
     if (lineup_.IsOpen(judgement, entrant)) return false;
+    if (breaks && entrant.terms->is_auto() && leniency_.Excuses(entrant)) {
+      ++excused_;
+      return true;
+    }
     const double error = ErrorOf(judgement);
     NoteError(score, error, !Challenges(entrant) || Challenge(score, error));
     if (breaks && !entrant.terms->is_rival()) Blame(score, error, "");
+    if (!breaks && leniency_.LosesNeedlessly(entrant) && !lineup_.Excuse(entrant)) {
+      Blame(score, error, "the reference's formula may lose as much, but legacy shows that no kernel need");
+    }
     return true;
   }
 
@@ -181,13 +200,13 @@ class ValueJudge {
     return *is_legacy_slow_;
   }
 
-  void JudgeRivalry(const VisitNeighbour& visit) {
+  void JudgeRivalry() {
     const Sample& sample = lineup_.sample();
     if (sample.stretched || (sample.size() > kLargestToRecount &&
                              ledger_.HasCharged({Symptom::kValue, Side::kNative}))) {
       return;
     }
-    for (const Rivalry::Suspect& suspect : rivalry_.Convict(lineup_, visit)) {
+    for (const Rivalry::Suspect& suspect : rivalry_.Convict(lineup_, visit_)) {
       lineup_.MoveTo(suspect.at);
       if (suspect.standard) {
         ReportGap(suspect.owner, {suspect.got.point(), suspect.truth, suspect.error});
@@ -228,14 +247,15 @@ class ValueJudge {
     const Point truth = std::isinf(error) || terms.has_tolerance() ? lineup_.TrueValue() : got;
     const Mistake mistake = {got, truth, error};
     if (terms.has_tolerance() && std::isfinite(error)) {
-      ledger_.NoteTolerance(entrant.side(), mistake.Share(terms.RuleAt(at)));
+      ledger_.NoteTolerance(entrant.side(), mistake.Share(terms.RuleAt(at, truth.modulus())));
     }
     const InputClass inputs = lineup_.ClassOfInputs();
     if (entrant.is_unstable || !score.reported.Add(mistake.manner(), inputs)) return;
+    if (std::isfinite(error) && why.empty() && !score.first_blamed) score.first_blamed = at;
     const auto describe = [&](Finding& finding) {
       Describe(finding, entrant, error, lineup_.TrueValue());
       if (std::isfinite(error)) {
-        finding.message += "; " + (why.empty() ? DescribeRule(terms.RuleAt(at)) : why);
+        finding.message += "; " + (why.empty() ? DescribeRule(terms.RuleAt(at, truth.modulus()), terms.is_auto()) : why);
       }
       if (const std::optional<Point> declared = terms.DeclaredValue(at)) {
         finding.site.results.push_back({"declared", *declared});
@@ -255,14 +275,14 @@ class ValueJudge {
   }
 
   // What Terms::RuleAt gives, as far as an error's unit needs it. That would reduce again.
-  contract::Criterion UnitOf(Terms& terms) {
-    if (terms.has_tolerance()) return terms.RuleAt(lineup_.at());
+  contract::Criterion UnitOf(Terms& terms, Point truth) {
+    if (terms.has_tolerance()) return terms.RuleAt(lineup_.at(), truth.modulus());
     return {.scale = terms.scale() < 0 ? std::nullopt : std::optional(Bounds())};
   }
 
   void Describe(Finding& finding, const Entrant& entrant, double error, Point truth) {
     const Mistake mistake = {lineup_.Got(entrant).point(), truth, error};
-    finding.message = mistake.Describe(UnitOf(*entrant.terms));
+    finding.message = mistake.Describe(UnitOf(*entrant.terms, truth));
     lineup_.Locate(finding.site, *entrant.trials()[0]);
     finding.site.results.push_back({"true", truth});
   }
@@ -273,7 +293,9 @@ class ValueJudge {
     if (!std::isinf(distance_)) distance_ = std::max(distance_, screen_->Distance(run, pairing));
     if (native.terms->has_tolerance()) {
       screen_->Aim(run, native, pairing.legacy->values);
-      ledger_.NoteTolerance(std::nullopt, screen_->ToleranceUsed(internal::kInfinity));
+      // Under `auto`, what is beyond two tolerances is either excused or reported.
+      const double most = native.terms->is_auto() ? 2 : internal::kInfinity;
+      ledger_.NoteTolerance(std::nullopt, screen_->ToleranceUsed(most));
     }
     if (oracle_ == nullptr) open_.set();
     if (pairing.legacy->is_unstable || native.is_unstable || open_.none()) return;
@@ -294,6 +316,10 @@ class ValueJudge {
     if (!gap || disagreements_[index].Has(gap->manner())) return;
     const bool legacy_excused = lineup_.Excuse(legacy);
     if (lineup_.Excuse(native) || legacy_excused) return;
+    if (native.terms->is_auto() && leniency_.ExcusesGap(legacy, native)) {
+      ++excused_;
+      return;
+    }
     if (!lineup_.Leeway(native)) return ReportGap(index, *gap);
     rivalry_.Add(
         {index, lineup_.at(), got, gap->error, lineup_.formulas().terms(), lineup_.Got(legacy)});
@@ -305,9 +331,10 @@ class ValueJudge {
     const auto describe = [&](Finding& finding) {
       finding.message = "and legacy disagree";
       if (std::isfinite(gap.error)) {
-        const contract::Criterion rule = pairing.native->terms->RuleAt(lineup_.at());
+        Terms& terms = *pairing.native->terms;
+        const contract::Criterion rule = terms.RuleAt(lineup_.at(), gap.truth.modulus());
         finding.message += " by " + gap.Distance(rule);
-        if (!pairing.native->terms->is_rival()) finding.message += "; " + DescribeRule(rule);
+        if (!terms.is_rival()) finding.message += "; " + DescribeRule(rule, terms.is_auto());
       }
       finding.message += WhyTheOracleIsSilent();
       lineup_.Locate(finding.site, *pairing.trials[0]);
@@ -329,6 +356,8 @@ class ValueJudge {
   }
 
   Lineup& lineup_;
+  const VisitNeighbour& visit_;
+  Leniency leniency_;
   Ledger& ledger_;
   Oracle* oracle_;
   size_t output_;
@@ -340,6 +369,7 @@ class ValueJudge {
   std::optional<bool> is_legacy_slow_;
   double distance_ = 0;
   int64_t undecided_ = 0;
+  int64_t excused_ = 0;
   std::bitset<Run::kLongest> open_;  // Where in the run in hand no oracle can say.
 };
 
@@ -349,7 +379,7 @@ void JudgeValues(Truth& truth, const std::vector<Observation>& observations,
                  const VisitNeighbour& visit, Ledger& ledger) {
   Lineup lineup(truth, observations, ledger);
   const Output& output = lineup.sample().outputs[truth.formulas.output()];
-  if (!lineup.entrants().empty() && Product(output.sizes) > 0) ValueJudge(lineup).Judge(visit);
+  if (!lineup.entrants().empty() && Product(output.sizes) > 0) ValueJudge(lineup, visit).Judge();
 }
 
 void JudgeOutputs(const Sample& sample, const std::vector<Observation>& observations,

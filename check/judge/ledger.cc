@@ -36,8 +36,7 @@ Ledger::Ledger(const spec::Op& op, const spec::Row& row)
   for (const Side side : internal::kBothSides) {
     report_.sides[side].present = row.has(side);
   }
-  report_.is_distribution =
-      std::ranges::count(row.native_contracts, Contract::Kind::kDistribution, &Contract::kind) > 0;
+  report_.is_distribution = row.has_contract(Contract::Kind::kDistribution);
   for (int i = 0; i < std::ssize(op.divergences); ++i) {
     if (Covers(op.divergences[i], row)) divergences_[op.divergences[i].side].push_back(i);
   }
@@ -50,6 +49,16 @@ std::unique_ptr<Ledger> Ledger::Blank() const {
   blank->refusal_messages_ = refusal_messages_;
   blank->pace_ = pace_;
   return blank;
+}
+
+void Ledger::BeginReplay() {
+  is_replay_ = true;
+  diagnoses_ = std::make_unique<Diagnoses>();
+}
+
+void Ledger::BeginWholeRow() {
+  diagnoses_ = std::make_unique<Diagnoses>();
+  weaknesses_ = std::make_unique<Weaknesses>();
 }
 
 void Ledger::CountCases(const std::vector<Trial>& trials) {
@@ -75,6 +84,16 @@ bool Ledger::HasRefusal(const std::string& message) const {
 void Ledger::CountUndecided(int64_t count) {
   const std::scoped_lock lock(mutex_);
   report_.undecided += count;
+}
+
+void Ledger::CountExcused(int64_t count) {
+  const std::scoped_lock lock(mutex_);
+  report_.excused += count;
+}
+
+void Ledger::NoteInvariant(Side side, const std::string& name) {
+  const std::scoped_lock lock(mutex_);
+  invariants_tried_[side].insert(name);
 }
 
 void Ledger::CountSubset(int64_t chosen, int64_t all) {
@@ -245,9 +264,7 @@ std::string Ledger::WhyUnchecked() const {
   if (report_.cases == 0) {
     return "no arguments were found that meet the shapes, the domain and the requirements";
   }
-  const bool needs_legacy =
-      std::ranges::count(row_->native_contracts, Contract::Kind::kNoWorseThanLegacy,
-                         &Contract::kind) > 0;
+  const bool needs_legacy = row_->has_contract(Contract::Kind::kNoWorseThanLegacy);
   if (((!op_->has_reference() && op_->ensures.empty()) || needs_legacy) &&
       !(row_->has(Side::kLegacy) && row_->has(Side::kNative))) {
     return "there is one side, and nothing to hold it to";
@@ -306,6 +323,15 @@ void Ledger::AddRemarks(RowReport& report) const {
                 " of the results, which were compared ",
                 has_both ? "between the sides" : "with nothing"}));
   }
+  if (report.excused > 0) {
+    add(Concat({"`auto` excused ", report.excused, " results, where values on the way overflow or underflow"}));
+  }
+  for (const Side side : internal::kBothSides) {
+    std::vector<std::string> untried = op_->invariants[side].Names();
+    std::erase_if(untried, [&](const std::string& name) { return invariants_tried_[side].contains(name); });
+    if (untried.empty() || !weaknesses_ || !row_->has(side) || report.Blames(side)) continue;
+    add(Concat({"no case of ", side, " could vary what `invariant` lists: ", internal::Join(untried)}));
+  }
   if (report.unsampled > 0) {
     add(Concat({"in the largest cases a subset was judged, ", in_subsets_, " of ",
                 in_subsets_ + report.unsampled, " elements: edges, seams, random ones, and those ",
@@ -313,6 +339,23 @@ void Ledger::AddRemarks(RowReport& report) const {
   }
   std::ranges::for_each(assurance_.Remarks(), add);
   add(comparisons_.Shortfall());
+}
+
+// It comes after the verdict, which speaks of the kernels.
+void Ledger::AddInsights(RowReport& report) const {
+  for (Finding& finding : report.findings) {
+    if (!diagnoses_ || finding.symptom != Symptom::kValue || !finding.side) continue;
+    if (const std::string clause = diagnoses_->Of(*finding.side); !clause.empty()) {
+      finding.message += "; " + clause;
+    }
+  }
+  const std::vector<std::string> passed = weaknesses_ ? weaknesses_->List() : std::vector<std::string>();
+  if (passed.empty() || report.Blames(tested()) || report.verdict == Verdict::kUnchecked) return;
+  Finding& finding = report.findings.emplace_back(Finding{
+      .symptom = Symptom::kWeakContract,
+      .side = tested(),
+      .message = Concat({"has a contract that would pass ", internal::Join(passed, ", and "), " in every case; tighten it, or use `auto`"})});
+  finding.forms.set();
 }
 
 RowReport Ledger::Finish(std::vector<Finding> findings) const {
@@ -333,6 +376,7 @@ RowReport Ledger::Finish(std::vector<Finding> findings) const {
   }
   AddRemarks(report);
   Decide(report);
+  AddInsights(report);
   return report;
 }
 

@@ -13,6 +13,7 @@
 
 #include "thaw/check/judge/assurance.h"
 #include "thaw/check/judge/comparisons.h"
+#include "thaw/check/judge/insights.h"
 #include "thaw/check/judge/observation.h"
 #include "thaw/check/judge/pace.h"
 #include "thaw/check/judge/wrongness.h"
@@ -74,6 +75,10 @@ class Ledger {
   // Whether both sides have refused a case, and native in those words.
   bool HasRefusal(const std::string& message) const;
   void CountUndecided(int64_t count);
+  // Results that `auto` excuses, since values on the way to them leave their range.
+  void CountExcused(int64_t count);
+  // Two calls of the side have been compared under that entry of `invariant`.
+  void NoteInvariant(Side side, const std::string& name);
   // Of a large result, only `chosen` of `all` elements were judged.
   void CountSubset(int64_t chosen, int64_t all);
   // Whether that has happened, or a condition has been tried at only some indices.
@@ -89,6 +94,9 @@ class Ledger {
 
   Pace& pace() const { return *pace_; }
   Assurance& assurance() { return assurance_; }
+  // Each is null unless it was asked for below.
+  Diagnoses* diagnoses() const { return diagnoses_.get(); }
+  Weaknesses* weaknesses() const { return weaknesses_.get(); }
 
   // The finite error to beat on all the instruction sets of `trials`; negative if one has none yet.
   double Worst(Side side, size_t output, const Trials& trials) const;
@@ -112,7 +120,9 @@ class Ledger {
   RowReport Finish(std::vector<Finding> findings) const;
 
   // A replay shows only whether a fault is still there, so its one case may be empty or waived.
-  void BeginReplay() { is_replay_ = true; }
+  void BeginReplay();
+  // Only all of a row's cases can show that its contract is weak.
+  void BeginWholeRow();
 
  private:
   struct Record {
@@ -129,6 +139,7 @@ class Ledger {
                 const Details& details) const;
   void AddWorst(const Record& record, std::optional<WorstError>& worst) const;
   void AddRemarks(RowReport& report) const;
+  void AddInsights(RowReport& report) const;
   std::string WhyUnchecked() const;
   void Decide(RowReport& report) const;
 
@@ -138,6 +149,8 @@ class Ledger {
 
   std::shared_ptr<Pace> pace_ = std::make_shared<Pace>();
   Assurance assurance_;
+  std::unique_ptr<Diagnoses> diagnoses_;
+  std::unique_ptr<Weaknesses> weaknesses_;
 
   mutable std::mutex mutex_;
   RowReport report_;
@@ -147,6 +160,7 @@ class Ledger {
   std::vector<std::string> refusal_messages_;  // The first few.
   int64_t in_subsets_ = 0;
   std::set<int> waived_;
+  BySide<std::set<std::string>> invariants_tried_;
   std::map<Charge, Docket> dockets_;
   // By output. An infinite error is kept apart, so that it neither hides nor excuses a finite one.
   std::vector<BySide<Record>> records_;

@@ -22,12 +22,23 @@ constexpr Number kStable = 8;
 bool Leniency::Excuses(const Entrant& entrant) {
   Allowance& allowance = *entrant.terms->allowance();
   const Position at = lineup_.at();
-  if (allowance.IsIn(Peril::kOrder, at)) return true;
+  if (IsOnTheEdge(entrant) || allowance.IsIn(Peril::kOrder, at)) return true;
   const bool is_legacy = entrant.side() == Side::kLegacy;
   const Entrant* legacy = is_legacy ? &entrant : lineup_.Opponent(entrant);
   if (legacy == nullptr || !lineup_.ledger().row().has(Side::kNative)) return FormulaSuffers(entrant);
   return (allowance.IsIn(Peril::kExtreme, at) || FormulaSuffers(entrant)) &&
          (is_legacy || LegacySuffers(*legacy, entrant));
+}
+
+bool Leniency::IsOnTheEdge(const Entrant& entrant) {
+  const Point got = lineup_.Got(entrant).point();
+  if (got.is_finite()) return false;
+  const internal::DtypeInfo& format = lineup_.formulas().format();
+  const Point truth = lineup_.TrueValue();
+  const Number allowed = entrant.terms->allowance()->At(lineup_.at());
+  if (!truth.is_finite() || std::isinf(allowed)) return false;
+  if (got.is_complex || !format.has_infinity()) return truth.modulus() + allowed >= format.limit();
+  return got.is_infinite() && std::copysign(Number{1}, got.real) * truth.real + allowed >= format.limit();
 }
 
 bool Leniency::ExcusesGap(const Entrant& legacy, const Entrant& native) {

@@ -25,6 +25,8 @@ class Leniency {
   bool LosesNeedlessly(const Entrant& entrant);
 
  private:
+  // Whether it has overflowed, as a value within the tolerance would.
+  bool IsOnTheEdge(const Entrant& entrant);
   bool FormulaSuffers(const Entrant& entrant);
   bool LegacySuffers(const Entrant& legacy, const Entrant& native);
   // How far the true value moves while the inputs move by a rounding for each term.

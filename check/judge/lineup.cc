@@ -20,7 +20,10 @@ Lineup::Lineup(Truth& truth, const std::vector<Observation>& observations, Ledge
       ledger_(ledger),
       may_be_narrowed_(MayBeNarrowed(sample())) {
   for (const Side side : internal::kBothSides) {
-    if (ledger.row().binding(side)) terms_[side].emplace(side, formulas_, ledger);
+    if (ledger.row().binding(side)) {
+      const Terms* other = terms_.legacy ? &*terms_.legacy : nullptr;
+      terms_[side].emplace(side, formulas_, oracle_, ledger, other);
+    }
   }
   for (const Observation& observation : observations) {
     if (observation.outcome.fault ||

@@ -76,6 +76,7 @@ class Lineup {
     });
   }
 
+  Position PlaceIn(const Run& run, int64_t place) const;
   Position at() const { return at_; }
   void MoveTo(Position at) { at_ = at; }
   void MoveTo(const Run& run, int64_t place) { at_ = PlaceIn(run, place); }
@@ -117,7 +118,6 @@ class Lineup {
 
  private:
   void Match(const std::vector<Observation>& observations);
-  Position PlaceIn(const Run& run, int64_t place) const;
 
   Formulas& formulas_;
   Oracle* oracle_;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <iterator>
 
+#include "thaw/check/cases/variants.h"
 #include "thaw/check/run/random.h"
 
 namespace thaw::check {
@@ -22,40 +23,11 @@ Number Reach(int neighbour, const internal::DtypeInfo& format) {
   return IsClose(neighbour) ? least : std::max(least, std::exp2(-2.0L - 3 * (neighbour / 2 % 4)));
 }
 
-// Such a tensor may hold indices or counts.
-bool IsWhole(const TensorBase& tensor) {
-  return AllNumbers(tensor, [](Number x) { return x == std::rint(x); });
-}
-
-Sample Moved(Sample sample, int neighbour) {
-  const spec::Op& op = *sample.op;
-  // One factor for a whole tensor keeps the order or the symmetry that `cases` may have given it.
-  const bool structured = op.cases.contains(sample.dtype);
+Sample NeighbourOf(const Sample& sample, int neighbour) {
   Random random = Random(sample.seed).Fork(neighbour);
-  for (size_t i = 0; i < sample.inputs.size(); ++i) {
-    Input& input = sample.inputs[i];
-    if (input.tensor() == nullptr || input.blank) continue;
-    const bool is_constrained =
-        !op.arguments[i].structure.empty() || op.computed_ends.contains(op.arguments[i].name);
-    if (is_constrained) continue;
-    const internal::DtypeInfo& format = internal::DtypeInfo::Of(input.tensor()->dtype());
-    if (format.is_integral() || (structured && IsWhole(*input.tensor()))) continue;
-    const auto domain = structured ? op.domain.end() : op.domain.find(op.arguments[i].name);
-    const TensorBase whole = input.tensor()->clone();
-    const TensorBase tensor = internal::PartsOf(whole);
-    const Number reach = Reach(neighbour, format);
-    Number factor = 1;
-    for (int64_t k = 0; k < tensor.numel(); ++k) {
-      if (k == 0 || !structured) factor = 1 + reach * (2 * random.Unit() - 1);
-      const Number x = format.Round(NumberAt(tensor, k) * factor);
-      const bool within =
-          domain == op.domain.end() || (x >= domain->second.low && x <= domain->second.high);
-      if (std::isfinite(x) && within) SetNumber(tensor, k, x);
-    }
-    input.value = whole;
-    input.repeated = 0;
-  }
-  return sample;
+  return Moved(sample, [&](const internal::DtypeInfo& format) {
+    return 1 + Reach(neighbour, format) * (2 * random.Unit() - 1);
+  });
 }
 
 // `near` is the lineup of a neighbour, with legacy as its one entrant if that could run.
@@ -111,7 +83,7 @@ std::vector<Rivalry::Suspect> Rivalry::Convict(Lineup& lineup, const VisitNeighb
   }
   const size_t output = lineup.formulas().output();
   for (int i = 0; i < kNeighbours && !suspects_.empty(); ++i) {
-    const Sample moved = Moved(lineup.sample(), i);
+    const Sample moved = NeighbourOf(lineup.sample(), i);
     const Neighbour neighbour = visit(moved);
     Truth truth(moved, output, ClausesOf(lineup.ledger(), output), neighbour.reference);
     std::vector<Observation> observations;

@@ -31,11 +31,12 @@ class ScreenIn : public Screen {
     const Terms& terms = *entrant.terms;
     const Contract& contract = terms.contract();
     const Aimed aimed = {run.start,     &standard,     terms.ulps(), terms.scale(),
-                         contract.kind, contract.rtol, contract.atol};
+                         contract.kind, contract.rtol, contract.atol, terms.allowance(), terms.doubts_gross_errors()};
     if (std::exchange(aimed_, aimed) == aimed) return;
     standard.Over(run, truths_.data());
     if (terms.ulps() >= 0) formulas_.Over(terms.ulps(), run, ulps_.data());
     if (terms.scale() >= 0) formulas_.Over(terms.scale(), run, scales_.data());
+    if (terms.is_auto()) terms.allowance()->Over(run, allowances_.data());
     for (int64_t i = 0; i < count_; ++i) targets_[i] = TargetAt(i, terms);
   }
 
@@ -45,7 +46,8 @@ class ScreenIn : public Screen {
     for (int64_t i = 0; i < count_; ++i) {
       const T got = got_[i].mid;
       const B truth = truths_[i];
-      const auto [ulp, allowed] = targets_[i];
+      const T ulp = targets_[i].ulp;
+      const T allowed = targets_[i].allowed;
       if (std::isnan(got) && truth.is_nan() && record >= 0) continue;
       const T distance = std::fabs(got - truth.mid) + truth.radius;
       if (distance <= std::min(allowed, most * ulp)) continue;
@@ -60,9 +62,10 @@ class ScreenIn : public Screen {
   double ToleranceUsed(double most) const override {
     T used = 0;
     for (int64_t i = 0; i < count_; ++i) {
-      const T allowed = targets_[i].allowed;
-      const T share = (std::fabs(got_[i].mid - truths_[i].mid) - truths_[i].radius) / allowed;
-      if (allowed > 0 && share > used && share <= most) used = share;
+      const Target& target = targets_[i];
+      const T error = std::fabs(got_[i].mid - truths_[i].mid) - truths_[i].radius;
+      const T share = (error - target.rounding) / target.tolerance;
+      if (target.tolerance > 0 && share > used && share <= most) used = share;
     }
     return static_cast<double>(used);
   }
@@ -96,6 +99,8 @@ class ScreenIn : public Screen {
   struct Target {
     T ulp;      // No more than the true one.
     T allowed;  // A distance that surely meets the contract; negative if there is none.
+    T tolerance = 0;
+    T rounding = 0;  // What `auto` adds to that, which is no measure of a kernel.
   };
 
   // What the targets were worked out for. Most results of a run are held to the same ones.
@@ -107,6 +112,8 @@ class ScreenIn : public Screen {
     Contract::Kind kind;
     double rtol;
     double atol;
+    const Allowance* allowance;
+    bool doubts_gross_errors;
     friend bool operator==(const Aimed&, const Aimed&) = default;
   };
 
@@ -118,12 +125,17 @@ class ScreenIn : public Screen {
     const T ulp = Ulp(terms.scale() < 0     ? Least(truth)
                       : scales_[i].finite() ? Least(scales_[i])
                                             : 0);
+    if (terms.is_auto()) {
+      const auto tolerance = static_cast<T>(std::max<Number>(allowances_[i], 0));
+      const T allowed = std::min(tolerance + ulp / 2, terms.doubts_gross_errors() ? static_cast<T>(Terms::Gross(Least(truth))) + ulp / 2 : max_);
+      return {ulp, allowed * kDown, tolerance, Ulp(most + tolerance) / 2};
+    }
     const Contract& contract = terms.contract();
     const T allowed = terms.ulps() >= 0       ? (ulps_[i].mid - ulps_[i].radius) * ulp
                       : terms.has_tolerance() ? contract.atol + contract.rtol * Least(truth)
                       : terms.is_rival()      ? max_
                                               : ulp / 2;
-    return {ulp, allowed >= 0 ? std::min(allowed, max_) * kDown : -1};
+    return {ulp, allowed >= 0 ? std::min(allowed, max_) * kDown : -1, allowed};
   }
 
   static T Least(B x) { return std::max(std::fabs(x.mid) - x.radius, T{0}); }
@@ -158,6 +170,7 @@ class ScreenIn : public Screen {
   Buffer truths_;
   Buffer ulps_;
   Buffer scales_;
+  std::array<Number, Run::kLongest> allowances_;
   std::array<Target, Run::kLongest> targets_;
   std::vector<Doubt> doubts_;
 };

@@ -1,6 +1,7 @@
 #include "thaw/check/judge/terms.h"
 
 #include <algorithm>
+#include <numbers>
 
 namespace thaw::check {
 
@@ -28,14 +29,25 @@ std::vector<const spec::Expr*> ClausesOf(const Ledger& ledger, size_t output) {
   return clauses;
 }
 
-Terms::Terms(Side side, Formulas& formulas, const Ledger& ledger)
+Terms::Terms(const Contract& contract, Formulas& formulas, Oracle* oracle, const Ledger& ledger, const Terms* other)
     : formulas_(formulas),
       ledger_(ledger),
-      contract_(ledger.row().contracts(side)[formulas.output()]),
+      contract_(contract),
       complex_(ComplexTerms::Of(formulas, contract_)) {
-  if (contract_.kind == Contract::Kind::kUlp)
+  if (contract_.kind == Contract::Kind::kUlp) {
     ulps_ = formulas.PerElement(contract_.ulp, "ulp bound");
+  }
   if (contract_.scale) scale_ = formulas.PerElement(*contract_.scale, "scale");
+  if (contract_.kind != Contract::Kind::kAuto) return;
+  const bool is_same = other != nullptr && other->is_auto() && other->contract_.accumulate == contract.accumulate &&
+                       other->contract_.operands == contract.operands;
+  allowance_ = is_same ? other->allowance_ : Allowance::Make(formulas, oracle, contract);
+}
+
+Terms::Terms(Side side, Formulas& formulas, Oracle* oracle, const Ledger& ledger, const Terms* other)
+    : Terms(ledger.row().contracts(side)[formulas.output()], formulas, oracle, ledger, other) {
+  doubts_gross_errors_ = is_auto() && side == Side::kNative && ledger.row().has(Side::kLegacy) &&
+                         allowance_->may_be_unstable();
   for (const int i : ledger.divergences(side)) {
     const spec::Divergence& divergence = ledger.op().divergences[i];
     exceptions_.push_back({i, divergence.when ? formulas.Condition(*divergence.when) : -1});
@@ -44,7 +56,21 @@ Terms::Terms(Side side, Formulas& formulas, const Ledger& ledger)
   }
 }
 
-Criterion Terms::RuleAt(Position at, int tier) {
+Number Terms::WithRounding(Number allowance, Number size) const {
+  const internal::DtypeInfo& format = formulas_.format();
+  const Number parts = format.is_complex() ? std::numbers::sqrt2_v<Number> : 1;
+  return allowance + parts * format.Ulp(std::fmin(size + allowance, format.max)) / 2;
+}
+
+Number Terms::AllowanceAt(Position at) {
+  if (!last_allowance_ || last_allowance_->first != at) last_allowance_ = {at, allowance_->At(at)};
+  return last_allowance_->second;
+}
+
+Criterion Terms::RuleAt(Position at, int tier, Number size, int sides) {
+  if (is_auto()) {
+    return {.kind = Criterion::Kind::kTolerance, .atol = sides * WithRounding(AllowanceAt(at), size)};
+  }
   if (has_tolerance()) {
     return {.kind = Criterion::Kind::kTolerance, .rtol = contract_.rtol, .atol = contract_.atol};
   }
@@ -58,14 +84,16 @@ Criterion Terms::RuleAt(Position at, int tier) {
 }
 
 Judgement Terms::Refine(Element got, const std::function<Box(int)>& truth, Position at,
-                        int first_tier) {
+                        int first_tier, int sides) {
   // Errors are reported too, so a vague one is worth one more tier. A rival is judged by them.
   const Number vagueness = is_rival() ? Ledger::kResolution : 0x1p-4;
   Judgement judgement{};
   for (int tier = first_tier; tier < formulas_.tiers(); ++tier) {
     const Box box = truth(tier);
-    judgement = complex_ ? complex_->Judge(got, box, RuleAt(at, tier), at)
-                         : contract::Judge(got.value(), box.real, RuleAt(at, tier), got.info());
+    const Number size = is_auto() ? std::hypot(box.real.middle(), box.imag.middle()) : 0;
+    const Criterion rule = RuleAt(at, tier, size, sides);
+    judgement = complex_ ? complex_->Judge(got, box, rule, at)
+                         : contract::Judge(got.value(), box.real, rule, got.info());
     const Bounds& error = judgement.error;
     const bool vague = (tier <= 0 || is_rival()) &&
                        error.high > error.low + std::max(error.low, Number{1}) * vagueness;
@@ -81,12 +109,12 @@ Judgement Terms::Judge(Element got, Oracle& oracle, Position at, bool quickly) {
     };
     return Box{of(oracle), oracle.imaginary() == nullptr ? Bounds() : of(*oracle.imaginary())};
   };
-  return Refine(got, std::cref(truth), at, quickly ? kGlance : 0);
+  return Refine(got, std::cref(truth), at, quickly ? kGlance : 0, /*sides=*/1);
 }
 
 Judgement Terms::Judge(Element got, Element standard, Position at) {
   const auto truth = [&](int) { return Box::Exactly(standard.point()); };
-  return Refine(got, truth, at, 0);
+  return Refine(got, truth, at, 0, /*sides=*/2);
 }
 
 // A condition on elements that are reduced applies if it holds for any of them.

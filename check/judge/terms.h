@@ -1,12 +1,15 @@
 #ifndef THAW_CHECK_JUDGE_TERMS_H_
 #define THAW_CHECK_JUDGE_TERMS_H_
 
+#include <algorithm>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <vector>
 
 #include "thaw/check/judge/complex_terms.h"
 #include "thaw/check/judge/ledger.h"
+#include "thaw/check/oracle/allowance.h"
 #include "thaw/check/oracle/expression_oracle.h"
 #include "thaw/dispatch/compare/complex_contract.h"
 
@@ -19,10 +22,23 @@ std::vector<const spec::Expr*> ClausesOf(const Ledger& ledger, size_t output);
 // What one side is held to in one output of one sample: its contract, and its divergences.
 class Terms {
  public:
-  Terms(Side side, Formulas& formulas, const Ledger& ledger);
+  // `oracle` may be null. It shares the work of `other` if that has the same `auto`.
+  Terms(Side side, Formulas& formulas, Oracle* oracle, const Ledger& ledger, const Terms* other);
+  // A contract that no side need have, with no divergences.
+  Terms(const spec::Contract& contract, Formulas& formulas, Oracle* oracle, const Ledger& ledger,
+        const Terms* other = nullptr);
+
+  // An error that no stable kernel makes in a result of that size, in any dtype.
+  static Number Gross(Number size) { return 0x1p-7L * std::max<Number>(size, 1); }
 
   const spec::Contract& contract() const { return contract_; }
-  bool has_tolerance() const { return contract_.kind == spec::Contract::Kind::kTolerance; }
+  bool is_auto() const { return allowance_ != nullptr; }
+  bool has_tolerance() const { return contract_.kind == spec::Contract::Kind::kTolerance || is_auto(); }
+  Allowance* allowance() const { return allowance_.get(); }
+  // Whether a gross error may be blamed although `auto` allows it; see Leniency.
+  bool doubts_gross_errors() const { return doubts_gross_errors_; }
+  // An allowance, with what it then costs to round a result of that size to its dtype.
+  Number WithRounding(Number allowance, Number size) const;
   bool is_rival() const { return contract_.kind == spec::Contract::Kind::kNoWorseThanLegacy; }
   bool has_divergences() const { return !exceptions_.empty(); }
   // Negative if the contract has none.
@@ -33,7 +49,8 @@ class Terms {
   contract::Judgement Judge(Element got, Oracle& oracle, Position at, bool quickly = false);
   contract::Judgement Judge(Element got, Element standard, Position at);
 
-  contract::Criterion RuleAt(Position at) { return RuleAt(at, 0); }
+  // Under `auto`, it needs the size of the true value.
+  contract::Criterion RuleAt(Position at, Number size) { return RuleAt(at, 0, size); }
 
   // The divergences that allow `got` here.
   std::vector<int> Excuses(Element got, Position at);
@@ -55,8 +72,10 @@ class Terms {
   };
 
   contract::Judgement Refine(Element got, const std::function<contract::Box(int tier)>& truth,
-                             Position at, int first_tier);
-  contract::Criterion RuleAt(Position at, int tier);
+                             Position at, int first_tier, int sides);
+  // The truth is one side's result if there are two `sides`, and each may use its allowance.
+  contract::Criterion RuleAt(Position at, int tier, Number size, int sides = 1);
+  Number AllowanceAt(Position at);
   bool Applies(const Exception& exception, Position at);
 
   Formulas& formulas_;
@@ -66,6 +85,9 @@ class Terms {
   Program::Id ulps_ = -1;
   Program::Id scale_ = -1;
   std::vector<Exception> exceptions_;
+  std::shared_ptr<Allowance> allowance_;
+  std::optional<std::pair<Position, Number>> last_allowance_;
+  bool doubts_gross_errors_ = false;
 };
 
 }  // namespace thaw::check

@@ -63,7 +63,8 @@ double ErrorOf(const contract::Judgement& judgement) {
   return Capped(std::isinf(error.high) ? error.low : error.middle());
 }
 
-std::string DescribeRule(const Criterion& rule) {
+std::string DescribeRule(const Criterion& rule, bool is_derived) {
+  if (is_derived) return Concat({"`auto` allows ", FormatError(Capped(rule.atol)), " here"});
   if (rule.kind == Criterion::Kind::kExact) return "the contract is exact";
   if (rule.kind == Criterion::Kind::kTolerance) {
     return Concat({"the contract allows rtol ", rule.rtol, " and atol ", rule.atol});

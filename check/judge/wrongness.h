@@ -43,7 +43,7 @@ struct Mistake {
 double ErrorOf(const contract::Judgement& judgement);
 
 // "the contract allows 4".
-std::string DescribeRule(const contract::Criterion& rule);
+std::string DescribeRule(const contract::Criterion& rule, bool is_derived = false);
 
 }  // namespace thaw::check
 

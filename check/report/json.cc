@@ -120,6 +120,7 @@ static void Transfer(JsonField json, RowReport& row) {
   json.IfAny("note", row.note);
   json.IfAny("remarks", row.remarks);
   json.IfAny("unsampled", row.unsampled);
+  json.IfAny("excused", row.excused);
   json.IfAny("swept", row.swept);
   json.Required("waivers", row.waivers);
   json.Required("findings", row.findings);

@@ -104,7 +104,8 @@ std::string TextReport::Line(const RowReport& row) const {
   return names + Paint(style, fmt::format("{:{}}", to_string(row.verdict), kVerdictWidth)) +
          Figures(Concat({row.cases}), error(Side::kLegacy), error(Side::kNative),
                  row.tolerance_apart ? share(*row.tolerance_apart) : figure(row.worst_distance)) +
-         (row.Shows(Symptom::kStaleDivergence) ? Paint(kRed, "  stale divergence") : "") + "\n";
+         (row.Shows(Symptom::kStaleDivergence) ? Paint(kRed, "  stale divergence") : "") +
+         (row.Shows(Symptom::kWeakContract) ? Paint(kRed, "  weak contract") : "") + "\n";
 }
 
 std::string TextReport::Waivers(const Report& report) const {

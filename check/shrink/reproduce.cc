@@ -127,9 +127,8 @@ class Reproducer {
   // For the side that is not blamed. Only its results can show that a call under `ensures` works.
   bool IsWorthRunning(Side other, const Load& load) const {
     if (charge_.symptom == Symptom::kEnsures) return true;
-    const bool is_rival =
-        std::ranges::count(ledger_.row().native_contracts, spec::Contract::Kind::kNoWorseThanLegacy,
-                           &spec::Contract::kind) > 0;
+    const bool is_rival = ledger_.row().has_contract(spec::Contract::Kind::kNoWorseThanLegacy) ||
+                          ledger_.row().has_contract(spec::Contract::Kind::kAuto);
     const bool has_no_say =
         charge_.symptom == Symptom::kValue && !is_rival && ledger_.op().has_reference();
     return !examiner_.has_died(other) &&

@@ -115,14 +115,21 @@ Assessment Judge::Compare(const TensorBase& legacy, const TensorBase& native) co
             {.message = Concat({NameAt(op_, output_), " has shape ", legacy.sizes(),
                                 " from legacy and ", native.sizes(), " from native"})}};
   }
-  const Leeway leeway(BoundOf(Side::kLegacy), BoundOf(Side::kNative));
+  Leeway leeway(BoundOf(Side::kLegacy), BoundOf(Side::kNative));
   TermEvaluator scalars(op_, inputs_, output_);
-  const Sieve sieve = leeway.MakeSieve(scalars);
+  Sieve sieve = leeway.MakeSieve(scalars);
   if (AllPassInAnyLayout(sieve, legacy, native, copier_)) return Agreed(native.numel());
 
   const Operands host = copier_.InputsOnHost(op_, inputs_);
   const TensorBase a = copier_.ContiguousOnHost(legacy);
   const TensorBase b = copier_.ContiguousOnHost(native);
+  std::string basis;
+  if (leeway.is_auto()) {
+    const CheapBound cheap = CheapBound::Of(op_, host, a);
+    leeway.Assume(cheap);
+    sieve = leeway.MakeSieve(scalars);
+    basis = " under " + cheap.Describe();
+  }
   TermEvaluator evaluator(op_, host, output_);
   int64_t excused = 0;
   bool undecided = false;
@@ -142,7 +149,7 @@ Assessment Judge::Compare(const TensorBase& legacy, const TensorBase& native) co
     } else {
       std::string message = Concat({Name(i), " is ", Spell(a, i), " from legacy and ", Spell(b, i),
                                     " from native", DescribeInputs(host, i)});
-      if (allowed > 0) message += "; they may differ by " + Roughly(allowed);
+      if (allowed > 0) message += "; they may differ by " + Roughly(allowed) + basis;
       return {Assessment::Kind::kMismatch, {.message = message, .element = i}};
     }
   }

@@ -21,7 +21,7 @@ bool IsOpen(const Bound& bound, TermEvaluator& evaluator, int64_t element) {
 Number Ulps(const Bound& bound, TermEvaluator& evaluator, int64_t element) {
   const Number rounding =
       kExactUlps * (evaluator.dtype().is_complex() ? std::numbers::sqrt2_v<Number> : 1);
-  if (bound.kind == Kind::kExact) return rounding;
+  if (bound.kind == Kind::kExact || bound.kind == Kind::kAuto) return rounding;
   const Number ulps = bound.kind == Kind::kUlp ? evaluator.At(bound.ulps, element) : INFINITY;
   if (std::isinf(ulps)) return evaluator.dtype().is_floating() ? rounding : 0;
   return std::fmax(0, ulps);
@@ -106,7 +106,7 @@ Sieve Leeway::MakeSieve(TermEvaluator& evaluator) const {
   Number atol = 0;
   Number rtol = 0;
   for (const Bound* bound : bounds_) {
-    atol += bound->atol;
+    atol += bound->kind == Kind::kAuto ? cheap_.Allowance(*bound) : bound->atol;
     rtol += bound->rtol;
     if (bound->kind == Kind::kTolerance || bound->ulps.varies()) continue;
     if (bound->scale && !bound->scale.varies()) {
@@ -150,6 +150,8 @@ Ruling Leeway::Rule(Point legacy, Point native, TermEvaluator& evaluator, int64_
   const auto is_open = [&](const Bound* bound) { return IsOpen(*bound, evaluator, element); };
   const auto apart = [&](Number allowed) -> Ruling {
     if (std::ranges::any_of(bounds_, may_overflow)) return {kUndecided};
+    // `auto` holds native to nothing where legacy has overflowed on the way.
+    if (is_auto() && !legacy.is_finite()) return {kUndecided};
     if (std::ranges::none_of(bounds_, is_open)) return {kDiffer, allowed};
     return {legacy.is_finite() && !native.is_finite() ? kDiffer : kUndecided};
   };
@@ -158,7 +160,8 @@ Ruling Leeway::Rule(Point legacy, Point native, TermEvaluator& evaluator, int64_
   if (!a.is_finite() || !b.is_finite()) return apart(0);
 
   const auto allowance = [&](int side, Number magnitude) {
-    return Allowance(*bounds_[side], magnitude, evaluator, element);
+    const Bound& bound = *bounds_[side];
+    return Allowance(bound, magnitude, evaluator, element) + (bound.kind == Kind::kAuto ? cheap_.Allowance(bound) : 0);
   };
   // The true value may be a little larger than both, and past a power of two, where ULPs double.
   Number magnitude = std::max(a.modulus(), b.modulus());

@@ -5,6 +5,7 @@
 
 #include <optional>
 
+#include "thaw/dispatch/shadow/cheap_bound.h"
 #include "thaw/dispatch/shadow/evaluator.h"
 #include "thaw/dispatch/shadow/sieve.h"
 
@@ -34,12 +35,16 @@ class Leeway {
   Ruling Rule(Point legacy, Point native, TermEvaluator& evaluator, int64_t element) const;
 
   bool is_exact() const { return count(Bound::Kind::kExact) == 2; }
+  bool is_auto() const { return count(Bound::Kind::kAuto) > 0; }
+  // Until then, `auto` allows only the rounding of the result.
+  void Assume(const CheapBound& cheap) { cheap_ = cheap; }
 
  private:
   int count(Bound::Kind kind) const;
   bool has_signed_zeros() const;
 
   const Bound* bounds_[2];
+  CheapBound cheap_;
 };
 
 // The values that `law` can give, rounded outwards to the dtype. Nothing if that is not known:
