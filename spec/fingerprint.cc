@@ -135,7 +135,7 @@ std::string Fingerprint(const Op& op) {
   for (const std::string& name : op.scratch) hash.Add({"scratch", name});
   for (const auto& [name, condition] : op.written) hash.Add({"written", name, condition});
   for (const Side side : internal::kBothSides) {
-    const Invariants& of = op.invariants[side];
+    const Invariants& of = op.invariants(side);
     if (!of.empty()) hash.Add({side, of.layout, of.threads, of.isa, of.position, internal::Join(of.sizes)});
   }
   return hash.Hex();

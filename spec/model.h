@@ -321,6 +321,8 @@ struct Op {
   const std::optional<Shape>& ShapeOf(std::string_view tensor) const;
   Dtype DtypeOf(std::string_view tensor, Dtype row) const;
 
+  const Invariants& invariants(Side side) const { return side == Side::kLegacy ? legacy_invariants : native_invariants; }
+
   // Whether `axis` applies to the tensor, whose shape and indices are then written as if that
   // dimension were its last. All such tensors have one rank.
   bool HasAxis(std::string_view tensor) const;
@@ -394,7 +396,8 @@ struct Op {
   std::vector<std::string> without_reference;
   std::optional<Binding> reference_call;
   std::vector<Postcondition> ensures;
-  BySide<Invariants> invariants;
+  Invariants legacy_invariants;
+  Invariants native_invariants;
   // A binding that rewrites the values of each case, for inputs that a domain cannot describe.
   std::map<Dtype, Binding> cases;
   std::vector<Divergence> divergences;

@@ -50,13 +50,12 @@ void ReadInvariants(const Fields& fields, Op& op) {
   const Node* node = fields.Find("invariant");
   if (node == nullptr) return;
   if (!node->is_map()) {
-    op.invariants.legacy = op.invariants.native = ReadList(*node, op);
+    op.legacy_invariants = op.native_invariants = ReadList(*node, op);
     return;
   }
   const Fields sides(*node, "the invariants of each side", {"legacy", "native"});
-  for (const Side side : internal::kBothSides) {
-    if (const Node* list = sides.Find(to_string(side))) op.invariants[side] = ReadList(*list, op);
-  }
+  if (const Node* list = sides.Find("legacy")) op.legacy_invariants = ReadList(*list, op);
+  if (const Node* list = sides.Find("native")) op.native_invariants = ReadList(*list, op);
 }
 
 }  // namespace thaw::spec

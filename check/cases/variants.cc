@@ -27,14 +27,15 @@ TensorBase ViewOfAxes(const TensorBase& tensor, const std::vector<Axis>& axes) {
 }  // namespace
 
 Sample Moved(Sample sample,
-             const std::function<internal::Number(const internal::DtypeInfo&)>& next_factor) {
+             const std::function<internal::Number(const internal::DtypeInfo&)>& next_factor,
+ std::optional<size_t> only) {
   const spec::Op& op = *sample.op;
   // One factor for a whole tensor keeps the order or the symmetry that `cases` may have given it.
   const bool structured = op.cases.contains(sample.dtype);
   for (size_t i = 0; i < sample.inputs.size(); ++i) {
     Input& input = sample.inputs[i];
     const spec::Argument& argument = op.arguments[i];
-    if (!HoldsReals(input) || !argument.structure.empty() || op.computed_ends.contains(argument.name)) continue;
+    if (only.value_or(i) != i || !HoldsReals(input) || !argument.structure.empty() || op.computed_ends.contains(argument.name)) continue;
     // Such a tensor may hold indices or counts.
     if (structured && AllNumbers(*input.tensor(), [](internal::Number x) { return x == std::rint(x); })) continue;
     const internal::DtypeInfo& format = internal::DtypeInfo::Of(input.tensor()->dtype());

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 
 #include "thaw/check/oracle/sample.h"
@@ -12,8 +13,10 @@
 namespace thaw::check {
 
 // Multiplies each real element by a factor, as far as the sample stays one that a kernel must take.
+// With `only`, the other arguments stay as they are.
 Sample Moved(Sample sample,
-             const std::function<internal::Number(const internal::DtypeInfo&)>& next_factor);
+             const std::function<internal::Number(const internal::DtypeInfo&)>& next_factor,
+             std::optional<size_t> only = std::nullopt);
 
 // The others take no care of the domain, so they are for a reference alone.
 

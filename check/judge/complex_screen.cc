@@ -34,10 +34,10 @@ class ComplexScreen final : public Screen {
     return doubts_;
   }
 
-  double ToleranceUsed(double most) const override {
+  double ToleranceUsed(double most, int sides) const override {
     T used = 0;
     for (int64_t i = 0; i < count_; ++i) {
-      const T share = shots_[i].nearest / shots_[i].allowed;
+      const T share = (shots_[i].nearest / sides - shots_[i].rounding) / shots_[i].allowed;
       if (shots_[i].allowed > 0 && share > used && share <= most) used = share;
     }
     return static_cast<double>(used);
@@ -86,6 +86,7 @@ class ComplexScreen final : public Screen {
     T farthest = kNever;
     T ulp = 1;  // No more than the true one.
     T allowed = 0;
+    T rounding = 0;  // What `auto` adds to that.
   };
 
   static T Least(B x) { return std::max(std::fabs(x.mid) - x.radius, T{0}); }
@@ -122,7 +123,7 @@ class ComplexScreen final : public Screen {
       const Number most = terms_->doubts_gross_errors() ? std::min(tolerance, Terms::Gross(least)) : tolerance;
       shot.meets = shot.farthest <= terms_->WithRounding(most, least) * kDown;
       shot.allowed = static_cast<T>(tolerance);
-      shot.nearest -= static_cast<T>(terms_->WithRounding(tolerance, least) - tolerance);
+      shot.rounding = static_cast<T>(terms_->WithRounding(tolerance, least) - tolerance);
       return shot;
     }
     shot.allowed = terms_->ulps() >= 0       ? (ulps_[i].mid - ulps_[i].radius) * shot.ulp

@@ -83,7 +83,7 @@ std::vector<std::string> BatchAxes(const Sample& sample, const spec::Invariants&
 class Examiner::InvariantJudge {
  public:
   InvariantJudge(Examiner& examiner, const Sample& sample, Side side)
-      : examiner_(examiner), sample_(sample), side_(side), invariants_(sample.op->invariants[side]) {}
+      : examiner_(examiner), sample_(sample), side_(side), invariants_(sample.op->invariants(side)) {}
 
   void JudgePassing(const Trial& trial, const Outcome& outcome) {
     Trial other = WithPlainLayouts(trial, sample_);
@@ -186,7 +186,7 @@ class Examiner::InvariantJudge {
 
 void Examiner::JudgeInvariants(const Sample& sample, const std::vector<Observation>& observations) {
   for (const Side side : internal::kBothSides) {
-    if (sample.op->invariants[side].empty()) continue;
+    if (sample.op->invariants(side).empty()) continue;
     // Such a side gives other bits whatever is changed.
     const bool is_unstable = ledger_.HasCharged({Symptom::kUnwritten, side}) || ledger_.HasCharged({Symptom::kUnstable, side});
     if (sample.stretched || is_unstable || !ShouldRun(side, sample)) continue;

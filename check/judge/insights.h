@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "thaw/core/side.h"
+#include "thaw/check/report/result.h"
 
 namespace thaw::check {
 

@@ -40,6 +40,19 @@ class Reported {
   std::bitset<kManners * kInputClasses> bits_;
 };
 
+// Whether no product of a few of its values comes near the ends of the range. Elsewhere, the share of
+// `auto` that a result uses rises smoothly to where it is excused, and says nothing of the kernel.
+bool IsModerate(const Sample& sample) {
+  const Dtype range = spec::WorkingPrecision(sample.dtype, sample.dtype).range;
+  const Number least = std::cbrt(internal::DtypeInfo::Of(range).min_normal);
+  const auto is_moderate = [&](Number x) {
+    return !std::isnormal(x) || (std::fabs(x) >= least && std::fabs(x) * least <= 1);
+  };
+  return std::ranges::all_of(sample.inputs, [&](const Input& input) {
+    return input.tensor() == nullptr || input.blank || AllNumbers(*input.tensor(), is_moderate);
+  });
+}
+
 // Holds each result to the oracle, and the sides to each other wherever that cannot say.
 class ValueJudge {
  public:
@@ -126,15 +139,21 @@ class ValueJudge {
     return entrant.terms->is_rival() && entrant.side() == Side::kNative;
   }
 
+  bool MeasuresTolerance(const Entrant& entrant) {
+    if (!entrant.terms->is_auto()) return entrant.terms->has_tolerance();
+    if (!is_moderate_) is_moderate_ = IsModerate(lineup_.sample());
+    return *is_moderate_;
+  }
+
   void JudgeRun(const Run& run, Score& score) {
     Entrant& entrant = *score.entrant;
     const auto to_beat = [&] { return score.record < 0 ? -1 : score.record + Ledger::kResolution; };
     screen_->Aim(run, entrant, *oracle_);
-    if (entrant.terms->has_tolerance()) {
+    if (MeasuresTolerance(entrant)) {
       // The screen cannot tell what is waived, so then JudgeElement enters the larger shares.
       const bool may_be_waived = entrant.terms->has_divergences() || entrant.terms->is_auto();
       const double most = may_be_waived ? 1 : internal::kInfinity;
-      ledger_.NoteTolerance(entrant.side(), screen_->ToleranceUsed(most));
+      ledger_.NoteTolerance(entrant.side(), screen_->ToleranceUsed(most, 1));
     }
     for (const Screen::Doubt& doubt :
          screen_->Sift(Challenges(entrant) ? std::min(to_beat(), Rivalry::kSlack) : to_beat())) {
@@ -291,11 +310,9 @@ class ValueJudge {
     const Pairing& pairing = lineup_.pairings()[index];
     Entrant& native = *pairing.native;
     if (!std::isinf(distance_)) distance_ = std::max(distance_, screen_->Distance(run, pairing));
-    if (native.terms->has_tolerance()) {
+    if (MeasuresTolerance(native)) {
       screen_->Aim(run, native, pairing.legacy->values);
-      // Under `auto`, what is beyond two tolerances is either excused or reported.
-      const double most = native.terms->is_auto() ? 2 : internal::kInfinity;
-      ledger_.NoteTolerance(std::nullopt, screen_->ToleranceUsed(most));
+      ledger_.NoteTolerance(std::nullopt, native.terms->is_auto() ? screen_->ToleranceUsed(1, 2) : screen_->ToleranceUsed(internal::kInfinity, 1));
     }
     if (oracle_ == nullptr) open_.set();
     if (pairing.legacy->is_unstable || native.is_unstable || open_.none()) return;
@@ -367,6 +384,7 @@ class ValueJudge {
   std::vector<Reported> disagreements_;  // By pairing.
   Rivalry rivalry_;
   std::optional<bool> is_legacy_slow_;
+  std::optional<bool> is_moderate_;
   double distance_ = 0;
   int64_t undecided_ = 0;
   int64_t excused_ = 0;

@@ -327,7 +327,7 @@ void Ledger::AddRemarks(RowReport& report) const {
     add(Concat({"`auto` excused ", report.excused, " results, where values on the way overflow or underflow"}));
   }
   for (const Side side : internal::kBothSides) {
-    std::vector<std::string> untried = op_->invariants[side].Names();
+    std::vector<std::string> untried = op_->invariants(side).Names();
     std::erase_if(untried, [&](const std::string& name) { return invariants_tried_[side].contains(name); });
     if (untried.empty() || !weaknesses_ || !row_->has(side) || report.Blames(side)) continue;
     add(Concat({"no case of ", side, " could vary what `invariant` lists: ", internal::Join(untried)}));

@@ -22,7 +22,7 @@ constexpr Number kStable = 8;
 bool Leniency::Excuses(const Entrant& entrant) {
   Allowance& allowance = *entrant.terms->allowance();
   const Position at = lineup_.at();
-  if (IsOnTheEdge(entrant) || allowance.IsIn(Peril::kOrder, at)) return true;
+  if (allowance.is_flooded() || IsOnTheEdge(entrant) || allowance.IsIn(Peril::kOrder, at)) return true;
   const bool is_legacy = entrant.side() == Side::kLegacy;
   const Entrant* legacy = is_legacy ? &entrant : lineup_.Opponent(entrant);
   if (legacy == nullptr || !lineup_.ledger().row().has(Side::kNative)) return FormulaSuffers(entrant);
@@ -43,7 +43,7 @@ bool Leniency::IsOnTheEdge(const Entrant& entrant) {
 
 bool Leniency::ExcusesGap(const Entrant& legacy, const Entrant& native) {
   Allowance& allowance = *native.terms->allowance();
-  return allowance.IsIn(Peril::kOrder, lineup_.at()) ||
+  return allowance.is_flooded() || allowance.IsIn(Peril::kOrder, lineup_.at()) ||
          (!lineup_.Got(legacy).point().is_finite() && allowance.IsIn(Peril::kExtreme, lineup_.at()));
 }
 
@@ -67,15 +67,22 @@ bool Leniency::LegacySuffers(const Entrant& legacy, const Entrant& native) {
   if (lineup_.Judge(Side::kNative, lineup_.Got(legacy), /*quickly=*/true).standing != contract::Standing::kMeets) {
     return true;
   }
-  for (const Number factor : {kSameRange, 1 / kSameRange}) {
-    if (scaled_.size() == 2) break;
-    scaled_.emplace_back(lineup_, Moved(lineup_.sample(), [=](const auto& /*format*/) { return factor; }),
-                         visit_, /*with_legacy=*/true);
+  const auto has_overflowed = [&](const Entrant& each) { return !lineup_.Got(each).point().is_finite(); };
+  if (has_overflowed(legacy) && has_overflowed(native) && lineup_.TrueValue().is_finite()) return true;
+  // All the tensors together, and then each of several by itself.
+  const Sample& sample = lineup_.sample();
+  std::vector<std::optional<size_t>> choices = {std::nullopt};
+  for (size_t i = 0; i < sample.inputs.size(); ++i) {
+    if (sample.inputs[i].tensor() != nullptr) choices.emplace_back(i);
   }
-  return std::ranges::any_of(scaled_, [&](Variant& scaled) {
-    const std::optional<Element> got = scaled.Legacy(at);
-    return got && scaled.Judge(*got, native.terms->contract(), at) == contract::Standing::kBreaks;
-  });
+  if (choices.size() == 2) choices.pop_back();
+  for (size_t i = 0; i < 2 * choices.size(); ++i) {
+    const auto factor = [=](const auto& /*format*/) { return i % 2 == 0 ? kSameRange : 1 / kSameRange; };
+    if (i == scaled_.size()) scaled_.emplace_back(lineup_, Moved(sample, factor, choices[i / 2]), visit_, /*with_legacy=*/true);
+    const std::optional<Element> got = scaled_[i].Legacy(at);
+    if (got && scaled_[i].Judge(*got, native.terms->contract(), at) == contract::Standing::kBreaks) return true;
+  }
+  return false;
 }
 
 Number Leniency::Sensitivity() {

@@ -59,12 +59,12 @@ class ScreenIn : public Screen {
     return doubts_;
   }
 
-  double ToleranceUsed(double most) const override {
+  double ToleranceUsed(double most, int sides) const override {
     T used = 0;
     for (int64_t i = 0; i < count_; ++i) {
       const Target& target = targets_[i];
       const T error = std::fabs(got_[i].mid - truths_[i].mid) - truths_[i].radius;
-      const T share = (error - target.rounding) / target.tolerance;
+      const T share = (error / sides - target.rounding) / target.tolerance;
       if (target.tolerance > 0 && share > used && share <= most) used = share;
     }
     return static_cast<double>(used);

@@ -51,6 +51,7 @@ class DerivedAllowance final : public Allowance {
   }
 
   bool may_be_unstable() const override { return !is_sum_of_products_; }
+  bool is_flooded() const override { return is_flooded_; }
 
  private:
   template <typename T>
@@ -69,6 +70,11 @@ class DerivedAllowance final : public Allowance {
     Program::Id bound = Derivation::kNone;
     for (const Program::Id part : parts) bound = nodes.Plus(bound, errors.Bound(part));
     is_sum_of_products_ = linearity.is_sum_of_products();
+    const auto is_twiddle = [&](Program::Id id) { return nodes.TwiddleOf(id).has_value(); };
+    const auto is_unbounded = [&](Program::Id id) {
+      return nodes.TensorOf(id) != nullptr && !AllNumbers(*nodes.TensorOf(id), [](Number x) { return std::isfinite(x); });
+    };
+    is_flooded_ = nodes.Any(parts[0], is_twiddle) && nodes.Any(parts[0], is_unbounded);
     floor_ = static_cast<Number>(model_.terms() * std::ssize(parts)) * FloorOfTerm(nodes, parts);
     const Program::Id is_exact = linearity.IsExact(precision_);
     return nodes.OrZero(is_exact == Derivation::kNone ? bound : nodes.Choose(is_exact, Derivation::kNone, bound));
@@ -108,8 +114,9 @@ class DerivedAllowance final : public Allowance {
   Formulas& model_;
   Precision precision_;
   bool is_sum_of_products_ = false;
+  bool is_flooded_ = false;
   Number floor_ = 0;
-  Formulas errors_;  // Making it sets the two above.
+  Formulas errors_;  // Making it sets the three above.
   std::optional<Formulas> with_underflow_;
   std::map<Peril, Formulas> perils_;
 };

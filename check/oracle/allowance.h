@@ -31,6 +31,10 @@ class Allowance {
 
   // Whether the formula might lose more than the problem itself makes any kernel lose.
   virtual bool may_be_unstable() const = 0;
+
+  // Whether it is a transform of values that are not all finite. Which results those reach, and as
+  // what, is up to the algorithm.
+  virtual bool is_flooded() const { return false; }
 };
 
 }  // namespace thaw::check

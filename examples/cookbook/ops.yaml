@@ -12,7 +12,7 @@ ops:
     domain: {a: [-100, 100], b: [-100, 100], M: [0, 200], N: [0, 200], K: [0, 200]}
     reference:
       out[i, j]: sum(k < K, a[i, k] * b[k, j])
-    contract: {ulp: K + 1, scale: "sum(k < K, abs(a[i, k] * b[k, j]))"}
+    contract: auto
     dispatch:
       CPU:
         legacy: old_matmul(a.data, b.data, out.data, M, N, K)
@@ -34,11 +34,7 @@ ops:
       out[f, i, j]: >
         sum(c < C, r < R, s < R, w[f, c, r, s] * padded[c, i * stride + r - pad, j * stride + s - pad])
         + (bias.has_value() ? bias[f] : 0)
-    contract:
-      ulp: C * R * R + 1
-      scale: >
-        sum(c < C, r < R, s < R, abs(w[f, c, r, s] * padded[c, i * stride + r - pad, j * stride + s - pad]))
-        + (bias.has_value() ? abs(bias[f]) : 0)
+    contract: auto
     dispatch:
       CPU:
         legacy: old_conv2d(x.data, w.data, bias.data, out.data, C, H, W, F, R, stride, pad)
@@ -50,7 +46,7 @@ ops:
     domain: {x: [-inf, 1000], B: [0, 64], N: [1, 4096]}
     where: {e: exp(x - max(x))}
     reference: e / sum(e)
-    contract: {ulp: 2 * N + 128}
+    contract: auto
     dispatch:
       CPU:
         legacy: old_softmax(x.data, out.data, B, N)
@@ -66,10 +62,9 @@ ops:
       centre[b]: sum(n < N, x[b, n]) / N
       spread[b]: sqrt(sum(n < N, pow(x[b, n] - centre[b], 2)) / N + eps)
       gain[n]: "weight.has_value() ? weight[n] : 1"
-      size[b]: (max(n < N, abs(x[b, n])) + dtype_min_normal) / spread[b]
     reference:
       out[b, n]: (x[b, n] - centre[b]) / spread[b] * gain[n]
-    contract: {ulp: N + 8, scale: "size[b] * max(abs(gain[n]), 1) * (1 + abs(x[b, n] - centre[b]) / spread[b])"}
+    contract: auto
     dispatch:
       CPU:
         legacy: old_layer_norm(x.data, weight.data, out.data, B, N, eps)
@@ -86,7 +81,7 @@ ops:
       total[i]: sum(j < i + 1, weight[i, j])
     reference:
       out[i, d]: sum(j < i + 1, weight[i, j] * v[j, d]) / total[i]
-    contract: {ulp: 2 * T + 32 * D * sqrt(D), scale: "sum(j < i + 1, weight[i, j] * abs(v[j, d])) / total[i] + dtype_min_normal"}
+    contract: auto
     dispatch:
       CPU:
         legacy:
@@ -105,7 +100,7 @@ ops:
       angle[t, p]: position[t] * pow(10000, -p / P)
     reference:
       out[t, p, h]: x[t, p, h] * cos(angle[t, p]) + (2 * h - 1) * x[t, p, 1 - h] * sin(angle[t, p])
-    contract: {ulp: "4 + 12 * angle[t, p]", scale: "abs(x[t, p, 0]) + abs(x[t, p, 1])"}
+    contract: auto
     dispatch:
       CPU:
         legacy: old_rope(x.data, position.data, out.data, T, P)
@@ -120,10 +115,7 @@ ops:
       v1: 0.999 * v + 0.001 * g * g
       rate: lr / (1 - pow(0.9, step)) / (sqrt(v1 / (1 - pow(0.999, step))) + 1e-8)
     reference: {p: p * (1 - lr * 0.01) - rate * m1, m: m1, v: v1}
-    contract:
-      p: {ulp: 12, scale: abs(p) + (rate + 1) * (abs(m) + abs(g) + dtype_min_normal) + 1e8 * dtype_min_normal}
-      m: {ulp: 2, scale: abs(m) + abs(g)}
-      v: {ulp: 4}
+    contract: auto
     dispatch:
       CPU:
         legacy: old_adamw(p.data, m.data, v.data, g.data, N, lr, step)
@@ -149,7 +141,7 @@ ops:
     shapes: {scale: [B], q: [B, 32], x: [B, 32]}
     domain: {scale: [1.0e-3, 1], x: [-100, 100], B: [0, 512]}
     reference: sum(b < B, i < 32, scale[b] * q[b, i] * x[b, i])
-    contract: {ulp: 32 * B + 2, scale: "sum(b < B, i < 32, abs(scale[b] * q[b, i] * x[b, i]))"}
+    contract: auto
     dispatch:
       CPU:
         legacy: {call: "out = old_block_dot(blocks.data, x.data, B)", packed: {blocks: [scale, q]}}
@@ -204,7 +196,7 @@ ops:
     domain: {x: [-1, 1], a1: [-1.9, 1.9], a2: [0.95, 0.998], N: [0, 100000]}
     reference:
       out[n]: "x[n] - (n > 0 ? a1 * out[n - 1] : 0) - (n > 1 ? a2 * out[n - 2] : 0)"
-    contract: {rtol: 1.0e-7, atol: 1.0e-9}
+    contract: auto
     dispatch:
       CPU:
         legacy: old_resonate(x.data, out.data, N, a1, a2)
