@@ -6,10 +6,10 @@ It prints the table of docs/auto.md, and then each rewrite that `auto` got wrong
 import argparse
 import ctypes
 import json
+import re
 import subprocess
 import tempfile
 from collections.abc import Iterator
-from fnmatch import fnmatch
 from pathlib import Path
 
 from rewrites import FAMILIES, Family, Rewrite, rewrites_of
@@ -120,13 +120,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--thaw", default="thaw", help="the command")
     parser.add_argument("--seeds", type=int, default=20, help="of each honest rewrite")
-    parser.add_argument("--only", default="*", help="names, such as 'softmax_*_float16'")
+    parser.add_argument("--only", default="", help="a pattern, such as 'softmax_.*_float16'")
     parser.add_argument("--no-torch", action="store_true", help="leave out assert_close")
     parser.add_argument("sources", nargs="+", choices=sorted({f.source for f in FAMILIES}))
     options = parser.parse_args()
 
     def chosen(family: Family) -> list[Rewrite]:
-        return [each for each in rewrites_of(family) if fnmatch(each.name, options.only)]
+        return [each for each in rewrites_of(family) if re.match(options.only, each.name)]
 
     everything: list[Rewrite] = []
     methods: list[Failures] = [{}] if options.no_torch else [{}, {}, {}]

@@ -72,9 +72,8 @@ class Diagnostician {
         guesses.push_back(internal::Concat({"as if operands had ", digits - 1, " bits"}));
       }
     }
-    const auto accumulator = std::ranges::find_if(kNarrower, [&](Dtype dtype) { return FitsSumsIn(dtype); });
-    if (accumulator != std::end(kNarrower) && !summed.empty()) {
-      guesses.push_back(internal::Concat({"as if accumulated in ", *accumulator}));
+    for (const Dtype dtype : kNarrower) {
+      if (!summed.empty() && FitsSumsIn(dtype)) guesses.push_back(internal::Concat({"as if accumulated in ", dtype}));
     }
     return guesses;
   }

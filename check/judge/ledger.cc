@@ -343,11 +343,12 @@ void Ledger::AddRemarks(RowReport& report) const {
 
 // It comes after the verdict, which speaks of the kernels.
 void Ledger::AddInsights(RowReport& report) const {
-  for (Finding& finding : report.findings) {
-    if (!diagnoses_ || finding.symptom != Symptom::kValue || !finding.side) continue;
-    if (const std::string clause = diagnoses_->Of(*finding.side); !clause.empty()) {
-      finding.message += "; " + clause;
-    }
+  for (const Side side : internal::kBothSides) {
+    const auto first = std::ranges::find_if(report.findings, [&](const Finding& finding) {
+      return finding.symptom == Symptom::kValue && finding.side == side;
+    });
+    const std::string clause = diagnoses_ ? diagnoses_->Of(side) : "";
+    if (first != report.findings.end() && !clause.empty()) first->message += "; " + clause;
   }
   const std::vector<std::string> passed = weaknesses_ ? weaknesses_->List() : std::vector<std::string>();
   if (passed.empty() || report.Blames(tested()) || report.verdict == Verdict::kUnchecked) return;

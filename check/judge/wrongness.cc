@@ -42,7 +42,7 @@ std::string Mistake::Distance(const Criterion& rule) const {
     if (error == DBL_MAX) return absolute;
     return FormatError(error) + (rule.scale ? " ULP of the scale" : " ULP");
   }
-  if (std::isinf(Share(rule))) return absolute;
+  if (std::isinf(Share(rule)) || Share(rule) <= 1) return absolute;
   return Concat({absolute, " (", FormatError(Share(rule)), " times the tolerance)"});
 }
 

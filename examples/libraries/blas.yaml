@@ -13,9 +13,7 @@ ops:
       right[k, j]: "tb ? b[j, k] : b[k, j]"
     reference:
       c[i, j]: alpha * sum(k < K, left[i, k] * right[k, j]) + beta * c[i, j]
-    contract:
-      ulp: K + 3
-      scale: abs(alpha) * sum(k < K, abs(left[i, k] * right[k, j])) + abs(beta * c[i, j]) + 100 * dtype_min_normal
+    contract: auto
     dispatch:
       CPU:
         legacy: &gemm
@@ -31,7 +29,7 @@ ops:
     shapes: {x: [N]}
     domain: {x: [-1.0e+30, 1.0e+30], N: [0, 5000]}
     reference: sqrt(sum(x * x))
-    contract: {ulp: N / 2 + 2}
+    contract: auto
     dispatch:
       CPU:
         legacy: &nrm2
@@ -45,7 +43,7 @@ ops:
     shapes: {x: [N], y: [N]}
     domain: {x: [-1000, 1000], y: [-1000, 1000], N: [0, 5000]}
     reference: sum(conj(x) * y)
-    contract: {ulp: 2 * N + 2, scale: sum(abs(x * y))}
+    contract: auto
     dispatch:
       CPU:
         legacy: &dotc

@@ -10,7 +10,7 @@ ops:
     domain: {x: [-1000, 1000], N: [1, 400]}
     reference:
       x[k]: sum(n < N, x[n] * exp(complex(0, -2 * pi * k * n / N)))
-    contract: {ulp: N + 8, scale: "sum(n < N, abs(x[n]))"}
+    contract: auto
     dispatch:
       CPU:
         legacy:

@@ -23,7 +23,7 @@ ops:
     dtypes: [complex64]
     domain: {x: [-1.0e+18, 1.0e+18], y: [-1.0e+18, 1.0e+18]}
     reference: x * y
-    contract: {ulp: 3}
+    contract: auto
     dispatch:
       CPU:
         legacy: volk_32fc_x2_multiply_32fc_manual(out.data, x.data, y.data, out.numel, "generic")

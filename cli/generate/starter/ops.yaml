@@ -11,7 +11,7 @@ ops:
     dtypes: [float32]
     # With no `domain`, every value is tried: NaN, infinities and subnormals too.
     reference: self / (1 + abs(self))
-    contract: {ulp: 2}
+    contract: auto  # As close as a careful kernel comes. thaw derives that from the reference.
     dispatch:
       CPU:
         legacy: old_softsign(self.data, out.data, self.numel)
@@ -21,12 +21,8 @@ ops:
   - func: sum(Tensor self) -> Tensor
     kind: reduction
     dtypes: [float32]
-    domain: {self: [-1.0e+6, 1.0e+6]}
     reference: sum(self)
-    # Terms can cancel, so the error is measured against the sum of their sizes.
-    contract: {ulp: 1, scale: sum(abs(self))}
-    # The old kernel rounds to float after every term.
-    legacy_contract: {ulp: self.numel, scale: sum(abs(self))}
+    contract: auto
     dispatch:
       CPU:
         legacy: out = old_sum(self.data, self.numel)
