@@ -24,6 +24,7 @@ def test_legacy_entries_are_counted_by_backend(census, data):
     assert (report["entries"], report["unparsed"], report["cwrap"]) == (6, 0, 2)
     assert report["legacy"] == {"any": 4, "CPU": 3, "CUDA": 3}
     sample = json.loads((data / "census.json").read_text())
+    assert report["schemas"][-1].pop("blocker") == "an argument cannot be of type TensorList"
     assert {key: report[key] for key in sample} == sample
 
 
@@ -33,6 +34,8 @@ def test_the_text_lists_what_is_left(thaw, data):
         "  _stitch  CPU, CUDA",
         "  halve    CUDA",
         "  spread   CPU, CUDA",
+        "Declarable: 5 of 6 (83.3%). What blocks the rest:",
+        "  1  an argument cannot be of type TensorList",
         "6 entries, 4 legacy (CPU 3, CUDA 3), 0 unparsed",
     ]
 
