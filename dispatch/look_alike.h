@@ -6,6 +6,7 @@
 
 #include <bit>
 #include <concepts>
+#include <cstring>
 #include <type_traits>
 
 #include "thaw/core/dtype.h"
@@ -62,7 +63,9 @@ constexpr T ElementFrom(const V& value) {
       static_assert(LooksLike<V, Complex64> || LooksLike<V, Complex128>,
                     "a complex result must be given as a pair of floats or of doubles");
       using Pair = std::conditional_t<sizeof(V) == sizeof(Complex64), Complex64, Complex128>;
-      return ElementFrom<T>(std::bit_cast<Pair>(value));
+      Pair pair;  // GCC 12 crashes on a std::bit_cast of a _Complex here.
+      std::memcpy(static_cast<void*>(&pair), &value, sizeof pair);
+      return ElementFrom<T>(pair);
     }
   } else if constexpr (requires { static_cast<T>(value); }) {
     return static_cast<T>(value);

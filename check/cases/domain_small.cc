@@ -52,7 +52,13 @@ class SmallDomainPlanner {
   }
 
   std::vector<std::string> Plan() && {
-    if (dials_.empty()) return {};
+    if (dials_.empty()) {
+      const bool has_pairs =
+          op_.kind == Kind::kElementwise &&
+          std::ranges::count(op_.arguments, Type::kTensor, &spec::Argument::type) > 1;
+      if (has_pairs && CountElements().value_or(INFINITY) <= kForUndeclared.elements) Add({}, 1);
+      return {};
+    }
     const Number combinations = CountCombinations();
     const bool whole = combinations <= static_cast<Number>(allowance_.samples);
     const int64_t count = whole ? static_cast<int64_t>(combinations) : allowance_.samples;

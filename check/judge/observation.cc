@@ -25,8 +25,11 @@ const Trial* FindTwin(const Observation& a, const Observation& b) {
 
 bool IsPoison(Element element, const Trial& trial) {
   const auto* bytes = static_cast<const uint8_t*>(element.data());
-  const int64_t size = element.info().size;
-  return std::count(bytes, bytes + size, PoisonByte(trial.settings.poison)) == size;
+  const int64_t size = element.info().size / (element.info().is_complex() ? 2 : 1);
+  const auto is_poison = [&](const uint8_t* part) {
+    return std::count(part, part + size, PoisonByte(trial.settings.poison)) == size;
+  };
+  return is_poison(bytes) || (element.info().is_complex() && is_poison(bytes + size));
 }
 
 Element Decoy(Element got) {
