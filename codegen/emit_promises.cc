@@ -159,10 +159,13 @@ constexpr ${type} ${name}[] = {
 
   std::string BoundFields(const Contract& contract, const spec::Precision& working) {
     if (contract.kind == Contract::Kind::kAuto) {
-      const auto ulp = [](const spec::Precision& of) { return CppLiteral(std::ldexp(1.0, 1 - of.digits)); };
+      const auto ulp = [](const spec::Precision& of) {
+        return CppLiteral(std::ldexp(1.0, 1 - of.digits));
+      };
       const auto least = static_cast<double>(internal::DtypeInfo::Of(working.range).min_normal);
-      return Concat({"Bound::Kind::kAuto, {}, {}, 0, ", CppLiteral(least), ", ", ulp(contract.accumulate.value_or(working)), ", ",
-                     ulp(working), ", ", contract.operands ? ulp(*contract.operands) : "0"});
+      return Concat({"Bound::Kind::kAuto, {}, {}, 0, ", CppLiteral(least), ", ",
+                     ulp(contract.accumulate.value_or(working)), ", ", ulp(working), ", ",
+                     contract.operands ? ulp(*contract.operands) : "0"});
     }
     if (contract.kind == Contract::Kind::kExact) return "Bound::Kind::kExact";
     if (contract.kind == Contract::Kind::kAny) return "Bound::Kind::kAny";
@@ -181,7 +184,8 @@ constexpr ${type} ${name}[] = {
     for (size_t i = 0; !is_random_ && i < op_.rows.size(); ++i) {
       const Row& row = op_.rows[i];
       for (size_t output = 0; HasBothSides(row) && output < outputs_.size(); ++output) {
-        const spec::Precision working = spec::WorkingPrecision(row.dtype, op_.DtypeOf(outputs_[output], row.dtype));
+        const spec::Precision working =
+            spec::WorkingPrecision(row.dtype, op_.DtypeOf(outputs_[output], row.dtype));
         for (const Side side : internal::kBothSides) {
           const Contract& own = row.contracts(side)[output];
           const bool borrows = own.kind == Contract::Kind::kNoWorseThanLegacy;

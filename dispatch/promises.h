@@ -97,7 +97,8 @@ struct Bound {
   Term scale = {};
   double rtol = 0;
   double atol = 0;  // Under kAuto, for each term.
-  // Under kAuto, the ULP at 1 of a sum, of any other step, and of a product's factors if they are narrowed.
+  // Under kAuto, the ULP at 1 of a sum, of any other step, and of a product's factors if they are
+  // narrowed.
   double per_term = 0;
   double per_step = 0;
   double per_operand = 0;

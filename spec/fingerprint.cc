@@ -49,7 +49,8 @@ class Hash {
   void Add(const Contract& contract) {
     Add({static_cast<int>(contract.kind), contract.ulp, contract.rtol, contract.atol});
     Add(contract.scale);
-    if (contract.accumulate) Add({"accumulate", contract.accumulate->digits, contract.accumulate->range});
+    if (contract.accumulate)
+      Add({"accumulate", contract.accumulate->digits, contract.accumulate->range});
     if (contract.operands) Add({"operands", contract.operands->digits, contract.operands->range});
   }
 
@@ -136,7 +137,8 @@ std::string Fingerprint(const Op& op) {
   for (const auto& [name, condition] : op.written) hash.Add({"written", name, condition});
   for (const Side side : internal::kBothSides) {
     const Invariants& of = op.invariants(side);
-    if (!of.empty()) hash.Add({side, of.layout, of.threads, of.isa, of.position, internal::Join(of.sizes)});
+    if (!of.empty())
+      hash.Add({side, of.layout, of.threads, of.isa, of.position, internal::Join(of.sizes)});
   }
   return hash.Hex();
 }

@@ -150,12 +150,20 @@ struct Precision {
   Dtype range;  // Whose exponents it has.
 };
 
-// What `auto` takes a kernel to compute a result in: the narrower of its dtype and the row's, but no
-// less than float32.
+// What `auto` takes a kernel to compute a result in: the narrower of its dtype and the row's, but
+// no less than float32.
 Precision WorkingPrecision(Dtype row, Dtype result);
 
 struct Contract {
-  enum class Kind : uint8_t { kExact, kUlp, kTolerance, kNoWorseThanLegacy, kDistribution, kAny, kAuto };
+  enum class Kind : uint8_t {
+    kExact,
+    kUlp,
+    kTolerance,
+    kNoWorseThanLegacy,
+    kDistribution,
+    kAny,
+    kAuto
+  };
 
   Kind kind = Kind::kExact;
   Expr ulp;                   // For kUlp.
@@ -321,7 +329,9 @@ struct Op {
   const std::optional<Shape>& ShapeOf(std::string_view tensor) const;
   Dtype DtypeOf(std::string_view tensor, Dtype row) const;
 
-  const Invariants& invariants(Side side) const { return side == Side::kLegacy ? legacy_invariants : native_invariants; }
+  const Invariants& invariants(Side side) const {
+    return side == Side::kLegacy ? legacy_invariants : native_invariants;
+  }
 
   // Whether `axis` applies to the tensor, whose shape and indices are then written as if that
   // dimension were its last. All such tensors have one rank.

@@ -20,8 +20,8 @@ Op ReadOp(const Node& node, const TypeNames& type_names) {
       {"func",      "doc",       "variants",  "operator", "forward",         "kind",
        "promotion", "dtypes",    "types",     "hints",    "shapes",          "requires",
        "domain",    "where",     "reference", "contract", "legacy_contract", "divergences",
-       "cases",     "structure", "axis",      "sizes",    "ensures", "invariant",         "dispatch",
-       "keep",      "chunks",    "capacity",  "scratch",  "written"});
+       "cases",     "structure", "axis",      "sizes",    "ensures",         "invariant",
+       "dispatch",  "keep",      "chunks",    "capacity", "scratch",         "written"});
   Op op;
   ReadSignature(fields, op);
   if (const Node* forward = fields.Find("forward")) {

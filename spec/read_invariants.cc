@@ -10,8 +10,10 @@ void CheckEveryOutputHas(const Text& symbol, const Op& op) {
   for (const std::string& output : op.outputs()) {
     const std::optional<Shape>& shape = op.ShapeOf(output);
     const auto is_it = [&](const Extent& extent) { return extent.source.text == symbol.text; };
-    if (std::ranges::count(op.scratch, output) == 0 && (!shape || std::ranges::none_of(*shape, is_it))) {
-      FailAt(symbol.at, {output, " has no size ", symbol.text, ", so its elements cannot stay the same "
+    if (std::ranges::count(op.scratch, output) == 0 &&
+        (!shape || std::ranges::none_of(*shape, is_it))) {
+      FailAt(symbol.at, {output, " has no size ", symbol.text,
+                         ", so its elements cannot stay the same "
                          "when that changes; expected a symbol that every result has"});
     }
   }
@@ -37,8 +39,9 @@ Invariants ReadList(const Node& node, const Op& op) {
     const bool moves_elements = invariants.position || !invariants.sizes.empty();
     if (moves_elements && (op.kind == Kind::kRandom || !op.decided.empty() ||
                            std::ranges::any_of(op.arguments, &Argument::is_list))) {
-      FailAt(name.at, {"only layout, threads and isa can be invariants of an op that is random, has "
-                       "a Tensor[] or decides a size"});
+      FailAt(name.at,
+             {"only layout, threads and isa can be invariants of an op that is random, has "
+              "a Tensor[] or decides a size"});
     }
   }
   return invariants;

@@ -42,12 +42,14 @@ std::optional<Precision> ReadPrecision(const Node* node) {
   if (!dtype || internal::IsIntegral(*dtype)) {
     FailAt(node->at(), {"expected a floating-point dtype or tfloat32, got \"", name, "\""});
   }
-  return Precision{internal::DtypeInfo::Of(internal::PartDtype(*dtype)).digits, internal::PartDtype(*dtype)};
+  return Precision{internal::DtypeInfo::Of(internal::PartDtype(*dtype)).digits,
+                   internal::PartDtype(*dtype)};
 }
 
 // `terms` is what stands under the key `auto`, if anything does.
 Contract ReadAuto(const Location& at, const Node* terms, const Op& op) {
-  if (op.kind == Kind::kRandom) FailAt(at, {"a random op's contract cannot be auto; expected distribution"});
+  if (op.kind == Kind::kRandom)
+    FailAt(at, {"a random op's contract cannot be auto; expected distribution"});
   if (!op.has_reference()) {
     FailAt(at, {"auto derives the tolerance from the op's `reference`, and there is none"});
   }
@@ -65,9 +67,9 @@ Contract ReadContract(const Node& node, const Op& op, const FormulaReader& formu
   Contract contract;
   if (!node.is_map()) {
     const Text name = node.AsText("a contract");
-    CheckKnown(
-        name, "contract",
-        {"exact", "auto", "no_worse_than_legacy", "distribution", "any", "{ulp: N}", "{rtol: R, atol: A}"});
+    CheckKnown(name, "contract",
+               {"exact", "auto", "no_worse_than_legacy", "distribution", "any", "{ulp: N}",
+                "{rtol: R, atol: A}"});
     if (name.text == "auto") return ReadAuto(name.at, nullptr, op);
     if (name.text == "no_worse_than_legacy") contract.kind = Contract::Kind::kNoWorseThanLegacy;
     if (name.text == "distribution") contract.kind = Contract::Kind::kDistribution;

@@ -1,9 +1,9 @@
 #include "thaw/spec/recurrences.h"
 
 #include <algorithm>
-#include <utility>
 #include <cstdint>
 #include <span>
+#include <utility>
 
 namespace thaw::spec {
 namespace {
@@ -101,7 +101,9 @@ std::vector<const Expr*> LeavesUsedBy(const Expr& expr, Operation leaf, const Op
 }
 
 bool IndexesAlone(const Expr& formula, int slot, const std::string& symbol, const Op& op) {
-  const auto is_key = [&](const Expr& x) { return x.operation == Operation::kIndex && x.index == slot; };
+  const auto is_key = [&](const Expr& x) {
+    return x.operation == Operation::kIndex && x.index == slot;
+  };
   if (is_key(formula) || formula.operation == Operation::kResult) return false;
   const bool is_subscript = formula.operation == Operation::kSubscript;
   const Expr& picked = is_subscript ? formula.operands[0] : formula;
@@ -110,14 +112,17 @@ bool IndexesAlone(const Expr& formula, int slot, const std::string& symbol, cons
     const Part& part = op.where[picked.index];
     int passed = -1;
     for (int i = 1; i < std::ssize(formula.operands); ++i) {
-      if (is_key(formula.operands[i]) ? std::exchange(passed, i - 1) >= 0 : !is_alone(formula.operands[i])) return false;
+      if (is_key(formula.operands[i]) ? std::exchange(passed, i - 1) >= 0
+                                      : !is_alone(formula.operands[i]))
+        return false;
     }
     return !part.recurs && IndexesAlone(part.expr, passed, symbol, op);
   }
   if (!is_subscript || picked.operation != Operation::kElement) {
     return std::ranges::all_of(formula.operands, is_alone);
   }
-  const std::vector<std::string> axes = op.IndexedAxes(op.arguments[picked.index].name).value_or(std::vector<std::string>());
+  const std::vector<std::string> axes =
+      op.IndexedAxes(op.arguments[picked.index].name).value_or(std::vector<std::string>());
   for (size_t i = 1; i < formula.operands.size(); ++i) {
     const bool is_along = i <= axes.size() && axes[i - 1] == symbol;
     if (is_along ? !is_key(formula.operands[i]) : !is_alone(formula.operands[i])) return false;

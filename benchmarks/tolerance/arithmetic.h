@@ -41,8 +41,10 @@ inline float ToBFloat16(float x) {
 inline float ToHalf(float x) { return static_cast<_Float16>(x); }
 
 inline Floats Load(std::string_view dtype, const void* from, int64_t count) {
-  if (dtype == "float32") return {static_cast<const float*>(from), static_cast<const float*>(from) + count};
-  if (dtype == "float16") return {static_cast<const _Float16*>(from), static_cast<const _Float16*>(from) + count};
+  if (dtype == "float32")
+    return {static_cast<const float*>(from), static_cast<const float*>(from) + count};
+  if (dtype == "float16")
+    return {static_cast<const _Float16*>(from), static_cast<const _Float16*>(from) + count};
   Floats values(count);
   for (int64_t i = 0; i < count; ++i) {
     values[i] = std::bit_cast<float>(uint32_t{static_cast<const uint16_t*>(from)[i]} << 16);
@@ -54,9 +56,11 @@ inline void Store(std::string_view dtype, const Floats& values, void* to) {
   if (dtype == "float32") {
     std::ranges::copy(values, static_cast<float*>(to));
   } else if (dtype == "float16") {
-    std::ranges::transform(values, static_cast<_Float16*>(to), [](float x) { return static_cast<_Float16>(x); });
+    std::ranges::transform(values, static_cast<_Float16*>(to),
+                           [](float x) { return static_cast<_Float16>(x); });
   } else {
-    std::ranges::transform(values, static_cast<uint16_t*>(to), [](float x) { return std::bit_cast<uint32_t>(ToBFloat16(x)) >> 16; });
+    std::ranges::transform(values, static_cast<uint16_t*>(to),
+                           [](float x) { return std::bit_cast<uint32_t>(ToBFloat16(x)) >> 16; });
   }
 }
 
@@ -64,11 +68,15 @@ inline void Store(std::string_view dtype, const Floats& values, void* to) {
 inline float AddTowardsZero(float sum, float term) {
   const double exact = double{sum} + term;
   const auto nearest = static_cast<float>(exact);
-  return std::isfinite(nearest) && std::fabs(nearest) > std::fabs(exact) ? std::nextafter(nearest, 0.0F) : nearest;
+  return std::isfinite(nearest) && std::fabs(nearest) > std::fabs(exact)
+             ? std::nextafter(nearest, 0.0F)
+             : nearest;
 }
 
 inline float SumPairwise(const float* terms, int64_t n) {
-  return n > 1 ? SumPairwise(terms, n / 2) + SumPairwise(terms + n / 2, n - n / 2) : n == 1 ? terms[0] : 0;
+  return n > 1    ? SumPairwise(terms, n / 2) + SumPairwise(terms + n / 2, n - n / 2)
+         : n == 1 ? terms[0]
+                  : 0;
 }
 
 // Any way that is not about sums gets the plain one.
@@ -86,7 +94,8 @@ inline float Sum(Way way, const Floats& terms) {
     sum = static_cast<float>(wide);
   } else if (way == "lanes"_way || way == "split"_way) {
     std::array<float, kLanes> parts = {};
-    for (int64_t i = 0; i < n; ++i) parts[way == "lanes"_way ? i % kLanes : i * kLanes / n] += terms[i];
+    for (int64_t i = 0; i < n; ++i)
+      parts[way == "lanes"_way ? i % kLanes : i * kLanes / n] += terms[i];
     sum = SumPairwise(parts.data(), kLanes);
   } else if (way == "truncating"_way) {
     for (const float term : terms) sum = AddTowardsZero(sum, term);
@@ -95,10 +104,10 @@ inline float Sum(Way way, const Floats& terms) {
   } else if (way == "float16_sums"_way) {
     for (const float term : terms) sum = ToHalf(sum + term);
   } else {
-    const int64_t end = way == "lost_last"_way        ? n - (n > 1)
-                        : way == "lost_if_long"_way   ? n - (n > 1000)
+    const int64_t end = way == "lost_last"_way                 ? n - (n > 1)
+                        : way == "lost_if_long"_way            ? n - (n > 1000)
                         : way == "lost_tail"_way && n > kLanes ? n - n % kLanes
-                                                      : n;
+                                                               : n;
     for (int64_t i = way == "lost_first"_way && n > 1; i < end; ++i) sum += terms[i];
     if (way == "seam_twice"_way && n > kTile) sum += terms[kTile];
   }
@@ -116,7 +125,8 @@ inline float Exp(Way way, float x) {
   if (way != "cubic_exp"_way || !(x > -80)) return std::exp(x);
   const float whole = std::floor(x * 1.442695041F);
   const float rest = x * 1.442695041F - whole;
-  return std::ldexp(1 + rest * (0.6951F + rest * (0.2276F + rest * 0.0773F)), static_cast<int>(whole));
+  return std::ldexp(1 + rest * (0.6951F + rest * (0.2276F + rest * 0.0773F)),
+                    static_cast<int>(whole));
 }
 
 }  // namespace tolerance

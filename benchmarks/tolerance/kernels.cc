@@ -13,7 +13,8 @@ namespace {
 using Row = std::span<float>;
 using Complex = std::complex<float>;
 
-void ForEachRow(const char* dtype, const void* x, void* out, int64_t rows, int64_t n, const auto& change) {
+void ForEachRow(const char* dtype, const void* x, void* out, int64_t rows, int64_t n,
+                const auto& change) {
   Floats values = Load(dtype, x, rows * n);
   for (int64_t row = 0; row < rows; ++row) change(Row(values).subspan(row * n, n));
   Store(dtype, values, out);
@@ -28,7 +29,8 @@ Floats Map(Row row, const auto& function) {
 float Shift(Way way, Row row) {
   if (way == "unshifted"_way) return 0;
   float most = way == "shift_from_zero"_way ? 0 : -INFINITY;
-  for (const float x : way == "shift_by_head"_way ? row.first(std::min<size_t>(row.size(), 32)) : row) {
+  for (const float x :
+       way == "shift_by_head"_way ? row.first(std::min<size_t>(row.size(), 32)) : row) {
     most = std::fmax(most, x);
   }
   return most;
@@ -113,12 +115,16 @@ Complex Times(Complex a, Complex b) {
 std::vector<Complex> Fourier(Way way, const std::vector<Complex>& x) {
   const int64_t n = std::ssize(x);
   std::vector<Complex> out(n);
-  const int64_t radix = way == "plain"_way ? 1 : way == "radix_3"_way && n % 3 == 0 ? 3 : n % 2 == 0 ? 2 : 1;
+  const int64_t radix = way == "plain"_way                   ? 1
+                        : way == "radix_3"_way && n % 3 == 0 ? 3
+                        : n % 2 == 0                         ? 2
+                                                             : 1;
   std::vector<Complex> twiddles(n);
   for (int64_t k = 0; k < n; ++k) twiddles[k] = Twiddle(way, k, n);
   if (radix == 1) {
     for (int64_t k = 0; k < n; ++k) {
-      for (int64_t j = 0; j < n - (way == "lost_last"_way && n > 1); ++j) out[k] += Times(x[j], twiddles[j * k % n]);
+      for (int64_t j = 0; j < n - (way == "lost_last"_way && n > 1); ++j)
+        out[k] += Times(x[j], twiddles[j * k % n]);
     }
     return out;
   }
@@ -137,7 +143,8 @@ std::vector<Complex> Fourier(Way way, const std::vector<Complex>& x) {
 
 }  // namespace
 
-void Matmul(const char* name, const char* dtype, const void* a, const void* b, void* out, int64_t m, int64_t n, int64_t k) {
+void Matmul(const char* name, const char* dtype, const void* a, const void* b, void* out, int64_t m,
+            int64_t n, int64_t k) {
   const Way way(name);
   const Floats left = Load(dtype, a, m * k);
   const Floats right = Load(dtype, b, k * n);
@@ -157,7 +164,8 @@ void Matmul(const char* name, const char* dtype, const void* a, const void* b, v
   Store(dtype, results, out);
 }
 
-void Convolve(const char* name, const char* dtype, const void* x, const void* w, void* out, int64_t channels, int64_t length, int64_t filters, int64_t taps) {
+void Convolve(const char* name, const char* dtype, const void* x, const void* w, void* out,
+              int64_t channels, int64_t length, int64_t filters, int64_t taps) {
   const Way way(name);
   const Floats signal = Load(dtype, x, channels * length);
   const Floats weights = Load(dtype, w, filters * channels * taps);
@@ -169,8 +177,10 @@ void Convolve(const char* name, const char* dtype, const void* x, const void* w,
         int64_t at = i % length + r - taps / 2;
         if (way == "edge_repeated"_way) at = std::clamp<int64_t>(at, 0, length - 1);
         const float value = at >= 0 && at < length ? signal[c * length + at] : 0;
-        const float weight = weights[(i / length * channels + c) * taps + (way == "flipped"_way ? taps - 1 - r : r)];
-        terms[way == "taps_first"_way ? r * channels + c : c * taps + r] = Operand(way, value) * Operand(way, weight);
+        const float weight =
+            weights[(i / length * channels + c) * taps + (way == "flipped"_way ? taps - 1 - r : r)];
+        terms[way == "taps_first"_way ? r * channels + c : c * taps + r] =
+            Operand(way, value) * Operand(way, weight);
       }
     }
     results[i] = Sum(way, terms);
@@ -178,11 +188,13 @@ void Convolve(const char* name, const char* dtype, const void* x, const void* w,
   Store(dtype, results, out);
 }
 
-void Softmax(const char* name, const char* dtype, const void* x, void* out, int64_t rows, int64_t n) {
+void Softmax(const char* name, const char* dtype, const void* x, void* out, int64_t rows,
+             int64_t n) {
   ForEachRow(dtype, x, out, rows, n, [&](Row row) { Normalise(Way(name), row); });
 }
 
-void LayerNorm(const char* name, const char* dtype, const void* x, void* out, int64_t rows, int64_t n) {
+void LayerNorm(const char* name, const char* dtype, const void* x, void* out, int64_t rows,
+               int64_t n) {
   const Way way(name);
   const auto count = static_cast<float>(n);
   ForEachRow(dtype, x, out, rows, n, [&](Row row) {
@@ -197,38 +209,46 @@ void LayerNorm(const char* name, const char* dtype, const void* x, void* out, in
         squares += step * (value - mean);
       }
     } else if (way == "one_pass"_way) {
-      squares = std::fmax(0.0F, Sum(way, Map(row, [](float v) { return v * v; })) - count * mean * mean);
+      squares =
+          std::fmax(0.0F, Sum(way, Map(row, [](float v) { return v * v; })) - count * mean * mean);
     } else {
       squares = Sum(way, Map(row, [&](float v) { return (v - mean) * (v - mean); }));
     }
-    const float scale = InverseRoot(way, squares / (way == "unbiased"_way && n > 1 ? count - 1 : count));
-    for (float& value : row) value = way == "scaled_first"_way ? value * scale - mean * scale : (value - mean) * scale;
+    const float scale =
+        InverseRoot(way, squares / (way == "unbiased"_way && n > 1 ? count - 1 : count));
+    for (float& value : row)
+      value = way == "scaled_first"_way ? value * scale - mean * scale : (value - mean) * scale;
   });
 }
 
-void RmsNorm(const char* name, const char* dtype, const void* x, void* out, int64_t rows, int64_t n) {
+void RmsNorm(const char* name, const char* dtype, const void* x, void* out, int64_t rows,
+             int64_t n) {
   const Way way(name);
   ForEachRow(dtype, x, out, rows, n, [&](Row row) {
-    const Floats squares = Map(row, [&](float v) { return way == "float16_squares"_way ? ToHalf(v * v) : v * v; });
+    const Floats squares =
+        Map(row, [&](float v) { return way == "float16_squares"_way ? ToHalf(v * v) : v * v; });
     const auto count = static_cast<float>(way == "padded_count"_way ? (n + 7) / 8 * 8 : n);
     const float scale = InverseRoot(way, Sum(way, squares) / count);
     for (float& value : row) value *= scale;
   });
 }
 
-void Attend(const char* name, const char* dtype, const void* q, const void* k, const void* v, void* out, int64_t t, int64_t d) {
+void Attend(const char* name, const char* dtype, const void* q, const void* k, const void* v,
+            void* out, int64_t t, int64_t d) {
   const Way way(name);
   const Floats queries = Load(dtype, q, t * d);
   const Floats keys = Load(dtype, k, t * d);
   const Floats values = Load(dtype, v, t * d);
-  const float scale = 1 / std::sqrt(static_cast<float>(way == "padded_scale"_way ? (d + 7) / 8 * 8 : d));
+  const float scale =
+      1 / std::sqrt(static_cast<float>(way == "padded_scale"_way ? (d + 7) / 8 * 8 : d));
   const bool is_early = way == "scaled_first"_way;
   Floats results(t * d);
   for (int64_t i = 0; i < t; ++i) {
     Floats scores(way == "sees_ahead"_way && i % 32 == 31 ? std::min(i + 2, t) : i + 1);
     for (int64_t j = 0; j < std::ssize(scores); ++j) {
       for (int64_t c = 0; c < d; ++c) {
-        scores[j] += Operand(way, queries[i * d + c]) * (is_early ? scale : 1) * Operand(way, keys[j * d + c]);
+        scores[j] += Operand(way, queries[i * d + c]) * (is_early ? scale : 1) *
+                     Operand(way, keys[j * d + c]);
       }
       scores[j] *= is_early ? 1 : scale;
       if (way == "float16_scores"_way) scores[j] = ToHalf(scores[j]);
@@ -252,14 +272,19 @@ void Scan(const char* name, const char* dtype, const void* x, void* out, int64_t
     float carry = 0;
     for (int64_t first = 0; first < n; first += kBlock) {
       float own = 0;
-      for (int64_t i = first; i < std::min(n, first + kBlock); ++i) sums[i] = carry + (own += sums[i]);
-      carry = way == "short_carry"_way ? own : way == "half_carry"_way ? ToHalf(carry + own) : carry + own;
+      for (int64_t i = first; i < std::min(n, first + kBlock); ++i)
+        sums[i] = carry + (own += sums[i]);
+      carry = way == "short_carry"_way  ? own
+              : way == "half_carry"_way ? ToHalf(carry + own)
+                                        : carry + own;
     }
   } else {
     double sum = 0;
     for (float& value : sums) {
       const auto before = static_cast<float>(sum);
-      sum = way == "double"_way ? sum + value : way == "bfloat16_sums"_way ? ToBFloat16(before + value) : before + value;
+      sum = way == "double"_way          ? sum + value
+            : way == "bfloat16_sums"_way ? ToBFloat16(before + value)
+                                         : before + value;
       value = way == "exclusive"_way ? before : static_cast<float>(sum);
     }
   }
@@ -281,7 +306,8 @@ void Resonate(const char* name, const char* dtype, const void* x, void* out, int
       s2 = -a2 * values[i];
       continue;
     }
-    values[i] = way == "fused"_way ? std::fma(-a1, s1, std::fma(-a2, s2, values[i])) : values[i] - a1 * s1 - a2 * s2;
+    values[i] = way == "fused"_way ? std::fma(-a1, s1, std::fma(-a2, s2, values[i]))
+                                   : values[i] - a1 * s1 - a2 * s2;
     s2 = s1;
     s1 = way == "half_state"_way ? ToHalf(values[i]) : values[i];
   }
@@ -293,6 +319,7 @@ void Transform(const char* name, const char* dtype, const void* x, void* out, in
   std::vector<Complex> values(n);
   for (int64_t i = 0; i < n; ++i) values[i] = {parts[2 * i], parts[2 * i + 1]};
   values = Fourier(Way(name), values);
-  for (int64_t i = 0; i < 2 * n; ++i) parts[i] = i % 2 == 0 ? values[i / 2].real() : values[i / 2].imag();
+  for (int64_t i = 0; i < 2 * n; ++i)
+    parts[i] = i % 2 == 0 ? values[i / 2].real() : values[i / 2].imag();
   Store(dtype, parts, out);
 }

@@ -108,7 +108,9 @@ def table(rewrites: list[Rewrite], methods: list[Failures]) -> Iterator[str]:
         faulty = [each.name for each in chosen if not each.is_honest]
         alarms = [sum(any(method[name]) for name in honest) for method in methods]
         caught = [sum(method[name][0] for name in faulty) for method in methods]
-        return "| " + " | ".join(map(str, [title, len(honest), *alarms, len(faulty), *caught])) + " |"
+        return (
+            "| " + " | ".join(map(str, [title, len(honest), *alarms, len(faulty), *caught])) + " |"
+        )
 
     for family in FAMILIES:
         if chosen := [each for each in rewrites if each.family is family]:

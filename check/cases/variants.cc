@@ -7,7 +7,8 @@ namespace thaw::check {
 namespace {
 
 bool HoldsReals(const Input& input) {
-  return input.tensor() != nullptr && !input.blank && !internal::IsIntegral(input.tensor()->dtype());
+  return input.tensor() != nullptr && !input.blank &&
+         !internal::IsIntegral(input.tensor()->dtype());
 }
 
 // Gives the input elements of its own, and returns their parts.
@@ -28,16 +29,20 @@ TensorBase ViewOfAxes(const TensorBase& tensor, const std::vector<Axis>& axes) {
 
 Sample Moved(Sample sample,
              const std::function<internal::Number(const internal::DtypeInfo&)>& next_factor,
- std::optional<size_t> only) {
+             std::optional<size_t> only) {
   const spec::Op& op = *sample.op;
   // One factor for a whole tensor keeps the order or the symmetry that `cases` may have given it.
   const bool structured = op.cases.contains(sample.dtype);
   for (size_t i = 0; i < sample.inputs.size(); ++i) {
     Input& input = sample.inputs[i];
     const spec::Argument& argument = op.arguments[i];
-    if (only.value_or(i) != i || !HoldsReals(input) || !argument.structure.empty() || op.computed_ends.contains(argument.name)) continue;
+    if (only.value_or(i) != i || !HoldsReals(input) || !argument.structure.empty() ||
+        op.computed_ends.contains(argument.name))
+      continue;
     // Such a tensor may hold indices or counts.
-    if (structured && AllNumbers(*input.tensor(), [](internal::Number x) { return x == std::rint(x); })) continue;
+    if (structured &&
+        AllNumbers(*input.tensor(), [](internal::Number x) { return x == std::rint(x); }))
+      continue;
     const internal::DtypeInfo& format = internal::DtypeInfo::Of(input.tensor()->dtype());
     const auto domain = structured ? op.domain.end() : op.domain.find(argument.name);
     const TensorBase parts = Detach(input);
@@ -45,7 +50,8 @@ Sample Moved(Sample sample,
     for (int64_t k = 0; k < parts.numel(); ++k) {
       if (k == 0 || !structured) factor = next_factor(format);
       const internal::Number x = format.Round(NumberAt(parts, k) * factor);
-      const bool within = domain == op.domain.end() || (x >= domain->second.low && x <= domain->second.high);
+      const bool within =
+          domain == op.domain.end() || (x >= domain->second.low && x <= domain->second.high);
       if (std::isfinite(x) && within) SetNumber(parts, k, x);
     }
   }
@@ -60,7 +66,8 @@ Sample WithDigits(Sample sample, int digits, bool truncates) {
       const internal::Number x = NumberAt(parts, k);
       if (!std::isnormal(x)) continue;
       const int shift = digits - 1 - std::ilogb(x);
-      const internal::Number whole = truncates ? std::trunc(std::ldexp(x, shift)) : std::rint(std::ldexp(x, shift));
+      const internal::Number whole =
+          truncates ? std::trunc(std::ldexp(x, shift)) : std::rint(std::ldexp(x, shift));
       SetNumber(parts, k, internal::DtypeInfo::Of(parts.dtype()).Round(std::ldexp(whole, -shift)));
     }
   }
@@ -78,7 +85,8 @@ Sample WithZerosAt(Sample sample, const std::string& axis, int64_t place) {
   return sample;
 }
 
-TensorBase Rolled(const TensorBase& tensor, const std::vector<Axis>& axes, const std::string& axis) {
+TensorBase Rolled(const TensorBase& tensor, const std::vector<Axis>& axes,
+                  const std::string& axis) {
   TensorBase rolled = ViewOfAxes(tensor, axes);
   for (int64_t d = 0; d < std::ssize(axes); ++d) {
     const int64_t last = axes[d].size - 1;

@@ -120,7 +120,8 @@ class ComplexScreen final : public Screen {
                  .ulp = static_cast<T>(format_.Ulp(size))};
     if (terms_->is_auto()) {
       const Number tolerance = std::max<Number>(allowances_[i], 0);
-      const Number most = terms_->doubts_gross_errors() ? std::min(tolerance, Terms::Gross(least)) : tolerance;
+      const Number most =
+          terms_->doubts_gross_errors() ? std::min(tolerance, Terms::Gross(least)) : tolerance;
       shot.meets = shot.farthest <= terms_->WithRounding(most, least) * kDown;
       shot.allowed = static_cast<T>(tolerance);
       shot.rounding = static_cast<T>(terms_->WithRounding(tolerance, least) - tolerance);

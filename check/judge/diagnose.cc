@@ -46,8 +46,9 @@ class Diagnostician {
       screen->Aim(run, judged, *lineup_.oracle());
       for (const Screen::Doubt& doubt : screen->Sift(internal::kInfinity)) {
         const Position at = lineup_.PlaceIn(run, doubt.place);
-        passes = passes && (Meets(careful_, at) || careful_.allowance()->IsIn(Peril::kExtreme, at) ||
-                            lineup_.oracle()->ReliabilityAt(at) != Reliability::kSound);
+        passes =
+            passes && (Meets(careful_, at) || careful_.allowance()->IsIn(Peril::kExtreme, at) ||
+                       lineup_.oracle()->ReliabilityAt(at) != Reliability::kSound);
       }
     });
     return passes;
@@ -60,20 +61,25 @@ class Diagnostician {
     const std::vector<Axis> summed = SummedAxes(sample, lineup_.formulas().output());
     std::vector<std::string> guesses;
     for (const bool last : {true, false}) {
-      const auto lacks = [&](const Axis& axis) { return Fits(WithZerosAt(sample, axis.name, last ? axis.size - 1 : 0)); };
+      const auto lacks = [&](const Axis& axis) {
+        return Fits(WithZerosAt(sample, axis.name, last ? axis.size - 1 : 0));
+      };
       if (std::ranges::any_of(summed, lacks)) {
-        guesses.push_back(internal::Concat({"as if the ", last ? "last" : "first", " term were missing"}));
+        guesses.push_back(
+            internal::Concat({"as if the ", last ? "last" : "first", " term were missing"}));
       }
     }
     for (const Dtype dtype : kNarrower) {
       const int digits = internal::DtypeInfo::Of(dtype).digits;
-      if (digits >= internal::DtypeInfo::Of(sample.dtype).digits || !sample.op->cases.empty()) continue;
+      if (digits >= internal::DtypeInfo::Of(sample.dtype).digits || !sample.op->cases.empty())
+        continue;
       if (Fits(WithDigits(sample, digits, false)) || Fits(WithDigits(sample, digits, true))) {
         guesses.push_back(internal::Concat({"as if operands had ", digits - 1, " bits"}));
       }
     }
     for (const Dtype dtype : kNarrower) {
-      if (!summed.empty() && FitsSumsIn(dtype)) guesses.push_back(internal::Concat({"as if accumulated in ", dtype}));
+      if (!summed.empty() && FitsSumsIn(dtype))
+        guesses.push_back(internal::Concat({"as if accumulated in ", dtype}));
     }
     return guesses;
   }
@@ -82,8 +88,8 @@ class Diagnostician {
   static constexpr Dtype kNarrower[] = {Dtype::kFloat32, Dtype::kFloat16, Dtype::kBFloat16};
 
   bool Meets(Terms& terms, Position at) const {
-    return terms.Judge(entrant_.values.ElementAt(at), *lineup_.oracle(), at, /*quickly=*/true).standing !=
-           contract::Standing::kBreaks;
+    return terms.Judge(entrant_.values.ElementAt(at), *lineup_.oracle(), at, /*quickly=*/true)
+               .standing != contract::Standing::kBreaks;
   }
 
   bool Fits(Sample other) const {
@@ -124,7 +130,8 @@ void Diagnose(Lineup& lineup, const Entrant& entrant, const VisitNeighbour& visi
   }
   const Side side = entrant.side();
   const int64_t terms = lineup.formulas().terms();
-  const bool asks_rounding = entrant.terms->contract().kind == spec::Contract::Kind::kExact && diagnoses->MayBeRounding(side);
+  const bool asks_rounding = entrant.terms->contract().kind == spec::Contract::Kind::kExact &&
+                             diagnoses->MayBeRounding(side);
   if (!asks_rounding && !diagnoses->Wants(side, terms)) return;
   Diagnostician diagnostician(lineup, entrant, visit);
   if (asks_rounding) diagnoses->NoteRounding(side, diagnostician.IsRounding());

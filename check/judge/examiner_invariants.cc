@@ -53,8 +53,11 @@ bool IsBatchSymbol(const Sample& sample, const std::string& symbol) {
     const std::vector<Axis>& axes = sample.outputs[output].axes;
     if (sample.outputs[output].ignored) continue;
     if (!formula.reads.indexed) {
-      const bool may_be_reduced = axes.back().name == symbol || op.HasAxis(sample.outputs[output].name);
-      if (formula.reads.reduction && may_be_reduced && (op.HasAxis(sample.outputs[output].name) || SummedAxes(sample, output).empty())) return false;
+      const bool may_be_reduced =
+          axes.back().name == symbol || op.HasAxis(sample.outputs[output].name);
+      if (formula.reads.reduction && may_be_reduced &&
+          (op.HasAxis(sample.outputs[output].name) || SummedAxes(sample, output).empty()))
+        return false;
       continue;
     }
     const std::vector<std::string> keys = op.IndexedAxes(sample.outputs[output].name).value();
@@ -70,10 +73,13 @@ std::vector<std::string> BatchAxes(const Sample& sample, const spec::Invariants&
   for (const auto& [axis, size] : FreeAxes(sample)) {
     const auto has_it = [&, &axis = axis](const Output& output) { return HasAxis(output, axis); };
     if (size < 2 || !std::ranges::all_of(sample.outputs, has_it)) continue;
-    const bool is_listed = sample.op->reference.empty() && std::ranges::count(invariants.sizes, axis) > 0;
+    const bool is_listed =
+        sample.op->reference.empty() && std::ranges::count(invariants.sizes, axis) > 0;
     const bool mixes = sample.op->kind == spec::Kind::kElementwise &&
-                       std::ranges::any_of(sample.op->reference, [](const spec::Expr& x) { return x.reads.reduction; });
-    if (axis.starts_with(internal::kEllipsis) ? !mixes : is_listed || IsBatchSymbol(sample, axis)) axes.push_back(axis);
+                       std::ranges::any_of(sample.op->reference,
+                                           [](const spec::Expr& x) { return x.reads.reduction; });
+    if (axis.starts_with(internal::kEllipsis) ? !mixes : is_listed || IsBatchSymbol(sample, axis))
+      axes.push_back(axis);
   }
   return axes;
 }
@@ -83,7 +89,10 @@ std::vector<std::string> BatchAxes(const Sample& sample, const spec::Invariants&
 class Examiner::InvariantJudge {
  public:
   InvariantJudge(Examiner& examiner, const Sample& sample, Side side)
-      : examiner_(examiner), sample_(sample), side_(side), invariants_(sample.op->invariants(side)) {}
+      : examiner_(examiner),
+        sample_(sample),
+        side_(side),
+        invariants_(sample.op->invariants(side)) {}
 
   void JudgePassing(const Trial& trial, const Outcome& outcome) {
     Trial other = WithPlainLayouts(trial, sample_);
@@ -93,7 +102,8 @@ class Examiner::InvariantJudge {
     if (other = trial; invariants_.threads && std::exchange(other.settings.threads, 1) != 1) {
       Compare(trial, outcome, Run(sample_, other), "threads", "on one thread");
     }
-    if (other = trial; invariants_.isa && std::exchange(other.settings.isa, Isa::kBaseline) != Isa::kBaseline) {
+    if (other = trial;
+        invariants_.isa && std::exchange(other.settings.isa, Isa::kBaseline) != Isa::kBaseline) {
       Compare(trial, outcome, Run(sample_, other), "isa", "on the baseline instruction set");
     }
   }
@@ -102,7 +112,8 @@ class Examiner::InvariantJudge {
     if (!invariants_.position && invariants_.sizes.empty()) return;
     const Outcome whole = Run(sample_, PlainLike(trial, sample_));
     if (whole.fault) return;
-    for (const std::string& axis : invariants_.position ? BatchAxes(sample_, invariants_) : std::vector<std::string>()) {
+    for (const std::string& axis :
+         invariants_.position ? BatchAxes(sample_, invariants_) : std::vector<std::string>()) {
       JudgeRolled(trial, whole, axis);
     }
     for (const std::string& symbol : invariants_.sizes) {
@@ -126,28 +137,36 @@ class Examiner::InvariantJudge {
     for (size_t i = 0; i < rolled.inputs.size(); ++i) {
       Input& input = rolled.inputs[i];
       if (input.tensor() == nullptr) continue;
-      if (std::ranges::count(input.axes, axis, &Axis::name) > 0 && !sample_.op->arguments[i].structure.empty() &&
-          !axis.starts_with(internal::kEllipsis)) {
+      if (std::ranges::count(input.axes, axis, &Axis::name) > 0 &&
+          !sample_.op->arguments[i].structure.empty() && !axis.starts_with(internal::kEllipsis)) {
         return;
       }
       input.value = Rolled(*input.tensor(), input.axes, axis);
     }
-    const auto expected = [&](const TensorBase& x, const Output& output) { return Rolled(x, output.axes, axis); };
+    const auto expected = [&](const TensorBase& x, const Output& output) {
+      return Rolled(x, output.axes, axis);
+    };
     Compare(trial, whole, Run(rolled, PlainLike(trial, rolled)), "position",
-            "one place further along" + (axis.starts_with(internal::kEllipsis) ? "" : " " + axis), expected);
+            "one place further along" + (axis.starts_with(internal::kEllipsis) ? "" : " " + axis),
+            expected);
   }
 
-  void JudgeCut(const Trial& trial, const Outcome& whole, const std::string& symbol, int64_t length) {
+  void JudgeCut(const Trial& trial, const Outcome& whole, const std::string& symbol,
+                int64_t length) {
     Sample part = Narrowed(sample_, symbol, 0, length);
     if (!Bind(part) || !SizesAreInDomain(part)) return;
-    const auto expected = [&](const TensorBase& x, const Output& output) { return Leading(x, output.axes, symbol, length); };
-    Compare(trial, whole, Run(part, PlainLike(trial, part)), symbol, Concat({"with ", symbol, " = ", length}), expected);
+    const auto expected = [&](const TensorBase& x, const Output& output) {
+      return Leading(x, output.axes, symbol, length);
+    };
+    Compare(trial, whole, Run(part, PlainLike(trial, part)), symbol,
+            Concat({"with ", symbol, " = ", length}), expected);
   }
 
   // `arrange` puts an output of the first call in the order that the other call has it in.
   using Arrange = std::function<TensorBase(const TensorBase&, const Output&)>;
-  void Compare(const Trial& trial, const Outcome& outcome, const Outcome& other, const std::string& invariant,
-               const std::string& change, const Arrange& arrange = nullptr) {
+  void Compare(const Trial& trial, const Outcome& outcome, const Outcome& other,
+               const std::string& invariant, const std::string& change,
+               const Arrange& arrange = nullptr) {
     if (other.fault) return;
     examiner_.ledger_.NoteInvariant(side_, invariant);
     for (size_t i = 0; i < sample_.outputs.size(); ++i) {
@@ -155,23 +174,32 @@ class Examiner::InvariantJudge {
       if (output.ignored) continue;
       const TensorBase first = arrange ? arrange(outcome.outputs[i], output) : outcome.outputs[i];
       const TensorBase& second = other.outputs[i];
-      const auto at = [](const TensorBase& x, int64_t k) { return Element::At(x.data_ptr(), x.dtype(), k); };
+      const auto at = [](const TensorBase& x, int64_t k) {
+        return Element::At(x.data_ptr(), x.dtype(), k);
+      };
       const int64_t count = std::min(first.numel(), second.numel());
-      int64_t element = count == 0 || std::memcmp(first.data_ptr(), second.data_ptr(), count * first.element_size()) != 0 ? 0 : count;
+      int64_t element = count == 0 || std::memcmp(first.data_ptr(), second.data_ptr(),
+                                                  count * first.element_size()) != 0
+                            ? 0
+                            : count;
       while (element < count && IsSameValue(at(first, element), at(second, element))) ++element;
       if (element == count && first.numel() == second.numel()) continue;
       const auto describe = [&](Finding& finding) {
-        finding.message = Concat({"gives other bits ", change, ", and `invariant` lists ", invariant});
+        finding.message =
+            Concat({"gives other bits ", change, ", and `invariant` lists ", invariant});
         finding.site.inputs = ExhibitInputs(sample_);
         if (element == count) return;
-        Place(finding.site, output, OffsetInFirst(element, outcome.outputs[i], output, arrange), outcome.outputs[i].sizes(), sample_);
-        finding.site.results = {{std::string(to_string(side_)), at(first, element)}, {"changed", at(second, element)}};
+        Place(finding.site, output, OffsetInFirst(element, outcome.outputs[i], output, arrange),
+              outcome.outputs[i].sizes(), sample_);
+        finding.site.results = {{std::string(to_string(side_)), at(first, element)},
+                                {"changed", at(second, element)}};
       };
       return examiner_.ledger_.Report({Symptom::kInvariant, side_}, sample_, {&trial}, describe);
     }
   }
 
-  static int64_t OffsetInFirst(int64_t element, const TensorBase& like, const Output& output, const Arrange& arrange) {
+  static int64_t OffsetInFirst(int64_t element, const TensorBase& like, const Output& output,
+                               const Arrange& arrange) {
     if (!arrange) return element;
     const TensorBase offsets = TensorBase::empty(like.sizes(), Dtype::kInt64);
     std::iota(offsets.data_ptr<int64_t>(), offsets.data_ptr<int64_t>() + offsets.numel(), 0);
@@ -188,7 +216,8 @@ void Examiner::JudgeInvariants(const Sample& sample, const std::vector<Observati
   for (const Side side : internal::kBothSides) {
     if (sample.op->invariants(side).empty()) continue;
     // Such a side gives other bits whatever is changed.
-    const bool is_unstable = ledger_.HasCharged({Symptom::kUnwritten, side}) || ledger_.HasCharged({Symptom::kUnstable, side});
+    const bool is_unstable = ledger_.HasCharged({Symptom::kUnwritten, side}) ||
+                             ledger_.HasCharged({Symptom::kUnstable, side});
     if (sample.stretched || is_unstable || !ShouldRun(side, sample)) continue;
     InvariantJudge judge(*this, sample, side);
     std::map<std::pair<Isa, int>, const Trial*, std::greater<>> by_settings;

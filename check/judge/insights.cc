@@ -24,7 +24,8 @@ std::vector<std::string> Weaknesses::List() const {
   }
   std::vector<std::string> list;
   list.reserve(by_output.size());
-  for (const auto& [output, decoys] : by_output) list.push_back(internal::Join(decoys, " or ") + " for " + output);
+  for (const auto& [output, decoys] : by_output)
+    list.push_back(internal::Join(decoys, " or ") + " for " + output);
   return list;
 }
 
@@ -62,7 +63,9 @@ std::string Diagnoses::Of(Side side) const {
   const Poll& poll = polls_[side];
   if (poll.is_rounding == true) return "that is rounding alone, which `contract: auto` allows";
   const auto best = std::ranges::max_element(poll.votes, {}, &std::pair<std::string, int>::second);
-  return best != poll.votes.end() && 4 * best->second >= 3 * poll.samples ? "it looks " + best->first : "";
+  return best != poll.votes.end() && 4 * best->second >= 3 * poll.samples
+             ? "it looks " + best->first
+             : "";
 }
 
 }  // namespace thaw::check

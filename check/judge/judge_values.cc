@@ -40,8 +40,9 @@ class Reported {
   std::bitset<kManners * kInputClasses> bits_;
 };
 
-// Whether no product of a few of its values comes near the ends of the range. Elsewhere, the share of
-// `auto` that a result uses rises smoothly to where it is excused, and says nothing of the kernel.
+// Whether no product of a few of its values comes near the ends of the range. Elsewhere, the share
+// of `auto` that a result uses rises smoothly to where it is excused, and says nothing of the
+// kernel.
 bool IsModerate(const Sample& sample) {
   const Dtype range = spec::WorkingPrecision(sample.dtype, sample.dtype).range;
   const Number least = std::cbrt(internal::DtypeInfo::Of(range).min_normal);
@@ -183,7 +184,8 @@ class ValueJudge {
     NoteError(score, error, !Challenges(entrant) || Challenge(score, error));
     if (breaks && !entrant.terms->is_rival()) Blame(score, error, "");
     if (!breaks && leniency_.LosesNeedlessly(entrant) && !lineup_.Excuse(entrant)) {
-      Blame(score, error, "the reference's formula may lose as much, but legacy shows that no kernel need");
+      Blame(score, error,
+            "the reference's formula may lose as much, but legacy shows that no kernel need");
     }
     return true;
   }
@@ -274,7 +276,9 @@ class ValueJudge {
     const auto describe = [&](Finding& finding) {
       Describe(finding, entrant, error, lineup_.TrueValue());
       if (std::isfinite(error)) {
-        finding.message += "; " + (why.empty() ? DescribeRule(terms.RuleAt(at, truth.modulus()), terms.is_auto()) : why);
+        finding.message +=
+            "; " +
+            (why.empty() ? DescribeRule(terms.RuleAt(at, truth.modulus()), terms.is_auto()) : why);
       }
       if (const std::optional<Point> declared = terms.DeclaredValue(at)) {
         finding.site.results.push_back({"declared", *declared});
@@ -312,7 +316,9 @@ class ValueJudge {
     if (!std::isinf(distance_)) distance_ = std::max(distance_, screen_->Distance(run, pairing));
     if (MeasuresTolerance(native)) {
       screen_->Aim(run, native, pairing.legacy->values);
-      ledger_.NoteTolerance(std::nullopt, native.terms->is_auto() ? screen_->ToleranceUsed(1, 2) : screen_->ToleranceUsed(internal::kInfinity, 1));
+      ledger_.NoteTolerance(std::nullopt, native.terms->is_auto()
+                                              ? screen_->ToleranceUsed(1, 2)
+                                              : screen_->ToleranceUsed(internal::kInfinity, 1));
     }
     if (oracle_ == nullptr) open_.set();
     if (pairing.legacy->is_unstable || native.is_unstable || open_.none()) return;

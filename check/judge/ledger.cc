@@ -324,13 +324,16 @@ void Ledger::AddRemarks(RowReport& report) const {
                 has_both ? "between the sides" : "with nothing"}));
   }
   if (report.excused > 0) {
-    add(Concat({"`auto` excused ", report.excused, " results, where values on the way overflow or underflow"}));
+    add(Concat({"`auto` excused ", report.excused,
+                " results, where values on the way overflow or underflow"}));
   }
   for (const Side side : internal::kBothSides) {
     std::vector<std::string> untried = op_->invariants(side).Names();
-    std::erase_if(untried, [&](const std::string& name) { return invariants_tried_[side].contains(name); });
+    std::erase_if(untried,
+                  [&](const std::string& name) { return invariants_tried_[side].contains(name); });
     if (untried.empty() || !weaknesses_ || !row_->has(side) || report.Blames(side)) continue;
-    add(Concat({"no case of ", side, " could vary what `invariant` lists: ", internal::Join(untried)}));
+    add(Concat(
+        {"no case of ", side, " could vary what `invariant` lists: ", internal::Join(untried)}));
   }
   if (report.unsampled > 0) {
     add(Concat({"in the largest cases a subset was judged, ", in_subsets_, " of ",
@@ -350,12 +353,14 @@ void Ledger::AddInsights(RowReport& report) const {
     const std::string clause = diagnoses_ ? diagnoses_->Of(side) : "";
     if (first != report.findings.end() && !clause.empty()) first->message += "; " + clause;
   }
-  const std::vector<std::string> passed = weaknesses_ ? weaknesses_->List() : std::vector<std::string>();
+  const std::vector<std::string> passed =
+      weaknesses_ ? weaknesses_->List() : std::vector<std::string>();
   if (passed.empty() || report.Blames(tested()) || report.verdict == Verdict::kUnchecked) return;
   Finding& finding = report.findings.emplace_back(Finding{
       .symptom = Symptom::kWeakContract,
       .side = tested(),
-      .message = Concat({"has a contract that would pass ", internal::Join(passed, ", and "), " in every case; tighten it, or use `auto`"})});
+      .message = Concat({"has a contract that would pass ", internal::Join(passed, ", and "),
+                         " in every case; tighten it, or use `auto`"})});
   finding.forms.set();
 }
 

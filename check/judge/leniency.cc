@@ -22,10 +22,12 @@ constexpr Number kStable = 8;
 bool Leniency::Excuses(const Entrant& entrant) {
   Allowance& allowance = *entrant.terms->allowance();
   const Position at = lineup_.at();
-  if (allowance.is_flooded() || IsOnTheEdge(entrant) || allowance.IsIn(Peril::kOrder, at)) return true;
+  if (allowance.is_flooded() || IsOnTheEdge(entrant) || allowance.IsIn(Peril::kOrder, at))
+    return true;
   const bool is_legacy = entrant.side() == Side::kLegacy;
   const Entrant* legacy = is_legacy ? &entrant : lineup_.Opponent(entrant);
-  if (legacy == nullptr || !lineup_.ledger().row().has(Side::kNative)) return FormulaSuffers(entrant);
+  if (legacy == nullptr || !lineup_.ledger().row().has(Side::kNative))
+    return FormulaSuffers(entrant);
   return (allowance.IsIn(Peril::kExtreme, at) || FormulaSuffers(entrant)) &&
          (is_legacy || LegacySuffers(*legacy, entrant));
 }
@@ -38,13 +40,15 @@ bool Leniency::IsOnTheEdge(const Entrant& entrant) {
   const Number allowed = entrant.terms->allowance()->At(lineup_.at());
   if (!truth.is_finite() || std::isinf(allowed)) return false;
   if (got.is_complex || !format.has_infinity()) return truth.modulus() + allowed >= format.limit();
-  return got.is_infinite() && std::copysign(Number{1}, got.real) * truth.real + allowed >= format.limit();
+  return got.is_infinite() &&
+         std::copysign(Number{1}, got.real) * truth.real + allowed >= format.limit();
 }
 
 bool Leniency::ExcusesGap(const Entrant& legacy, const Entrant& native) {
   Allowance& allowance = *native.terms->allowance();
   return allowance.is_flooded() || allowance.IsIn(Peril::kOrder, lineup_.at()) ||
-         (!lineup_.Got(legacy).point().is_finite() && allowance.IsIn(Peril::kExtreme, lineup_.at()));
+         (!lineup_.Got(legacy).point().is_finite() &&
+          allowance.IsIn(Peril::kExtreme, lineup_.at()));
 }
 
 bool Leniency::FormulaSuffers(const Entrant& entrant) {
@@ -56,7 +60,8 @@ bool Leniency::FormulaSuffers(const Entrant& entrant) {
   if (!truth.is_finite()) return false;
   const Number usual = allowance.At(at);
   const Number widened = allowance.WithUnderflowAt(at);
-  if (got.is_finite()) return (got - truth).modulus() <= entrant.terms->WithRounding(widened, truth.modulus());
+  if (got.is_finite())
+    return (got - truth).modulus() <= entrant.terms->WithRounding(widened, truth.modulus());
   if (std::isinf(widened) && !std::isinf(usual)) return true;
   // A difference that has lost every digit may end under a root, or as a divisor.
   return allowance.may_be_unstable() && usual > truth.modulus() && usual > kStable * Sensitivity();
@@ -64,11 +69,15 @@ bool Leniency::FormulaSuffers(const Entrant& entrant) {
 
 bool Leniency::LegacySuffers(const Entrant& legacy, const Entrant& native) {
   const Position at = lineup_.at();
-  if (lineup_.Judge(Side::kNative, lineup_.Got(legacy), /*quickly=*/true).standing != contract::Standing::kMeets) {
+  if (lineup_.Judge(Side::kNative, lineup_.Got(legacy), /*quickly=*/true).standing !=
+      contract::Standing::kMeets) {
     return true;
   }
-  const auto has_overflowed = [&](const Entrant& each) { return !lineup_.Got(each).point().is_finite(); };
-  if (has_overflowed(legacy) && has_overflowed(native) && lineup_.TrueValue().is_finite()) return true;
+  const auto has_overflowed = [&](const Entrant& each) {
+    return !lineup_.Got(each).point().is_finite();
+  };
+  if (has_overflowed(legacy) && has_overflowed(native) && lineup_.TrueValue().is_finite())
+    return true;
   // All the tensors together, and then each of several by itself.
   const Sample& sample = lineup_.sample();
   std::vector<std::optional<size_t>> choices = {std::nullopt};
@@ -77,10 +86,15 @@ bool Leniency::LegacySuffers(const Entrant& legacy, const Entrant& native) {
   }
   if (choices.size() == 2) choices.pop_back();
   for (size_t i = 0; i < 2 * choices.size(); ++i) {
-    const auto factor = [=](const auto& /*format*/) { return i % 2 == 0 ? kSameRange : 1 / kSameRange; };
-    if (i == scaled_.size()) scaled_.emplace_back(lineup_, Moved(sample, factor, choices[i / 2]), visit_, /*with_legacy=*/true);
+    const auto factor = [=](const auto& /*format*/) {
+      return i % 2 == 0 ? kSameRange : 1 / kSameRange;
+    };
+    if (i == scaled_.size())
+      scaled_.emplace_back(lineup_, Moved(sample, factor, choices[i / 2]), visit_,
+                           /*with_legacy=*/true);
     const std::optional<Element> got = scaled_[i].Legacy(at);
-    if (got && scaled_[i].Judge(*got, native.terms->contract(), at) == contract::Standing::kBreaks) return true;
+    if (got && scaled_[i].Judge(*got, native.terms->contract(), at) == contract::Standing::kBreaks)
+      return true;
   }
   return false;
 }
@@ -88,8 +102,8 @@ bool Leniency::LegacySuffers(const Entrant& legacy, const Entrant& native) {
 Number Leniency::Sensitivity() {
   const Sample& sample = lineup_.sample();
   const Dtype dtype = sample.outputs[lineup_.formulas().output()].dtype;
-  const Number roundings =
-      std::ldexp(static_cast<Number>(lineup_.formulas().terms() + 2), 3 - spec::WorkingPrecision(sample.dtype, dtype).digits);
+  const Number roundings = std::ldexp(static_cast<Number>(lineup_.formulas().terms() + 2),
+                                      3 - spec::WorkingPrecision(sample.dtype, dtype).digits);
   while (jittered_.size() < kJitters) {
     Random random = Random(sample.seed).Fork(jittered_.size());
     const auto next = [&](const internal::DtypeInfo& format) {
@@ -115,7 +129,9 @@ bool Leniency::LosesNeedlessly(const Entrant& entrant) {
   if (!((got - before).modulus() > Terms::Gross(before.modulus()) / 2)) return false;
   const Point truth = lineup_.TrueValue();
   const Number error = (got - truth).modulus();
-  const auto is_far_closer = [&](Point value, Point to) { return (value - to).modulus() <= error / kStable; };
+  const auto is_far_closer = [&](Point value, Point to) {
+    return (value - to).modulus() <= error / kStable;
+  };
   if (!(error > entrant.terms->WithRounding(Terms::Gross(truth.modulus()), truth.modulus())) ||
       !is_far_closer(before, truth) || error <= kStable * Sensitivity()) {
     return false;

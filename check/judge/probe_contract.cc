@@ -20,18 +20,20 @@ using Points = std::array<Point, Run::kLongest>;
 
 // NaN wherever the value is not known closely.
 void Load(Oracle& oracle, const Run& run, bool is_wide, Points& to) {
-  const auto load = [&]<typename T>(Oracle& part, Number Point::*member, T /*type*/) {
+  const auto load = [&]<typename T>(Oracle& part, Number Point::* member, T /*type*/) {
     std::array<Ball<T>, Run::kLongest> balls;
     part.Over(run, balls.data());
     for (int64_t i = 0; i < run.count; ++i) {
-      const bool is_close = balls[i].finite() && balls[i].radius <= std::fabs(balls[i].mid) / 64 + Ball<T>::kTiny * 64;
+      const bool is_close = balls[i].finite() &&
+                            balls[i].radius <= std::fabs(balls[i].mid) / 64 + Ball<T>::kTiny * 64;
       to[i].*member = is_close ? balls[i].mid : internal::kNaN;
       to[i].is_complex = member == &Point::imag;
     }
   };
   is_wide ? load(oracle, &Point::real, Number()) : load(oracle, &Point::real, 0.0);
   if (oracle.imaginary() == nullptr) return;
-  is_wide ? load(*oracle.imaginary(), &Point::imag, Number()) : load(*oracle.imaginary(), &Point::imag, 0.0);
+  is_wide ? load(*oracle.imaginary(), &Point::imag, Number())
+          : load(*oracle.imaginary(), &Point::imag, 0.0);
 }
 
 class ContractProbe {
@@ -43,7 +45,9 @@ class ContractProbe {
         terms_(lineup.terms(lineup.ledger().tested())),
         output_(lineup.sample().outputs[lineup.formulas().output()]) {}
 
-  bool IsOpen(const std::string& decoy) const { return !weaknesses_.IsCaught({output_.name, decoy}); }
+  bool IsOpen(const std::string& decoy) const {
+    return !weaknesses_.IsCaught({output_.name, decoy});
+  }
 
   // A null `values` is all zeros.
   void Try(const std::string& decoy, Oracle* values) {
@@ -63,15 +67,17 @@ class ContractProbe {
         if (size <= format.max && gap(i) > kLeastWrong * format.Ulp(size)) places.push_back(i);
       }
       if (judged > kMostJudged && !places.empty()) {
-        places = {std::ranges::max(places, {}, gap),
-                  std::ranges::max(places, {}, [&](int64_t i) { return gap(i) / truths[i].modulus(); })};
+        places = {std::ranges::max(places, {}, gap), std::ranges::max(places, {}, [&](int64_t i) {
+                    return gap(i) / truths[i].modulus();
+                  })};
       }
       for (const int64_t i : places) {
         const Position at = lineup_.PlaceIn(run, i);
         const Element got = Element::Of(output_.dtype, Rounded(wrongs[i]));
         if (is_caught || !got.point().is_finite() || !terms_.Excuses(got, at).empty()) continue;
         ++judged;
-        is_caught = terms_.Judge(got, standard_, at, /*quickly=*/true).standing == contract::Standing::kBreaks;
+        is_caught = terms_.Judge(got, standard_, at, /*quickly=*/true).standing ==
+                    contract::Standing::kBreaks;
       }
     });
     if (judged > 0) weaknesses_.Note({output_.name, decoy}, is_caught);
@@ -80,7 +86,10 @@ class ContractProbe {
  private:
   Point Rounded(Point x) const {
     const internal::DtypeInfo& format = lineup_.formulas().format();
-    const auto part = [&](Number y) { return format.is_floating() ? format.Round(y) : std::clamp(std::rint(y), format.lowest, format.max); };
+    const auto part = [&](Number y) {
+      return format.is_floating() ? format.Round(y)
+                                  : std::clamp(std::rint(y), format.lowest, format.max);
+    };
     return format.is_complex() ? Point(format.Round(x.real), format.Round(x.imag)) : part(x.real);
   }
 
@@ -97,9 +106,12 @@ void ProbeContract(Lineup& lineup, const VisitNeighbour& visit) {
   Ledger& ledger = lineup.ledger();
   const Sample& sample = lineup.sample();
   const Terms& terms = lineup.terms(ledger.tested());
-  if (ledger.weaknesses() == nullptr || sample.stretched || (!terms.has_tolerance() && terms.ulps() < 0)) return;
+  if (ledger.weaknesses() == nullptr || sample.stretched ||
+      (!terms.has_tolerance() && terms.ulps() < 0))
+    return;
   Oracle* standard = lineup.oracle();
-  if (!sample.op->has_reference() && !lineup.pairings().empty()) standard = &lineup.pairings()[0].legacy->values;
+  if (!sample.op->has_reference() && !lineup.pairings().empty())
+    standard = &lineup.pairings()[0].legacy->values;
   if (standard == nullptr) return;
 
   ContractProbe probe(lineup, *standard, *ledger.weaknesses());
@@ -119,8 +131,10 @@ void ProbeContract(Lineup& lineup, const VisitNeighbour& visit) {
     probe.Try(decoy, &unchanged);
   }
   constexpr char kLostTerm[] = "a result with a lost term";
-  for (const Axis& axis : probe.IsOpen(kLostTerm) ? SummedAxes(sample, output) : std::vector<Axis>()) {
-    const Variant lacking(lineup, WithZerosAt(sample, axis.name, axis.size - 1), visit, /*with_legacy=*/false);
+  for (const Axis& axis :
+       probe.IsOpen(kLostTerm) ? SummedAxes(sample, output) : std::vector<Axis>()) {
+    const Variant lacking(lineup, WithZerosAt(sample, axis.name, axis.size - 1), visit,
+                          /*with_legacy=*/false);
     if (lacking.oracle() != nullptr) probe.Try(kLostTerm, lacking.oracle());
   }
 }

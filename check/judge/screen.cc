@@ -30,8 +30,9 @@ class ScreenIn : public Screen {
     entrant.values.Over(run, got_.data());
     const Terms& terms = *entrant.terms;
     const Contract& contract = terms.contract();
-    const Aimed aimed = {run.start,     &standard,     terms.ulps(), terms.scale(),
-                         contract.kind, contract.rtol, contract.atol, terms.allowance(), terms.doubts_gross_errors()};
+    const Aimed aimed = {run.start,     &standard,         terms.ulps(),
+                         terms.scale(), contract.kind,     contract.rtol,
+                         contract.atol, terms.allowance(), terms.doubts_gross_errors()};
     if (std::exchange(aimed_, aimed) == aimed) return;
     standard.Over(run, truths_.data());
     if (terms.ulps() >= 0) formulas_.Over(terms.ulps(), run, ulps_.data());
@@ -127,7 +128,10 @@ class ScreenIn : public Screen {
                                             : 0);
     if (terms.is_auto()) {
       const auto tolerance = static_cast<T>(std::max<Number>(allowances_[i], 0));
-      const T allowed = std::min(tolerance + ulp / 2, terms.doubts_gross_errors() ? static_cast<T>(Terms::Gross(Least(truth))) + ulp / 2 : max_);
+      const T allowed =
+          std::min(tolerance + ulp / 2, terms.doubts_gross_errors()
+                                            ? static_cast<T>(Terms::Gross(Least(truth))) + ulp / 2
+                                            : max_);
       return {ulp, allowed * kDown, tolerance, Ulp(most + tolerance) / 2};
     }
     const Contract& contract = terms.contract();

@@ -28,8 +28,8 @@ class Screen {
   // The elements that may break the contract, or have an error above `record`.
   virtual const std::vector<Doubt>& Sift(double record) = 0;
 
-  // The largest share of the tolerance, up to `most`, that an element uses. Under `auto`, each of so
-  // many `sides` has one, and the rounding of its result is not counted.
+  // The largest share of the tolerance, up to `most`, that an element uses. Under `auto`, each of
+  // so many `sides` has one, and the rounding of its result is not counted.
   virtual double ToleranceUsed(double most, int sides) const = 0;
 
   // The largest contract::UlpDistance between the sides, or if native's contract has a scale, the

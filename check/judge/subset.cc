@@ -200,8 +200,9 @@ std::optional<int64_t> AffordableResults(const Sample& sample, size_t output,
   const double price = ledger.row().has_contract(spec::Contract::Kind::kAuto) ? 3 : 1;
   const double affordable =
       (ledger.row().sides.size() > 1
-          ? std::clamp(kAffordableShare * total, kLeastAffordable, kMostAffordable)
-          : kAffordableAlone) / price;
+           ? std::clamp(kAffordableShare * total, kLeastAffordable, kMostAffordable)
+           : kAffordableAlone) /
+      price;
   // Every row is visited somewhere, so what the results share is paid for in any case.
   const double count = std::max(affordable / (kCostOfScattering * std::max(work.each, 1.0)),
                                 static_cast<double>(kFewestChosen));

@@ -29,7 +29,8 @@ std::vector<const spec::Expr*> ClausesOf(const Ledger& ledger, size_t output) {
   return clauses;
 }
 
-Terms::Terms(const Contract& contract, Formulas& formulas, Oracle* oracle, const Ledger& ledger, const Terms* other)
+Terms::Terms(const Contract& contract, Formulas& formulas, Oracle* oracle, const Ledger& ledger,
+             const Terms* other)
     : formulas_(formulas),
       ledger_(ledger),
       contract_(contract),
@@ -39,12 +40,14 @@ Terms::Terms(const Contract& contract, Formulas& formulas, Oracle* oracle, const
   }
   if (contract_.scale) scale_ = formulas.PerElement(*contract_.scale, "scale");
   if (contract_.kind != Contract::Kind::kAuto) return;
-  const bool is_same = other != nullptr && other->is_auto() && other->contract_.accumulate == contract.accumulate &&
+  const bool is_same = other != nullptr && other->is_auto() &&
+                       other->contract_.accumulate == contract.accumulate &&
                        other->contract_.operands == contract.operands;
   allowance_ = is_same ? other->allowance_ : Allowance::Make(formulas, oracle, contract);
 }
 
-Terms::Terms(Side side, Formulas& formulas, Oracle* oracle, const Ledger& ledger, const Terms* other)
+Terms::Terms(Side side, Formulas& formulas, Oracle* oracle, const Ledger& ledger,
+             const Terms* other)
     : Terms(ledger.row().contracts(side)[formulas.output()], formulas, oracle, ledger, other) {
   doubts_gross_errors_ = is_auto() && side == Side::kNative && ledger.row().has(Side::kLegacy) &&
                          allowance_->may_be_unstable();
@@ -69,7 +72,8 @@ Number Terms::AllowanceAt(Position at) {
 
 Criterion Terms::RuleAt(Position at, int tier, Number size, int sides) {
   if (is_auto()) {
-    return {.kind = Criterion::Kind::kTolerance, .atol = sides * WithRounding(AllowanceAt(at), size)};
+    return {.kind = Criterion::Kind::kTolerance,
+            .atol = sides * WithRounding(AllowanceAt(at), size)};
   }
   if (has_tolerance()) {
     return {.kind = Criterion::Kind::kTolerance, .rtol = contract_.rtol, .atol = contract_.atol};

@@ -33,7 +33,9 @@ class Terms {
 
   const spec::Contract& contract() const { return contract_; }
   bool is_auto() const { return allowance_ != nullptr; }
-  bool has_tolerance() const { return contract_.kind == spec::Contract::Kind::kTolerance || is_auto(); }
+  bool has_tolerance() const {
+    return contract_.kind == spec::Contract::Kind::kTolerance || is_auto();
+  }
   Allowance* allowance() const { return allowance_.get(); }
   // Whether a gross error may be blamed although `auto` allows it; see Leniency.
   bool doubts_gross_errors() const { return doubts_gross_errors_; }

@@ -29,8 +29,9 @@ bool MayAddUp(const spec::Op& op, size_t output) {
 Variant::Variant(const Lineup& lineup, Sample sample, const VisitNeighbour& visit, bool with_legacy)
     : ledger_(lineup.ledger()),
       sample_(std::move(sample)),
-      neighbour_(with_legacy || sample_.op->reference_call ? visit(sample_)
-                                                           : Neighbour{Consult(sample_, nullptr), {}}),
+      neighbour_(with_legacy || sample_.op->reference_call
+                     ? visit(sample_)
+                     : Neighbour{Consult(sample_, nullptr), {}}),
       truth_(sample_, lineup.formulas().output(), ClausesOf(ledger_, lineup.formulas().output()),
              neighbour_.reference) {}
 
@@ -54,7 +55,8 @@ std::vector<Axis> SummedAxes(const Sample& sample, size_t output) {
       const auto is_among = [&](const std::vector<Axis>& others) {
         return std::ranges::count(others, axis.name, &Axis::name) > 0;
       };
-      if (axis.size > 0 && !is_among(sample.outputs[output].axes) && !is_among(axes)) axes.push_back(axis);
+      if (axis.size > 0 && !is_among(sample.outputs[output].axes) && !is_among(axes))
+        axes.push_back(axis);
     }
   }
   return axes;

@@ -9,7 +9,8 @@
 
 namespace thaw::check {
 
-// What a lineup's output would be for other values of the inputs. A Position means the same in both.
+// What a lineup's output would be for other values of the inputs. A Position means the same in
+// both.
 class Variant {
  public:
   // Legacy is run only `with_legacy`, or beside a reference that is a call.

@@ -12,7 +12,9 @@ namespace thaw::check {
 namespace {
 
 // A bound that has broken down holds nothing.
-Number Upper(const Bounds& x) { return x.is_nan() ? internal::kInfinity : std::max<Number>(x.high, 0); }
+Number Upper(const Bounds& x) {
+  return x.is_nan() ? internal::kInfinity : std::max<Number>(x.high, 0);
+}
 
 // The derived node at one element, at the first precision that says something of it.
 Bounds Settle(Formulas& formulas, Position at) {
@@ -25,7 +27,9 @@ class DerivedAllowance final : public Allowance {
   DerivedAllowance(Formulas& formulas, const spec::Contract& contract)
       : model_(formulas),
         precision_(formulas.sample(), formulas.output(), contract),
-        errors_(formulas, [this](Program& program, const auto& parts) { return Derive(program, parts, false); }) {}
+        errors_(formulas, [this](Program& program, const auto& parts) {
+          return Derive(program, parts, false);
+        }) {}
 
   Number At(Position at) override { return Upper(Settle(errors_, at)) + floor_; }
 
@@ -35,7 +39,9 @@ class DerivedAllowance final : public Allowance {
 
   Number WithUnderflowAt(Position at) override {
     if (!with_underflow_) {
-      with_underflow_.emplace(model_, [this](Program& program, const auto& parts) { return Derive(program, parts, true); });
+      with_underflow_.emplace(model_, [this](Program& program, const auto& parts) {
+        return Derive(program, parts, true);
+      });
     }
     return Upper(Settle(*with_underflow_, at)) + floor_;
   }
@@ -72,12 +78,14 @@ class DerivedAllowance final : public Allowance {
     is_sum_of_products_ = linearity.is_sum_of_products();
     const auto is_twiddle = [&](Program::Id id) { return nodes.TwiddleOf(id).has_value(); };
     const auto is_unbounded = [&](Program::Id id) {
-      return nodes.TensorOf(id) != nullptr && !AllNumbers(*nodes.TensorOf(id), [](Number x) { return std::isfinite(x); });
+      return nodes.TensorOf(id) != nullptr &&
+             !AllNumbers(*nodes.TensorOf(id), [](Number x) { return std::isfinite(x); });
     };
     is_flooded_ = nodes.Any(parts[0], is_twiddle) && nodes.Any(parts[0], is_unbounded);
     floor_ = static_cast<Number>(model_.terms() * std::ssize(parts)) * FloorOfTerm(nodes, parts);
     const Program::Id is_exact = linearity.IsExact(precision_);
-    return nodes.OrZero(is_exact == Derivation::kNone ? bound : nodes.Choose(is_exact, Derivation::kNone, bound));
+    return nodes.OrZero(
+        is_exact == Derivation::kNone ? bound : nodes.Choose(is_exact, Derivation::kNone, bound));
   }
 
   // The least normal number. But a kernel shifts an exponential by its row's maximum, which the
@@ -94,9 +102,11 @@ class DerivedAllowance final : public Allowance {
     if (const std::optional<Precision::Format>& format = precision_.operands) {
       const auto is_wider = [&](Program::Id id) {
         const TensorBase* tensor = nodes.TensorOf(id);
-        return tensor != nullptr && internal::DtypeInfo::Of(tensor->dtype()).min_normal < format->min_normal;
+        return tensor != nullptr &&
+               internal::DtypeInfo::Of(tensor->dtype()).min_normal < format->min_normal;
       };
-      if (weighs || nodes.Any(parts[0], is_wider)) least = std::max(least, format->min_normal * format->unit);
+      if (weighs || nodes.Any(parts[0], is_wider))
+        least = std::max(least, format->min_normal * format->unit);
     }
     if (!weighs && least == precision_.working.min_normal) return least;
     Number largest = 1;
@@ -125,7 +135,8 @@ class DerivedAllowance final : public Allowance {
 
 std::unique_ptr<Allowance> Allowance::Make(Formulas& formulas, Oracle* oracle,
                                            const spec::Contract& contract) {
-  if (formulas.sample().op->reference.empty()) return MakeMeasuredAllowance(formulas, oracle, contract);
+  if (formulas.sample().op->reference.empty())
+    return MakeMeasuredAllowance(formulas, oracle, contract);
   return std::make_unique<DerivedAllowance>(formulas, contract);
 }
 

@@ -184,9 +184,11 @@ void Batch<T>::Map(Primitive operation, Column a, Column b, const internal::Dtyp
     case kWrap:
       return each([&](B x, B) { return Convert(operation, x, format); });
     case kNoise:
-      return each([](B x, B) { return x.finite() ? B{0, std::max(x.high(), -x.low())} : B::Unknown(); });
+      return each(
+          [](B x, B) { return x.finite() ? B{0, std::max(x.high(), -x.low())} : B::Unknown(); });
     case kReach:
-      return each([](B x, B) { return x.finite() ? B{std::max(x.high(), -x.low()), 0} : B::Unknown(); });
+      return each(
+          [](B x, B) { return x.finite() ? B{std::max(x.high(), -x.low()), 0} : B::Unknown(); });
     default:
       return each(BallFunction<T>(operation));
   }

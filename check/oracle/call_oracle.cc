@@ -135,7 +135,9 @@ Sample MovedInputs(const Sample& sample, double share, int turn) {
   Sample wide = Widened(sample).value();
   const spec::Op& op = *sample.op;
   std::mt19937_64 random(sample.seed + turn);
-  const auto factor = [&] { return 1 + share * (turn == 0 ? 1 : std::uniform_real_distribution(-1.0, 1.0)(random)); };
+  const auto factor = [&] {
+    return 1 + share * (turn == 0 ? 1 : std::uniform_real_distribution(-1.0, 1.0)(random));
+  };
   for (size_t i = 0; i < wide.inputs.size(); ++i) {
     const auto domain = op.domain.find(op.arguments[i].name);
     const auto move = [&](double& x, double by) {
@@ -144,13 +146,15 @@ Sample MovedInputs(const Sample& sample, double share, int turn) {
       };
       x *= is_within(x * by) ? by : is_within(x / by) ? 1 / by : 1;
     };
-    if (auto* real = std::get_if<double>(&wide.inputs[i].value); real && op.arguments[i].type == spec::Type::kFloat) {
+    if (auto* real = std::get_if<double>(&wide.inputs[i].value);
+        real && op.arguments[i].type == spec::Type::kFloat) {
       if (turn > 0) move(*real, factor());
     }
     const TensorBase* given = sample.inputs[i].tensor();
     if (given == nullptr || internal::IsIntegral(given->dtype())) continue;
     const bool is_ordered = op.arguments[i].structure.is_ordered();
-    if (op.cases.contains(sample.dtype) && AllNumbers(*given, [](Number x) { return x == std::rint(x); }) &&
+    if (op.cases.contains(sample.dtype) &&
+        AllNumbers(*given, [](Number x) { return x == std::rint(x); }) &&
         !op.domain.contains(op.arguments[i].name)) {
       continue;  // They may be indices.
     }

@@ -142,7 +142,8 @@ Derivation::Id Derivation::Refold(Id fold, spec::Operation operation, Id body) {
 Derivation::Id Derivation::Retable(Id cell, Copies& copies, const Transform& transform) {
   std::deque<Table>& tables = indexed_->tables_;
   const Access access = indexed_->access(cell);
-  const auto [copy, is_new] = copies.tables.try_emplace(access.from, static_cast<int>(tables.size()));
+  const auto [copy, is_new] =
+      copies.tables.try_emplace(access.from, static_cast<int>(tables.size()));
   if (is_new) {
     Table& table = tables.emplace_back(tables[access.from]);
     const Id formula = std::exchange(table.body, kNone);

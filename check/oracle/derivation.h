@@ -75,7 +75,9 @@ class Derivation {
   Id Choose(Id condition, Id a, Id b);
   Id Less(Id a, Id b) { return Make(Primitive::kLess, OrZero(a), OrZero(b)); }
   // `a` where `value` is finite, and elsewhere 0.
-  Id WhereFinite(Id value, Id a) { return Choose(Less(Abs(value), Of(internal::kInfinity)), a, kNone); }
+  Id WhereFinite(Id value, Id a) {
+    return Choose(Less(Abs(value), Of(internal::kInfinity)), a, kNone);
+  }
 
   // Another fold, over the same range as `fold`.
   Id Refold(Id fold, spec::Operation operation, Id body);

@@ -26,8 +26,8 @@ class Formulas {
   // The op's reference, if that is an expression, and `clauses`. Throws if they do not line up.
   Formulas(const Sample& sample, size_t output, const std::vector<const spec::Expr*>& clauses,
            SharedFormulas* shared = nullptr);
-  // Those of `model` that have no indices, and a node that is made from the reference's formula: from
-  // its one part, or from its real and its imaginary one.
+  // Those of `model` that have no indices, and a node that is made from the reference's formula:
+  // from its one part, or from its real and its imaginary one.
   using Derive = std::function<Program::Id(Program&, const std::vector<Program::Id>& parts)>;
   Formulas(const Formulas& model, const Derive& derive);
   ~Formulas();

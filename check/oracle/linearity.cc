@@ -6,7 +6,8 @@ namespace thaw::check {
 
 using enum Primitive;
 
-Linearity::Linearity(Derivation& nodes, const std::vector<Id>& parts) : nodes_(nodes), parts_(parts) {
+Linearity::Linearity(Derivation& nodes, const std::vector<Id>& parts)
+    : nodes_(nodes), parts_(parts) {
   const auto somewhere = [&](const std::function<bool(Id)>& holds) {
     return std::ranges::any_of(parts, [&](Id part) { return nodes.Any(part, holds); });
   };
@@ -29,13 +30,15 @@ bool Linearity::IsSmallAndWhole(Id id, const Precision& precision) {
   if (!nodes_.ReadsData(id)) return node.whole || node.operation == kWeight;
   if (const TensorBase* tensor = nodes_.TensorOf(id)) {
     const Number most = 1 / precision.operands.value_or(precision.working).unit;
-    return AllNumbers(*tensor, [&](Number x) { return std::fabs(x) <= most && x == static_cast<int64_t>(x); });
+    return AllNumbers(
+        *tensor, [&](Number x) { return std::fabs(x) <= most && x == static_cast<int64_t>(x); });
   }
   if (node.operation != kMultiply || !precision.operands) return node.operation != kDivide;
   // Any other factor than an element may have more digits than an operand keeps.
   const auto computes = [&](Id each) {
     const Primitive operation = nodes_.Node(each).operation;
-    return (operation == kAdd || operation == kMultiply || nodes_.FoldOf(each)) && nodes_.ReadsData(each);
+    return (operation == kAdd || operation == kMultiply || nodes_.FoldOf(each)) &&
+           nodes_.ReadsData(each);
   };
   return !nodes_.Any(node.operands[0], computes) && !nodes_.Any(node.operands[1], computes);
 }

@@ -22,7 +22,8 @@ class Linearity {
 
   bool is_sum_of_products() const { return is_sum_of_products_; }
 
-  // A condition under which every order of working out the formula is exact; kNone if there is none.
+  // A condition under which every order of working out the formula is exact; kNone if there is
+  // none.
   Id IsExact(const Precision& precision);
 
   // 0 where the node is surely zero for any kernel, and elsewhere 1.

@@ -27,11 +27,13 @@ Number GuessTerms(const Sample& sample, const Output& output) {
   Number own = 0;
   for (const Axis& axis : output.axes) {
     lacked.erase(axis.name);
-    const bool is_batch = kind == spec::Kind::kReduction || axis.name.starts_with(internal::kEllipsis);
+    const bool is_batch =
+        kind == spec::Kind::kReduction || axis.name.starts_with(internal::kEllipsis);
     if (!is_batch) own += static_cast<Number>(axis.size);
   }
   Number product = 1;
-  for (const auto& [name, size] : lacked) product *= static_cast<Number>(std::max<int64_t>(size, 1));
+  for (const auto& [name, size] : lacked)
+    product *= static_cast<Number>(std::max<int64_t>(size, 1));
   return std::min(product, static_cast<Number>(sample.size())) + own;
 }
 
@@ -42,7 +44,8 @@ class MeasuredAllowance final : public Allowance {
         oracle_(oracle),
         precision_(formulas.sample(), formulas.output(), contract),
         terms_(GuessTerms(formulas.sample(), formulas.sample().outputs[formulas.output()])),
-        share_(terms_ * precision_.per_term() + 2 * (kFunctionUnits + kInputUnits) * precision_.working.unit +
+        share_(terms_ * precision_.per_term() +
+               2 * (kFunctionUnits + kInputUnits) * precision_.working.unit +
                (precision_.operands ? 4 * precision_.operands->unit : 0)) {}
 
   Number At(Position at) override {
@@ -53,7 +56,8 @@ class MeasuredAllowance final : public Allowance {
 
   void Over(const Run& run, Number* to) override {
     Position at = run.start;
-    for (int64_t i = 0; i < run.count; ++i, ++(formulas_.frame().flat ? at.group : at.member)) to[i] = At(at);
+    for (int64_t i = 0; i < run.count; ++i, ++(formulas_.frame().flat ? at.group : at.member))
+      to[i] = At(at);
   }
 
   Number WithUnderflowAt(Position at) override { return At(at); }
@@ -66,7 +70,8 @@ class MeasuredAllowance final : public Allowance {
     }
     if (!extremity_) extremity_ = Extremity();
     // A product of three of them leaves the range, or one of four does.
-    return std::pow(*extremity_, peril == Peril::kOverflow ? 3 : 4) > 1 / precision_.working.min_normal;
+    return std::pow(*extremity_, peril == Peril::kOverflow ? 3 : 4) >
+           1 / precision_.working.min_normal;
   }
 
   bool may_be_unstable() const override { return false; }
@@ -95,7 +100,8 @@ class MeasuredAllowance final : public Allowance {
     bool scales_with_input = HasOneRealInput();
     for (int turn = 0; turn <= kRandomMoves; ++turn) {
       const TensorBase moved = oracle_->WithInputsMoved(static_cast<double>(move), turn);
-      const Number factor = share_ / move * (turn == 0 ? 1 : std::max<Number>(std::sqrt(terms_), 2));
+      const Number factor =
+          share_ / move * (turn == 0 ? 1 : std::max<Number>(std::sqrt(terms_), 2));
       for (int64_t i = 0; moved.defined() && i < truths.numel(); ++i) {
         const Number size = PointAt(truths, i).modulus();
         const Number gap = (PointAt(moved, i) - PointAt(truths, i)).modulus();
@@ -107,25 +113,28 @@ class MeasuredAllowance final : public Allowance {
       }
     }
     // Such a call may be a transform, whose error is spread over all its results.
-    const Number in_norm = scales_with_input && terms_ > 1 && truths.numel() > 1
-                               ? kInputUnits * std::log2(4 * terms_) * precision_.working.unit * greatest
-                               : 0;
+    const Number in_norm =
+        scales_with_input && terms_ > 1 && truths.numel() > 1
+            ? kInputUnits * std::log2(4 * terms_) * precision_.working.unit * greatest
+            : 0;
     for (Number& each : allowed_) each += in_norm + terms_ * precision_.working.min_normal;
   }
 
   bool HasOneRealInput() const {
     const auto is_real = [](const Input& input) {
-      return input.tensor() != nullptr && !input.blank && !internal::IsIntegral(input.tensor()->dtype());
+      return input.tensor() != nullptr && !input.blank &&
+             !internal::IsIntegral(input.tensor()->dtype());
     };
     const Sample& sample = formulas_.sample();
-    return sample.op->kind == spec::Kind::kCustom && std::ranges::count_if(sample.inputs, is_real) == 1;
+    return sample.op->kind == spec::Kind::kCustom &&
+           std::ranges::count_if(sample.inputs, is_real) == 1;
   }
 
   Formulas& formulas_;
   Oracle* oracle_;
   Precision precision_;
   Number terms_;
-  Number share_;  // Of each input, that it may be moved by.
+  Number share_;                 // Of each input, that it may be moved by.
   std::vector<Number> allowed_;  // By offset.
   std::optional<Number> extremity_;
 };

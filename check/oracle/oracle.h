@@ -40,8 +40,8 @@ class Oracle {
   virtual Reliability ReliabilityAt(Position /*at*/) { return Reliability::kSound; }
 
   // Only of a reference that is a call: the whole output if each real input is moved by up to that
-  // share of itself. In turn 0 all move up by that much, and in the others at random. It is undefined
-  // if the call then fails.
+  // share of itself. In turn 0 all move up by that much, and in the others at random. It is
+  // undefined if the call then fails.
   virtual TensorBase WithInputsMoved(double /*share*/, int /*turn*/) { return {}; }
 
   // Of a complex output, the functions above give the real part, and this has the other. It is null

@@ -14,7 +14,8 @@ class PerilFinder {
  public:
   using Id = Derivation::Id;
 
-  PerilFinder(Peril peril, Derivation& nodes, const std::vector<Id>& parts, const Precision& precision)
+  PerilFinder(Peril peril, Derivation& nodes, const std::vector<Id>& parts,
+              const Precision& precision)
       : peril_(peril),
         nodes_(nodes),
         precision_(precision),
@@ -33,7 +34,8 @@ class PerilFinder {
     } else if (node.operation == kSelect) {
       worst = nodes_.Larger(Worst(a), nodes_.Choose(a, Worst(b), Worst(c)));
     } else if (nodes_.FoldOf(id)) {
-      worst = nodes_.Larger(Own(id), nodes_.Refold(id, spec::Operation::kMaxOver, Worst(nodes_.BodyOf(id))));
+      worst = nodes_.Larger(Own(id),
+                            nodes_.Refold(id, spec::Operation::kMaxOver, Worst(nodes_.BodyOf(id))));
     } else {
       worst = Own(id);
       for (const Id operand : nodes_.Ingredients(id)) worst = nodes_.Larger(worst, Worst(operand));
@@ -44,20 +46,26 @@ class PerilFinder {
  private:
   static constexpr Id kNone = Derivation::kNone;
 
-  Id Share(Id id, Number most) { return nodes_.WhereFinite(id, nodes_.Scaled(1 / most, nodes_.Abs(id))); }
+  Id Share(Id id, Number most) {
+    return nodes_.WhereFinite(id, nodes_.Scaled(1 / most, nodes_.Abs(id)));
+  }
 
   Id Own(Id id) {
     const bool is_long = nodes_.FoldOf(id) == spec::Operation::kSumOver;
-    const Number most = is_long ? std::min(precision_.accumulate.max, precision_.working.max) : precision_.working.max;
+    const Number most = is_long ? std::min(precision_.accumulate.max, precision_.working.max)
+                                : precision_.working.max;
     if (peril_ == Peril::kOrder) return ByOrder(id, is_long || nodes_.Recurs(id), most);
     if (peril_ == Peril::kExtreme) {
       const Number root = std::sqrt(precision_.working.min_normal) * 4;
       const Id size = nodes_.Abs(id);
-      const Id smallness = nodes_.Choose(nodes_.Less(kNone, size), nodes_.Make(kDivide, nodes_.Of(root), size), kNone);
+      const Id smallness = nodes_.Choose(nodes_.Less(kNone, size),
+                                         nodes_.Make(kDivide, nodes_.Of(root), size), kNone);
       return nodes_.Larger(Share(id, 1 / root), smallness);
     }
     if (nodes_.TensorOf(id) == nullptr) return Share(id, most);
-    return precision_.operands ? Share(id, precision_.operands->max * (1 + precision_.operands->unit)) : kNone;
+    return precision_.operands
+               ? Share(id, precision_.operands->max * (1 + precision_.operands->unit))
+               : kNone;
   }
 
   // The terms are too large together, unless they cancel; or their sum is on the edge, which one
@@ -73,7 +81,8 @@ class PerilFinder {
     const Id is_open = is_long ? nodes_.Larger(may_stay_within, cancels) : may_stay_within;
     const Id finite = nodes_.Choose(is_open, Share(terms, is_long ? most / kEdge : most), kNone);
     if (!nodes_.FoldOf(id)) return finite;
-    const Id others = nodes_.Refold(id, spec::Operation::kSumOver, Share(nodes_.BodyOf(id), most / kEdge));
+    const Id others =
+        nodes_.Refold(id, spec::Operation::kSumOver, Share(nodes_.BodyOf(id), most / kEdge));
     return nodes_.Choose(nodes_.Less(terms, nodes_.Of(internal::kInfinity)), finite, others);
   }
 

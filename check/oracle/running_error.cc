@@ -28,10 +28,10 @@ bool RunningError::IsGiven(Id id) {
       return std::isfinite(digits) && digits != std::rint(digits);
     }
     const bool rounds_to_whole = node.operation >= kFloor && node.operation <= kRint;
-    const bool may_round = (node.operation <= kDivide && !rounds_to_whole && node.operation != kFmod) ||
-                           node.operation == kLiteral ||
-                           nodes_.FoldOf(each) == spec::Operation::kSumOver ||
-                           nodes_.FoldOf(each) == spec::Operation::kProductOver;
+    const bool may_round =
+        (node.operation <= kDivide && !rounds_to_whole && node.operation != kFmod) ||
+        node.operation == kLiteral || nodes_.FoldOf(each) == spec::Operation::kSumOver ||
+        nodes_.FoldOf(each) == spec::Operation::kProductOver;
     return may_round && !node.whole;
   });
 }
@@ -122,13 +122,16 @@ RunningError::Error RunningError::OfQuotient(Id id) {
   const Error y = Of(b);
   const Number kept = std::max(1 - y.relative, precision_.working.unit);
   const Number relative = (x.relative + y.relative) / kept;
-  Id absolute = nodes_.Plus(x.absolute, nodes_.Times(nodes_.Scaled(1 + relative, nodes_.Abs(id)), y.absolute));
+  Id absolute = nodes_.Plus(x.absolute,
+                            nodes_.Times(nodes_.Scaled(1 + relative, nodes_.Abs(id)), y.absolute));
   if (absolute != kNone) {
     Id least = nodes_.Scaled(kept, nodes_.Abs(b));
-    if (y.absolute != kNone) least = nodes_.Make(kMax, nodes_.Minus(least, y.absolute), nodes_.Of(0));
+    if (y.absolute != kNone)
+      least = nodes_.Make(kMax, nodes_.Minus(least, y.absolute), nodes_.Of(0));
     absolute = nodes_.WhereFinite(b, nodes_.Make(kDivide, absolute, least));
   }
-  return {Compound(relative, kQuotientUnits * precision_.working.unit), nodes_.Plus(absolute, Lost(id))};
+  return {Compound(relative, kQuotientUnits * precision_.working.unit),
+          nodes_.Plus(absolute, Lost(id))};
 }
 
 // A factor may go inside a sum, and an addend may be what the sum starts from.
@@ -136,8 +139,8 @@ bool RunningError::IsFolded(Id id) {
   const auto is_sum = [&](Id each) { return nodes_.FoldOf(each) == spec::Operation::kSumOver; };
   return nodes_.Any(id, is_sum, [&](Id each) {
     const Primitive operation = nodes_.Node(each).operation;
-    return operation == kAdd || operation == kNegate || operation == kMultiply || operation == kSelect ||
-           (operation == kCell && nodes_.CycleOf(each) < 0);
+    return operation == kAdd || operation == kNegate || operation == kMultiply ||
+           operation == kSelect || (operation == kCell && nodes_.CycleOf(each) < 0);
   });
 }
 
@@ -156,19 +159,24 @@ RunningError::Terms RunningError::DeriveTerms(Id id) {
   if (node.operation == kAdd && (!node.whole || nodes_.ReadsData(id))) {
     const Terms x = TermsOf(a);
     const Terms y = TermsOf(b);
-    return {nodes_.Plus(x.count, y.count), nodes_.Plus(x.magnitude, y.magnitude),
-            {std::max(x.error.relative, y.error.relative), nodes_.Plus(x.error.absolute, y.error.absolute)},
+    return {nodes_.Plus(x.count, y.count),
+            nodes_.Plus(x.magnitude, y.magnitude),
+            {std::max(x.error.relative, y.error.relative),
+             nodes_.Plus(x.error.absolute, y.error.absolute)},
             x.known == 0 || y.known == 0 ? 0 : std::min(x.known + y.known, kMostKnown)};
   }
   if (nodes_.FoldOf(id) == spec::Operation::kSumOver) {
     const Terms each = TermsOf(nodes_.BodyOf(id));
-    return {sum(each.count), sum(each.magnitude), {each.error.relative, sum(each.error.absolute)}, 0};
+    return {
+        sum(each.count), sum(each.magnitude), {each.error.relative, sum(each.error.absolute)}, 0};
   }
   if (node.operation == kSelect && !nodes_.ReadsReals(a)) {
     const Terms x = TermsOf(b);
     const Terms y = TermsOf(c);
-    return {nodes_.Choose(a, x.count, y.count), nodes_.Choose(a, x.magnitude, y.magnitude),
-            {std::max(x.error.relative, y.error.relative), nodes_.Choose(a, x.error.absolute, y.error.absolute)},
+    return {nodes_.Choose(a, x.count, y.count),
+            nodes_.Choose(a, x.magnitude, y.magnitude),
+            {std::max(x.error.relative, y.error.relative),
+             nodes_.Choose(a, x.error.absolute, y.error.absolute)},
             x.known == 0 || y.known == 0 ? 0 : std::max(x.known, y.known)};
   }
   if (node.operation == kCell && nodes_.CycleOf(id) < 0 && IsFolded(id)) {
@@ -176,8 +184,10 @@ RunningError::Terms RunningError::DeriveTerms(Id id) {
     const auto cell = [&](Derivation::Copies& copies, Id formula) {
       return nodes_.Retable(id, copies, [&](Id /*body*/) { return formula; });
     };
-    return {cell(count_tables_, body.count), cell(magnitude_tables_, body.magnitude),
-            {body.error.relative, cell(term_error_tables_, body.error.absolute)}, body.known};
+    return {cell(count_tables_, body.count),
+            cell(magnitude_tables_, body.magnitude),
+            {body.error.relative, cell(term_error_tables_, body.error.absolute)},
+            body.known};
   }
   // One that is not the same for every term stays outside, and its error is that of the whole.
   if (node.operation == kMultiply && IsFolded(a) != IsFolded(b) && !precision_.operands) {
@@ -185,16 +195,20 @@ RunningError::Terms RunningError::DeriveTerms(Id id) {
     const Terms x = TermsOf(folded);
     const Error y = Of(factor);
     const Id most = nodes_.Plus(nodes_.Scaled(1 + y.relative, nodes_.Abs(factor)), y.absolute);
-    const Id absolute = nodes_.Plus(nodes_.Times(x.error.absolute, most), nodes_.Times(nodes_.Abs(folded), y.absolute));
-    return {x.count, nodes_.Times(x.magnitude, most),
-            {Compound(Compound(x.error.relative, y.relative), precision_.working.unit), nodes_.Plus(absolute, Lost(id))},
+    const Id absolute = nodes_.Plus(nodes_.Times(x.error.absolute, most),
+                                    nodes_.Times(nodes_.Abs(folded), y.absolute));
+    return {x.count,
+            nodes_.Times(x.magnitude, most),
+            {Compound(Compound(x.error.relative, y.relative), precision_.working.unit),
+             nodes_.Plus(absolute, Lost(id))},
             x.known};
   }
   return {linearity_.Support(id), nodes_.Abs(id), Of(id)};
 }
 
 RunningError::Id RunningError::MagnitudeOfTerms(Id id) {
-  const bool is_sum = nodes_.Node(id).operation == kAdd || nodes_.FoldOf(id) == spec::Operation::kSumOver;
+  const bool is_sum =
+      nodes_.Node(id).operation == kAdd || nodes_.FoldOf(id) == spec::Operation::kSumOver;
   return is_sum ? TermsOf(id).magnitude : kNone;
 }
 
@@ -205,7 +219,8 @@ RunningError::Error RunningError::OfSum(Id id) {
   if (terms.known == 0) {
     const Id share = nodes_.Plus(nodes_.Of(terms.error.relative + precision_.working.unit),
                                  nodes_.Scaled(precision_.per_term(), terms.count));
-    const Id lost = underflows_ ? nodes_.Scaled(precision_.accumulate.min_normal, terms.count) : kNone;
+    const Id lost =
+        underflows_ ? nodes_.Scaled(precision_.accumulate.min_normal, terms.count) : kNone;
     const bool is_narrow = precision_.accumulate.min_normal > precision_.working.min_normal;
     return {0, nodes_.Plus(nodes_.Plus(nodes_.Times(share, terms.magnitude), terms.error.absolute),
                            is_narrow ? lost : kNone)};
@@ -218,7 +233,8 @@ RunningError::Error RunningError::OfSum(Id id) {
   // Rounding never errs by more than it would to drop the smaller addend.
   const Id from_a = Whole(a, Of(a));
   const Id from_b = Whole(b, Of(b));
-  const Id smaller = nodes_.Make(kMin, nodes_.Plus(nodes_.Abs(a), from_a), nodes_.Plus(nodes_.Abs(b), from_b));
+  const Id smaller =
+      nodes_.Make(kMin, nodes_.Plus(nodes_.Abs(a), from_a), nodes_.Plus(nodes_.Abs(b), from_b));
   const Id rounding = nodes_.Make(kMin, nodes_.Scaled(unit, terms.magnitude), smaller);
   const Id error = nodes_.Plus(nodes_.Plus(from_a, from_b), rounding);
   const Id most = NearOne(id);
@@ -246,10 +262,13 @@ RunningError::Error RunningError::OfExtreme(Id id, bool greatest) {
     for (const Id x : candidates) error.relative = std::max(error.relative, Of(x).relative);
     return error;
   }
-  const auto lifted = [&](Id x) { return greatest ? nodes_.Plus(x, Bound(x)) : nodes_.Minus(x, Bound(x)); };
+  const auto lifted = [&](Id x) {
+    return greatest ? nodes_.Plus(x, Bound(x)) : nodes_.Minus(x, Bound(x));
+  };
   const std::optional<spec::Operation> fold = nodes_.FoldOf(id);
-  const Id extreme = fold ? nodes_.Refold(id, *fold, lifted(candidates[0]))
-                          : nodes_.Make(greatest ? kMax : kMin, lifted(candidates[0]), lifted(candidates[1]));
+  const Id extreme =
+      fold ? nodes_.Refold(id, *fold, lifted(candidates[0]))
+           : nodes_.Make(greatest ? kMax : kMin, lifted(candidates[0]), lifted(candidates[1]));
   return {0, nodes_.WhereFinite(id, nodes_.Abs(nodes_.Minus(extreme, id)))};
 }
 
@@ -263,8 +282,11 @@ RunningError::Error RunningError::OfFold(Id id, spec::Operation operation) {
     return {0, doubts == kNone ? kNone : nodes_.Less(kNone, doubts)};
   }
   const Error each = Of(term);
-  const Id most = nodes_.Plus(nodes_.Scaled((1 + each.relative) * (1 + precision_.per_term()), nodes_.Abs(term)), each.absolute);
-  return {0, nodes_.Plus(nodes_.Minus(nodes_.Refold(id, kProductOver, most), nodes_.Abs(id)), Lost(id))};
+  const Id most = nodes_.Plus(
+      nodes_.Scaled((1 + each.relative) * (1 + precision_.per_term()), nodes_.Abs(term)),
+      each.absolute);
+  return {0, nodes_.Plus(nodes_.Minus(nodes_.Refold(id, kProductOver, most), nodes_.Abs(id)),
+                         Lost(id))};
 }
 
 RunningError::Error RunningError::OfCell(Id id) {
@@ -275,12 +297,14 @@ RunningError::Error RunningError::OfCell(Id id) {
     const auto denominator = static_cast<Number>(twiddle->denominator);
     const Number stages = kFunctionUnits + kInputUnits * std::log2(2 * denominator);
     const Number angle = kInputUnits * std::numbers::pi_v<Number> / denominator;
-    return {0, nodes_.Plus(nodes_.Of(stages * unit), nodes_.Scaled(angle * unit, nodes_.Abs(twiddle->numerator)))};
+    return {0, nodes_.Plus(nodes_.Of(stages * unit),
+                           nodes_.Scaled(angle * unit, nodes_.Abs(twiddle->numerator)))};
   }
   const int cycle = nodes_.CycleOf(id);
   if (cycle < 0) {
     const Error body = Of(nodes_.BodyOf(id));
-    return {body.relative, nodes_.Retable(id, error_tables_, [&](Id /*body*/) { return body.absolute; })};
+    return {body.relative,
+            nodes_.Retable(id, error_tables_, [&](Id /*body*/) { return body.absolute; })};
   }
   if (given_cycles_.contains(cycle) || IsGiven(id)) return {};
   // A parallel scan also rounds the result once in each level of its tree.
@@ -298,7 +322,8 @@ RunningError::Id RunningError::Noisy(Id id, int cycle) {
     recurrence.step->given_cycles_.insert(cycle);
   }
   if (!nodes_.Recurs(id)) return id;
-  if (const auto known = recurrence.nodes.find(id); known != recurrence.nodes.end()) return known->second;
+  if (const auto known = recurrence.nodes.find(id); known != recurrence.nodes.end())
+    return known->second;
   Derivation::Instruction node = nodes_.Node(id);
   Id noisy = id;
   if (nodes_.CycleOf(id) == cycle) {

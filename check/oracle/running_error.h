@@ -1,5 +1,5 @@
-// A bound on the error of any careful kernel, derived from its formula as another formula, which the
-// oracle then evaluates like any other. docs/auto.md gives the rules.
+// A bound on the error of any careful kernel, derived from its formula as another formula, which
+// the oracle then evaluates like any other. docs/auto.md gives the rules.
 
 #ifndef THAW_CHECK_ORACLE_RUNNING_ERROR_H_
 #define THAW_CHECK_ORACLE_RUNNING_ERROR_H_

@@ -18,7 +18,8 @@ RunningError::Id RunningError::Spread(Id id) {
     if (error == kNone) continue;
     moves = true;
     // Adding a zero would change the sign of another.
-    operand = nodes_.Choose(nodes_.Less(kNone, error), nodes_.Plus(operand, nodes_.Make(kNoise, error)), operand);
+    operand = nodes_.Choose(nodes_.Less(kNone, error),
+                            nodes_.Plus(operand, nodes_.Make(kNoise, error)), operand);
   }
   Id& x = node.operands[0];
   if (node.operation == kAsin || node.operation == kAcos) {
@@ -32,8 +33,9 @@ RunningError::Id RunningError::Spread(Id id) {
 RunningError::Error RunningError::OfFunction(Id id) {
   const Derivation::Instruction node = nodes_.Node(id);
   const auto [a, b, c] = node.operands;
-  const bool steps = (node.operation >= kFloor && node.operation <= kRint) || node.operation == kFmod ||
-                     node.operation == kRemainder || node.operation >= kWrappedProduct;
+  const bool steps = (node.operation >= kFloor && node.operation <= kRint) ||
+                     node.operation == kFmod || node.operation == kRemainder ||
+                     node.operation >= kWrappedProduct;
   if (steps) {
     const bool is_sure = !nodes_.ReadsReals(id) || (IsGiven(a) && (b < 0 || IsGiven(b)));
     return is_sure ? Error{precision_.working.unit} : Error{precision_.working.unit, Spread(id)};
@@ -45,14 +47,17 @@ RunningError::Error RunningError::OfFunction(Id id) {
   if (node.operation == kPow) {
     error = OfPower(id);
   } else if (node.operation == kHypot) {
-    error = {error.relative + std::max(x.relative, y.relative), nodes_.Plus(x.absolute, y.absolute)};
+    error = {error.relative + std::max(x.relative, y.relative),
+             nodes_.Plus(x.absolute, y.absolute)};
   } else if (node.operation == kSqrt && x.absolute == kNone) {
     error.relative += x.relative / 2;
   } else if (node.operation == kSqrt) {
     const Id moved = Bound(a);
     const Id root = nodes_.Make(kSqrt, nodes_.Make(kMax, a, moved));
-    error.absolute = nodes_.Choose(nodes_.Less(kNone, moved), nodes_.Make(kDivide, moved, root), kNone);
-  } else if (const Id moved = Bound(a); moved != kNone && (node.operation == kExp || node.operation == kExp2)) {
+    error.absolute =
+        nodes_.Choose(nodes_.Less(kNone, moved), nodes_.Make(kDivide, moved, root), kNone);
+  } else if (const Id moved = Bound(a);
+             moved != kNone && (node.operation == kExp || node.operation == kExp2)) {
     // The second form keeps a mask such as -1e30 from spoiling the bound of a whole sum.
     const Id slightly = nodes_.Times(size, nodes_.Times(moved, nodes_.Plus(nodes_.Of(1), moved)));
     error.absolute = nodes_.Choose(nodes_.Less(moved, nodes_.Of(0.5)), slightly,
@@ -72,12 +77,15 @@ RunningError::Error RunningError::OfPower(Id id) {
   const Id exponent = nodes_.Abs(b);
   const Id moved = nodes_.OrZero(Bound(a));
   const Id of_base = nodes_.Make(kDivide, nodes_.Times(exponent, moved), nodes_.Minus(base, moved));
-  const Id of_exponent = nodes_.Times(nodes_.Abs(nodes_.Make(kLog, base)),
-                                      nodes_.Plus(Bound(b), nodes_.Scaled(kInputUnits * unit, exponent)));
-  const Id usual = nodes_.Times(nodes_.Abs(id), nodes_.Make(kExpm1, nodes_.Plus(of_base, of_exponent)));
+  const Id of_exponent =
+      nodes_.Times(nodes_.Abs(nodes_.Make(kLog, base)),
+                   nodes_.Plus(Bound(b), nodes_.Scaled(kInputUnits * unit, exponent)));
+  const Id usual =
+      nodes_.Times(nodes_.Abs(id), nodes_.Make(kExpm1, nodes_.Plus(of_base, of_exponent)));
   // Near a base of zero, which a kernel may reach or cross.
-  const Id near_zero = nodes_.Choose(nodes_.Less(b, kNone), nodes_.Of(internal::kInfinity),
-                                     nodes_.Scaled(2, nodes_.Make(kPow, nodes_.Plus(base, moved), b)));
+  const Id near_zero =
+      nodes_.Choose(nodes_.Less(b, kNone), nodes_.Of(internal::kInfinity),
+                    nodes_.Scaled(2, nodes_.Make(kPow, nodes_.Plus(base, moved), b)));
   const Id absolute = nodes_.Choose(nodes_.Less(nodes_.Scaled(2, moved), base), usual,
                                     nodes_.Choose(nodes_.Less(kNone, moved), near_zero, kNone));
   return {kFunctionUnits * unit, nodes_.WhereFinite(nodes_.Plus(base, exponent), absolute)};
@@ -95,7 +103,8 @@ RunningError::Error RunningError::OfTest(Id id) {
 }
 
 // In exp(x) - 1 or 1 - cos(x), a library gives exactly 1 for a tiny x. So the difference may lose
-// all its digits, but does not grow to a whole ULP of 1. This is the most that it errs by, or kNone.
+// all its digits, but does not grow to a whole ULP of 1. This is the most that it errs by, or
+// kNone.
 RunningError::Id RunningError::NearOne(Id sum) {
   constexpr Number kTimesItself = 3;
   const auto bare = [&](Id id) {
@@ -103,7 +112,8 @@ RunningError::Id RunningError::NearOne(Id sum) {
     return node.operation == kNegate ? nodes_.Node(node.operands[0]) : node;
   };
   const auto [a, b, c] = nodes_.Node(sum).operands;
-  for (const auto& [function, constant] : {std::pair(bare(a), bare(b)), std::pair(bare(b), bare(a))}) {
+  for (const auto& [function, constant] :
+       {std::pair(bare(a), bare(b)), std::pair(bare(b), bare(a))}) {
     constexpr Primitive kOneAtZero[] = {kExp, kExp2, kExp10, kCos, kCosh};
     if (constant.operation == kConstant && std::fabs(constant.value) == 1 &&
         std::ranges::count(kOneAtZero, function.operation) > 0 && IsGiven(function.operands[0])) {

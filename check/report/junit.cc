@@ -26,7 +26,8 @@ std::string Failure(const RowReport& row) {
   for (const Finding& finding : row.findings) text += Explain(row, finding);
   for (const std::string& remark : row.remarks) text += remark + "\n";
   // Such a row fails by what it declares, and not by its kernels.
-  const bool agrees = (row.verdict == Verdict::kMatch || row.verdict == Verdict::kWaived) && !row.findings.empty();
+  const bool agrees =
+      (row.verdict == Verdict::kMatch || row.verdict == Verdict::kWaived) && !row.findings.empty();
   return fmt::format(R"(<failure type="{}" message="{}">{}</failure>)",
                      agrees ? to_string(row.findings[0].symptom) : to_string(row.verdict),
                      EscapeMarkup(text.substr(0, text.find('\n'))), EscapeMarkup(text));

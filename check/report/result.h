@@ -47,7 +47,8 @@ enum class Symptom : uint8_t {
 inline constexpr std::string_view kSymptomNames[] = {
     "value",        "disagreement", "unwritten",     "unstable",         "error",        "crash",
     "hang",         "shape",        "input_changed", "out_of_bounds",    "environment",  "support",
-    "distribution", "dependence",   "seeding",       "stale_divergence", "stale_record", "ensures", "invariant", "weak_contract"};
+    "distribution", "dependence",   "seeding",       "stale_divergence", "stale_record", "ensures",
+    "invariant",    "weak_contract"};
 
 constexpr std::string_view to_string(Symptom symptom) {
   return kSymptomNames[static_cast<int>(symptom)];
@@ -194,7 +195,7 @@ struct RowReport {
   std::array<int64_t, kForms> cases_by_form = {};
   int64_t undecided = 0;  // Elements that no precision could judge.
   int64_t unsampled = 0;  // Elements of large results that were left out of the judged subset.
-  int64_t excused = 0;  // By `auto`, for overflow or underflow on the way.
+  int64_t excused = 0;    // By `auto`, for overflow or underflow on the way.
   int64_t swept = 0;      // Inputs of an exhaustive sweep.
   double seconds = 0;
 

@@ -22,7 +22,8 @@ void Dots(bool native, const In* x, const In* y, Out* out, int64_t rows, int64_t
   const bool cuts = how == "tf32";
   const bool narrows = how == "bfloat16";
   const auto operand = [&](float v) {
-    return cuts && std::isfinite(v) ? std::bit_cast<float>(std::bit_cast<uint32_t>(v) & ~0x1fffU) : v;
+    return cuts && std::isfinite(v) ? std::bit_cast<float>(std::bit_cast<uint32_t>(v) & ~0x1fffU)
+                                    : v;
   };
   const int64_t terms = n - (how == "short" && n > 1);
   for (int64_t row = 0; row < rows; ++row) {
@@ -45,7 +46,9 @@ inline void Truth(const double* x, const double* y, double* out, int64_t rows, i
   }
 }
 
-inline float Growth(bool native, float x) { return native && way == "as_written" ? std::exp(x) - 1 : std::expm1(x); }
+inline float Growth(bool native, float x) {
+  return native && way == "as_written" ? std::exp(x) - 1 : std::expm1(x);
+}
 
 }  // namespace kernels
 

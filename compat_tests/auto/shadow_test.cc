@@ -30,7 +30,8 @@ class AutoShadowTest : public ::testing::Test {
 
   static Tensor Wave(int64_t rows, int64_t length, float pitch) {
     Tensor wave = Tensor::empty({rows, length}, Dtype::kFloat32);
-    for (int64_t i = 0; i < wave.numel(); ++i) wave.data_ptr<float>()[i] = std::sin(pitch * static_cast<float>(i));
+    for (int64_t i = 0; i < wave.numel(); ++i)
+      wave.data_ptr<float>()[i] = std::sin(pitch * static_cast<float>(i));
     return wave;
   }
 

@@ -32,7 +32,8 @@ CheapBound CheapBound::Of(const OpTable& op, const Operands& inputs, const Tenso
     if (!IsInput(op, inputs, slot)) continue;
     const TensorBase& input = *AsTensor(inputs[slot]);
     bound.terms = std::max(bound.terms, input.numel() / legacy.numel());
-    if (op.promises->kind != Promises::Kind::kSeparable && op.promises->kind != Promises::Kind::kReduction) {
+    if (op.promises->kind != Promises::Kind::kSeparable &&
+        op.promises->kind != Promises::Kind::kReduction) {
       for (const int64_t size : input.sizes()) bound.terms = std::max(bound.terms, size);
     }
     if (legacy.numel() >= kEnoughResults || IsIntegral(input.dtype())) continue;

@@ -161,7 +161,8 @@ Ruling Leeway::Rule(Point legacy, Point native, TermEvaluator& evaluator, int64_
 
   const auto allowance = [&](int side, Number magnitude) {
     const Bound& bound = *bounds_[side];
-    return Allowance(bound, magnitude, evaluator, element) + (bound.kind == Kind::kAuto ? cheap_.Allowance(bound) : 0);
+    return Allowance(bound, magnitude, evaluator, element) +
+           (bound.kind == Kind::kAuto ? cheap_.Allowance(bound) : 0);
   };
   // The true value may be a little larger than both, and past a power of two, where ULPs double.
   Number magnitude = std::max(a.modulus(), b.modulus());
