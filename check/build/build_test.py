@@ -297,7 +297,7 @@ def test_a_damaged_cache_is_mended_by_runs_that_share_it(project):
         ("ops.yaml", "new_next(", "new_nxet(", "ops.yaml:13:17:", "new_nxet"),
         ("ops.yaml", "kernels.h", "absent.h", "ops.yaml:2:", "absent.h"),
         ("ops.yaml", "new.c]", "absent.c]", "ops.yaml:3:18:", "there is no file"),
-        ("ops.yaml", "new.c]", "new.f90]", "ops.yaml:3:18:", "expected a .c"),
+        ("ops.yaml", "new.c]", "new.rs]", "ops.yaml:3:18:", "expected a .c"),
         ("ops.yaml", ", new.c]", "]", "ops.yaml:13:17:", "new_next is declared, but nothing"),
         ("ops.yaml", "new.c]", "new.c]\nlink: -labsent", "ops.yaml:", "-labsent"),
         ("ops.yaml", "new.c]", "new.c]\ninclude_dirs: x", "ops.yaml:4:15:", "no folder"),

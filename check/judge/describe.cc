@@ -35,7 +35,7 @@ std::string DescribeList(std::vector<std::string> entries) {
     entries.resize(kMostEntries);
     entries.push_back(Concat({"and ", count - kMostEntries, " more"}));
   }
-  return "[" + internal::Join(entries) + "]";
+  return Concat({"[", internal::Join(entries), "]"});
 }
 
 std::string DescribeMembers(const Input& list, const cases::Arrangement& layout) {
