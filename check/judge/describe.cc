@@ -11,18 +11,44 @@ namespace {
 using internal::Concat;
 using internal::Form;
 
+// For a tensor that is not contiguous.
+std::string_view Adjective(Pattern pattern) {
+  using enum Pattern;
+  switch (pattern) {
+    case kContiguous:
+    case kMisaligned:
+    case kEmpty:
+      break;
+    case kTransposed:
+      return " transposed";
+    case kStepped:
+      return " stepped";
+    case kPadded:
+    case kPaddedColumns:
+    case kPaddedFortran:
+      return " padded";
+    case kReversed:
+    case kBackward:
+      return " reversed";
+    case kBroadcast:
+      return " broadcast";
+    case kColumns:
+    case kFortran:
+      return " column-major";
+  }
+  return "";
+}
+
 std::string DescribeTensor(Dtype dtype, Dims sizes, const Sample& sample, const Trial& trial,
                            size_t slot) {
-  constexpr std::string_view kPatterns[] = {"",        "",          " transposed", " stepped",
-                                            " padded", " reversed", " broadcast",  ""};
   const std::optional<cases::Arrangement>& layout = trial.layouts[slot];
   if (!layout) return Concat({dtype, "[0]"});
   const bool contiguous = layout->strides == internal::ContiguousStrides(sizes);
   for (int64_t& size : sizes) size = sample.Seen(size);
   std::string text = Concat({dtype, IntArrayRef(sizes)});
   if (!contiguous) {
-    text += Concat({trial.patterns.empty() ? "" : kPatterns[static_cast<int>(trial.patterns[slot])],
-                    " with strides ", IntArrayRef(layout->strides)});
+    text += Concat({trial.patterns.empty() ? "" : Adjective(trial.patterns[slot]), " with strides ",
+                    IntArrayRef(layout->strides)});
   }
   return layout->misalignment == 0 ? text : Concat({text, " misaligned by ", layout->misalignment});
 }

@@ -201,12 +201,14 @@ void Ledger::NoteError(Side side, size_t output, double error, const Sample& sam
 void Ledger::Report(const Charge& charge, const Sample& sample, const Trials& trials,
                     const Details& details, std::optional<InputClass> inputs) {
   const std::scoped_lock lock(mutex_);
-  const auto [place, is_new] = dockets_.try_emplace(charge);
-  Docket& docket = place->second;
+  // If describing it throws, no docket is left without a lead.
+  if (!dockets_.contains(charge))
+    dockets_.emplace(charge, Docket{Describe(charge, sample, trials, details), {}});
+  Docket& docket = dockets_.at(charge);
   std::bitset<kForms> forms = docket.lead.finding.forms;
   std::set<InputClass> classes = std::move(docket.lead.inputs);
   if (inputs) classes.insert(*inputs);
-  if (is_new || sample.index < docket.lead.sample.index) {
+  if (sample.index < docket.lead.sample.index) {
     docket.lead = Describe(charge, sample, trials, details);
   }
   for (const Trial* trial : trials) {

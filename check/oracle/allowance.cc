@@ -78,8 +78,11 @@ class DerivedAllowance final : public Allowance {
     is_sum_of_products_ = linearity.is_sum_of_products();
     const auto is_twiddle = [&](Program::Id id) { return nodes.TwiddleOf(id).has_value(); };
     const auto is_unbounded = [&](Program::Id id) {
-      return nodes.TensorOf(id) != nullptr &&
-             !AllNumbers(*nodes.TensorOf(id), [](Number x) { return std::isfinite(x); });
+      Number total = 0;
+      const auto fits = [&](Number x) {
+        return (total += std::fabs(x)) < precision_.working.max / 2;
+      };
+      return nodes.TensorOf(id) != nullptr && !AllNumbers(*nodes.TensorOf(id), fits);
     };
     is_flooded_ = nodes.Any(parts[0], is_twiddle) && nodes.Any(parts[0], is_unbounded);
     floor_ = static_cast<Number>(model_.terms() * std::ssize(parts)) * FloorOfTerm(nodes, parts);

@@ -32,8 +32,8 @@ class Allowance {
   // Whether the formula might lose more than the problem itself makes any kernel lose.
   virtual bool may_be_unstable() const = 0;
 
-  // Whether it is a transform of values that are not all finite. Which results those reach, and as
-  // what, is up to the algorithm.
+  // Whether it is a transform of values that are not all finite, or whose sum may overflow. Which
+  // results that reaches, and as what, is up to the algorithm.
   virtual bool is_flooded() const { return false; }
 };
 

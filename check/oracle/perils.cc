@@ -54,6 +54,10 @@ class PerilFinder {
     const bool is_long = nodes_.FoldOf(id) == spec::Operation::kSumOver;
     const Number most = is_long ? std::min(precision_.accumulate.max, precision_.working.max)
                                 : precision_.working.max;
+    // At the very end of the range, cutting an operand keeps it finite and rounding it does not.
+    const bool may_round_out = nodes_.TensorOf(id) != nullptr && precision_.operands &&
+                               2 * precision_.operands->max > most;
+    if (peril_ == Peril::kOrder && may_round_out) return Share(id, precision_.operands->max);
     if (peril_ == Peril::kOrder) return ByOrder(id, is_long || nodes_.Recurs(id), most);
     if (peril_ == Peril::kExtreme) {
       const Number root = std::sqrt(precision_.working.min_normal) * 4;

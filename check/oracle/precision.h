@@ -16,7 +16,9 @@ struct Precision {
         : digits(of.digits),
           unit(std::ldexp(internal::Number{1}, -of.digits)),
           min_normal(internal::DtypeInfo::Of(of.range).min_normal),
-          max(internal::DtypeInfo::Of(of.range).max) {}
+          max(std::min(
+              internal::DtypeInfo::Of(of.range).max,
+              std::ldexp(2 - 2 * unit, std::ilogb(internal::DtypeInfo::Of(of.range).max)))) {}
 
     int digits;
     internal::Number unit;  // The most that rounding to nearest errs by, relatively.

@@ -167,16 +167,18 @@ Interval<Big> EncloseSpecial(Primitive operation, const Big& a, const Big& b) {
     return UnknownSpecial();
   } else {
     const auto order = static_cast<int64_t>(near);
-    // MPFR sums a power series, at a cost of about x squared, unless x is positive and above half
-    // the square of the order.
+    // MPFR sums a power series, at a cost of about x squared, unless both arguments are positive
+    // and x is above half the square of the order.
     constexpr double kLongestSeries = 2048;
     const double size = std::fabs(mpfr_get_d(b.get(), MPFR_RNDN));
     if (size > kLongestSeries && size < near * near / 2 + 64) return UnknownSpecial();
-    const bool is_mirrored = operation == kJn && mpfr_sgn(b.get()) < 0;
+    const bool is_mirrored = operation == kJn && mpfr_signbit(b.get()) != 0;
+    const bool is_negated = order % 2 != 0 && is_mirrored != (order < 0);
     Big x = b;
     if (is_mirrored) mpfr_neg(x.get(), b.get(), MPFR_RNDN);
-    ternary = (operation == kJn ? mpfr_jn : mpfr_yn)(bounds.low.get(), is_mirrored ? -order : order,
-                                                     x.get(), MPFR_RNDD);
+    ternary = (operation == kJn ? mpfr_jn : mpfr_yn)(bounds.low.get(), std::abs(order), x.get(),
+                                                     is_negated ? MPFR_RNDU : MPFR_RNDD);
+    if (is_negated) mpfr_neg(bounds.low.get(), bounds.low.get(), MPFR_RNDN);
   }
   bounds.high = bounds.low;
   if (ternary != 0) mpfr_nextabove(bounds.high.get());

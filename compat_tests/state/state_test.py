@@ -22,7 +22,8 @@ CAUGHT = {
     (2, "pair_up"): ("native_wrong", r"reads before the start of a piece of x.* in pieces of 1"),
     (1, "halve"): ("differ", r"L is 2 from native and 1 from legacy.* in pieces of 1"),
     (1, "apply_gain"): ("native_wrong", r"state that native has left after 127 calls"),
-    (1, "total"): ("native_wrong", r"gives two results for one input"),
+    # With no elements, it returns the poison that lay in its scratch.
+    (1, "total"): ("native_wrong", r"leaves an element unwritten .*x=float32\[0\]"),
 }
 
 
