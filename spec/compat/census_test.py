@@ -24,7 +24,8 @@ def test_legacy_entries_are_counted_by_backend(census, data):
     assert (report["entries"], report["unparsed"], report["cwrap"]) == (6, 0, 2)
     assert report["legacy"] == {"any": 4, "CPU": 3, "CUDA": 3}
     sample = json.loads((data / "census.json").read_text())
-    assert report["schemas"][-1].pop("blocker") == "an argument cannot be of type TensorList"
+    blockers = [schema.pop("blocker") for schema in report["schemas"]]
+    assert blockers == [None] * 5 + ["an argument cannot be of type TensorList"]
     assert {key: report[key] for key in sample} == sample
 
 
