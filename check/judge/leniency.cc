@@ -24,6 +24,10 @@ bool Leniency::Excuses(const Entrant& entrant) {
   const Position at = lineup_.at();
   if (allowance.is_flooded() || IsOnTheEdge(entrant) || allowance.IsIn(Peril::kOrder, at))
     return true;
+  // A narrowed operand may have become zero, and then have met an infinity.
+  if (entrant.terms->contract().operands && lineup_.Got(entrant).point().is_nan() &&
+      lineup_.TrueValue().is_infinite())
+    return true;
   const bool is_legacy = entrant.side() == Side::kLegacy;
   const Entrant* legacy = is_legacy ? &entrant : lineup_.Opponent(entrant);
   if (legacy == nullptr || !lineup_.ledger().row().has(Side::kNative))

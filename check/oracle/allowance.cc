@@ -101,17 +101,18 @@ class DerivedAllowance final : public Allowance {
     };
     const auto is_fold = [&](Program::Id id) { return nodes.FoldOf(id).has_value(); };
     const bool weighs = nodes.Any(parts[0], is_exponential) && nodes.Any(parts[0], is_fold);
-    Number least = precision_.working.min_normal;
+    Number least = weighs ? precision_.working.min_normal : 0;
     if (const std::optional<Precision::Format>& format = precision_.operands) {
       const auto is_wider = [&](Program::Id id) {
         const TensorBase* tensor = nodes.TensorOf(id);
-        return tensor != nullptr &&
-               internal::DtypeInfo::Of(tensor->dtype()).min_normal < format->min_normal;
+        if (tensor == nullptr) return false;
+        const internal::DtypeInfo& own = internal::DtypeInfo::Of(tensor->dtype());
+        return own.min_normal * own.epsilon < 2 * format->min_normal * format->unit;
       };
       if (weighs || nodes.Any(parts[0], is_wider))
-        least = std::max(least, format->min_normal * format->unit);
+        least = std::max(least, 2 * format->min_normal * format->unit);
     }
-    if (!weighs && least == precision_.working.min_normal) return least;
+    if (least == 0) return precision_.working.min_normal;
     Number largest = 1;
     const auto note = [&](Program::Id id) {
       const TensorBase* tensor = nodes.TensorOf(id);
@@ -121,7 +122,7 @@ class DerivedAllowance final : public Allowance {
              });
     };
     nodes.Any(parts[0], note, [&](Program::Id id) { return !is_exponential(id); });
-    return least * largest;
+    return std::max(least * largest, precision_.working.min_normal);
   }
 
   Formulas& model_;

@@ -130,7 +130,7 @@ ops:
 
   - func: held_to_nothing(Tensor x) -> Tensor
     <<: *ranking
-    ensures: ["all(i < N, x[i] == x[i])"]
+    ensures: ["all(i < N, out[i] == out[i])"]
     dispatch: {CPU: {legacy: *stable, native: *stable}}
 
   - func: never_decided(Tensor x) -> Tensor
@@ -138,7 +138,7 @@ ops:
     domain: {x: [1, 2], N: [1, 2]}
     ensures:
       - all(i < N, any(j < N, out[j] == i))
-      - exp(log(x[0] + 1)) == x[0] + 1
+      - exp(log(x[0] + 1)) == x[0] + 1 + 0 * out[0]
     dispatch: {CPU: {legacy: *stable, native: *stable}}
 
   - func: bound_backwards(Tensor x) -> Tensor

@@ -1,6 +1,7 @@
 """Right kernels that are declared with indices match, and faulty ones are caught."""
 
 import json
+import math
 
 import pytest
 from pytest_fixtures import ROOT, Command
@@ -28,6 +29,7 @@ def test_faults_are_caught_shrunk_and_replayed(command, tmp_path):
     saved = sorted((tmp_path / "cases").iterdir())
     assert {path.name.split("-")[0] for path in saved} == set(OPS)
     for path in saved:
-        assert path.stat().st_size < 1024, path.read_text()
+        arguments = json.loads(path.read_text())["arguments"].values()
+        assert all(math.prod(x["sizes"]) <= 8 for x in arguments if isinstance(x, dict)), arguments
         command("replay", path, status=1, env=FAULTY)
         command("replay", path)

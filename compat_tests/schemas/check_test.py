@@ -54,6 +54,8 @@ def test_an_element_of_a_list_is_named_by_its_member(rows):
 
 def test_mended_kernels_are_checked_and_timed(command):
     command("check")
-    report = command("bench", "--sizes", "40", "--threads", "1", "--json", "-")
+    report = command(
+        "bench", "--min-size", "40", "--max-size", "100", "--threads", "1", "--json", "-"
+    )
     timed = {row["op"] for row in json.loads(report.stdout)["results"] if row["points"]}
     assert timed == set(CAUGHT) | NEVER_FAULTY
