@@ -67,7 +67,8 @@ class StatementWriter {
 
  private:
   spec::Location At(std::string_view part) const {
-    const std::string_view before(code_.text.data(), part.data());
+    const std::string_view before =
+        std::string_view(code_.text).substr(0, part.data() - code_.text.data());
     const auto breaks = static_cast<int>(std::ranges::count(before, '\n'));
     if (breaks == 0) return code_.at + before.size();
     return {code_.at.file, code_.at.line + breaks,

@@ -106,7 +106,7 @@ std::string TestedCall(const AdapterScope& scope) {
   if (scope.IsOnDevice()) {
     return Lines({call, ok ? AtUsersLine("return bool(", *ok, ");") : "return true;"});
   }
-  const std::string done = Lines({call, ReconcileSingles(scope)});
+  std::string done = Lines({call, ReconcileSingles(scope)});
   if (!ok) return done;
   // In a block, since `setup` may have a status of its own.
   return Fill(

@@ -91,31 +91,7 @@ std::string AdapterDeclarations(const Op& op) {
   return Lines(lines);
 }
 
-std::string EmitTable(const OpInContext& context) {
-  const Op& op = context.op;
-  const auto for_rows = [&](Backend backend, std::string (*emit)(const Row&)) {
-    std::vector<std::string> lines;
-    for (const Row& row : op.rows) {
-      if (row.backend == backend) lines.push_back(emit(row));
-    }
-    return Lines(lines);
-  };
-  // The rows are in an array, since GCC 12 takes no initializer_list of them for a constant.
-  const auto count_rows = [&](Backend backend) {
-    return std::to_string(std::ranges::count(op.rows, backend, &Row::backend));
-  };
-  const auto hint = [](const auto& entry) {
-    return "{" + Enumerator(entry.first) + ", " + Quote(entry.second) + "},";
-  };
-  std::vector<std::string> boxed;
-  std::vector<std::string> forms;
-  for (const Form form : internal::kAllForms) {
-    if (op.has(form)) boxed.push_back(EmitBoxed(context, form));
-    forms.push_back(op.has(form) ? BoxedName(form) : "nullptr");
-  }
-  const std::string promises = EmitPromises(op);
-  return Fill(
-      R"(
+constexpr char kTableTemplate[] = R"(
 namespace {
 
 using thaw::internal::kKernel;
@@ -171,7 +147,33 @@ extern constinit const thaw::internal::OpTable kOp = {
     .forms = {${forms}},
     .promises = ${promises_address},
     .fingerprint = "${fingerprint}",
-};)",
+};)";
+
+std::string EmitTable(const OpInContext& context) {
+  const Op& op = context.op;
+  const auto for_rows = [&](Backend backend, std::string (*emit)(const Row&)) {
+    std::vector<std::string> lines;
+    for (const Row& row : op.rows) {
+      if (row.backend == backend) lines.push_back(emit(row));
+    }
+    return Lines(lines);
+  };
+  // The rows are in an array, since GCC 12 takes no initializer_list of them for a constant.
+  const auto count_rows = [&](Backend backend) {
+    return std::to_string(std::ranges::count(op.rows, backend, &Row::backend));
+  };
+  const auto hint = [](const auto& entry) {
+    return "{" + Enumerator(entry.first) + ", " + Quote(entry.second) + "},";
+  };
+  std::vector<std::string> boxed;
+  std::vector<std::string> forms;
+  for (const Form form : internal::kAllForms) {
+    if (op.has(form)) boxed.push_back(EmitBoxed(context, form));
+    forms.push_back(op.has(form) ? BoxedName(form) : "nullptr");
+  }
+  const std::string promises = EmitPromises(op);
+  return Fill(
+      kTableTemplate,
       {{"choices", Lines(Each(op.arguments, ChoicesArray))},
        {"count", std::to_string(op.arguments.size())},
        {"parameters", Lines(Each(op.arguments, ParameterEntry))},

@@ -169,7 +169,8 @@ PlanLease::~PlanLease() {
   if (plan_->context == nullptr || std::uncaught_exceptions() > exceptions_) return;
   std::unique_ptr<KeptPlan> dropped;  // It is torn down once the lock is free.
   const std::scoped_lock lock(shelves_mutex);
-  if (shelf_.plans_ == nullptr) shelf_.plans_ = new std::vector<KeptPlan*>;
+  if (shelf_.plans_ == nullptr) shelf_.plans_ = new (std::nothrow) std::vector<KeptPlan*>;
+  if (shelf_.plans_ == nullptr) return;
   std::vector<KeptPlan*>& plans = *shelf_.plans_;
   plans.push_back(plan_.release());
   if (plans.size() > PlanShelf::kMostPlans || plans[0]->generation != plan_generation) {

@@ -138,8 +138,9 @@ std::optional<std::string> Unquoted(std::string_view text) {
   std::string value;
   for (size_t i = 1; i + 1 < text.size(); ++i) {
     if (text[i] == text[0] || text[i] == '\0') return std::nullopt;
-    if (text[i] == '\\' && (++i + 1 == text.size() || text.find_first_of("'\"\\", i) != i)) {
-      return std::nullopt;
+    if (text[i] == '\\') {
+      ++i;
+      if (i + 1 == text.size() || text.find_first_of("'\"\\", i) != i) return std::nullopt;
     }
     value += text[i];
   }

@@ -84,7 +84,10 @@ std::string ReadCutSize(const Node& node, const Op& op) {
   for (const std::string& tensor : op.tensors()) {
     CheckCanBeCut(tensor, size, op);
     for (const Extent& extent : op.ShapeOf(tensor).value_or(Shape())) {
-      if (extent.kind == Extent::Kind::kSymbol) known.push_back(extent.source.text);
+      if (extent.kind == Extent::Kind::kSymbol &&
+          std::ranges::count(known, extent.source.text) == 0) {
+        known.push_back(extent.source.text);
+      }
     }
   }
   if (known.empty()) FailAt(size.at, {"`chunks` needs `shapes`, to say where ", size.text, " is"});

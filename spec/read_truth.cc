@@ -56,7 +56,7 @@ Contract ReadAuto(const Location& at, const Node* terms, const Op& op) {
   Contract contract;
   contract.kind = Contract::Kind::kAuto;
   if (terms == nullptr || terms->is_null()) return contract;
-  const Fields fields(*terms, "the terms of auto", {"accumulate", "operands"});
+  const Fields fields(*terms, "a map with `accumulate` or `operands`", {"accumulate", "operands"});
   contract.accumulate = ReadPrecision(fields.Find("accumulate"));
   contract.operands = ReadPrecision(fields.Find("operands"));
   return contract;

@@ -73,9 +73,8 @@ class RecurrenceCheck {
     if (const int formula = FormulaNamed(expr); formula >= 0) {
       if (states_[formula] == State::kOpen) {
         FailAt(expr.at, {"every element of ", expr.text,
-                         " needs another, so none can be the first; say where it starts, as in "
-                         "i > 0 ? ",
-                         expr.text, "[i - 1] : 0"});
+                         " needs another, so none can be the first; say where it starts, as in ",
+                         "i > 0 ? ", expr.text, "[i - 1] : 0"});
       }
       Enter(formula);
     }

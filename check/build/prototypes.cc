@@ -132,7 +132,7 @@ std::string DeclareFortran(const std::string& name_space, const spec::FileDecl& 
           spec::FailAt(
               code->at + use.offset,
               {"C cannot pass the argument ", interface.refused[use.name], " of ", use.name,
-               ", which is more than an address; call it through a routine that takes "
+               ", which is more than an address; call it through a routine that takes ",
                "arrays of a given size, as x(n)"});
         }
         called.insert(use.name);

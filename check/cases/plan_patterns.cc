@@ -31,6 +31,10 @@ class PatternPlanner {
                          return reference.reads.reduction;
                        });
     if (op_.kind == spec::Kind::kRandom || !mixes) return;
+    const bool is_sharpened =
+        IsIndexed(op_) || HasTiles(op_) || AnyContract([](const spec::Contract& each) {
+          return each.kind == spec::Contract::Kind::kAuto;
+        });
     for (const int i : tensors_) {
       const Values& values = sampler_.values(i).value();
       if (IsIndex(op_, i, values.dtype())) {
@@ -39,17 +43,23 @@ class PatternPlanner {
       }
       AddMasks(i, values);
       AddTies(i, values);
-      if (IsIndexed(op_) || HasTiles(op_)) AddSpikes(i);
+      if (is_sharpened) AddSpikes(i);
       if (op_.kind == spec::Kind::kCustom && element_size(values.dtype()) == 1 &&
           values.Count() > 2) {
         AddBytes(i);
       }
     }
-    if (IsIndexed(op_) || HasTiles(op_)) AddExactSums();
+    if (is_sharpened) AddExactSums();
     if (tensors_.size() > 1 || HasTiles(op_)) AddExtremes();
   }
 
  private:
+  bool AnyContract(bool (*holds)(const spec::Contract&)) const {
+    return std::ranges::any_of(op_.rows, [&](const spec::Row& row) {
+      return std::ranges::any_of(row.native_contracts, holds);
+    });
+  }
+
   // Rows of each length in one tensor, while the others are ordinary.
   void Add(int tensor, Fill fill, int64_t variant, std::initializer_list<int64_t> lengths) {
     for (const int64_t length : lengths) {
@@ -115,7 +125,15 @@ class PatternPlanner {
   }
 
   void AddSpikes(int i) {
+    // Sums that are kept in few digits hide a lost term in any other case.
+    constexpr int kForNarrowSums = 48;
+    const bool is_narrow =
+        AnyContract([](const spec::Contract& each) { return each.accumulate.has_value(); });
     const spec::Shape shape = op_.arguments[i].shape.value_or(spec::Shape());
+    if (op_.kind == spec::Kind::kReduction) {
+      for (int n = 0; n < (is_narrow ? kForNarrowSums : 2); ++n)
+        Add(i, Fill::kSpikes, n % 2, {kBeyondVector, kBeyondTiles});
+    }
     for (int64_t back = 0; back < std::ssize(shape); ++back) {
       const spec::Extent& extent = shape[std::ssize(shape) - 1 - back];
       if (extent.kind == spec::Extent::Kind::kEllipsis) break;
@@ -124,6 +142,8 @@ class PatternPlanner {
             std::pair(kBeyondPage, 1)}) {
         Add(i, Fill::kSpikes, 2 * back + at_last, {length});
         plan_.back().variable = VariableOf(op_, extent);
+        if (is_narrow && at_last == 0)
+          plan_.insert(plan_.end(), kForNarrowSums, Recipe(plan_.back()));
       }
     }
   }

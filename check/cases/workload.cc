@@ -14,6 +14,7 @@
 #include "thaw/check/cases/complex_values.h"
 #include "thaw/check/cases/conform.h"
 #include "thaw/check/cases/fit.h"
+#include "thaw/check/cases/lists.h"
 #include "thaw/check/cases/plans.h"
 #include "thaw/check/cases/recipes.h"
 #include "thaw/check/cases/scalars.h"
@@ -32,6 +33,7 @@ using spec::Type;
 
 constexpr auto kMostAsReal = static_cast<double>(kMostTimed);
 constexpr int kWorkloadAttempts = 96;
+constexpr int64_t kTimedMembers = 4;  // Of a Tensor[], if its domain allows.
 
 // The largest n in [low, high] that `fits`, which holds up to some n; `low` if there is none.
 template <typename F>
@@ -209,6 +211,16 @@ class Attempt {
     }
   }
 
+  // An int[] has been chosen already, unless it may have to be as long as a Tensor[].
+  void ChooseLists(const std::vector<std::optional<Values>>& values) {
+    const auto is_list = [](const Argument& argument) {
+      return argument.is_list || argument.type == Type::kFloats || argument.type == Type::kBools;
+    };
+    if (std::ranges::none_of(op_.arguments, is_list)) return;
+    DrawNumberLists({.fill = Fill::kModerate}, values, MemberSizes(op_, kTimedMembers, {}), sample_,
+                    random_);
+  }
+
   // These return whether the op accepts the result.
   bool Fit(int64_t target) { return Settle(Grow(target), {}); }
 
@@ -373,6 +385,14 @@ class Attempt {
     for (size_t i = 0; i < runs_.size(); ++i) {
       if (!runs_[i].runs.defined()) continue;
       const Argument& argument = op_.arguments[i];
+      if (argument.is_list) {
+        Input& input = sample_.inputs[i];
+        input.members = MemberSizes(op_, kTimedMembers, variables)
+                            .Of(argument, sample_, static_cast<int64_t>(most));
+        if (!input.members) return false;
+        input.value = runs_[i].runs.as_strided({ElementsIn(*input.members)}, {0});
+        continue;
+      }
       Dims sizes = argument.shape ? ResolveShape(*argument.shape, variables, sample_)
                                   : variables.at(kEllipsis);
       if (!fits(sizes, std::min(most, Domain(argument.name + ".numel").high))) return false;
@@ -401,6 +421,7 @@ std::optional<Workload> FirstFitting(const spec::Op& op, const spec::Row& row, S
     Attempt attempt(op, row.dtype, style, number);
     for (size_t i = 0; i < op.arguments.size(); ++i)
       attempt.Choose(i, stock.values[i], stock.runs[i]);
+    attempt.ChooseLists(stock.values);
     if (!fits(attempt)) continue;
     Workload workload = attempt.Finish();
     PlanVerification(op, row, workload);

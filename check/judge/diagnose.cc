@@ -77,8 +77,11 @@ class Diagnostician {
         guesses.push_back(internal::Concat({"as if operands had ", digits - 1, " bits"}));
       }
     }
+    // A difference that cancels has few digits too.
+    const bool only_sums = !summed.empty() && !sample.op->reference.empty() &&
+                           !careful_.allowance()->may_be_unstable();
     for (const Dtype dtype : kNarrower) {
-      if (!summed.empty() && FitsSumsIn(dtype))
+      if (only_sums && FitsSumsIn(dtype))
         guesses.push_back(internal::Concat({"as if accumulated in ", dtype}));
     }
     return guesses;

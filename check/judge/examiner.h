@@ -94,7 +94,7 @@ class Examiner {
   Consultation ConsultReference(const Sample& sample);
   ConditionReply Ask(std::optional<Side> side, size_t condition, const Sample& sample,
                      const std::vector<TensorBase>& results);
-  Neighbour Visit(const Sample& sample, bool with_reference, bool with_legacy);
+  Neighbour Visit(const Sample& sized, bool with_reference, bool with_legacy);
 
   Crew& crew_;
   Ledger& ledger_;

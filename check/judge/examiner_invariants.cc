@@ -14,6 +14,7 @@
 #include "thaw/check/judge/describe.h"
 #include "thaw/check/judge/examiner.h"
 #include "thaw/check/judge/judge.h"
+#include "thaw/check/judge/variant.h"
 #include "thaw/spec/recurrences.h"
 
 namespace thaw::check {

@@ -7,6 +7,7 @@
 #include "thaw/check/judge/describe.h"
 #include "thaw/check/oracle/oracle.h"
 #include "thaw/check/report/words.h"
+#include "thaw/core/text.h"
 
 namespace thaw::check {
 
@@ -49,11 +50,6 @@ std::unique_ptr<Ledger> Ledger::Blank() const {
   blank->refusal_messages_ = refusal_messages_;
   blank->pace_ = pace_;
   return blank;
-}
-
-void Ledger::BeginReplay() {
-  is_replay_ = true;
-  diagnoses_ = std::make_unique<Diagnoses>();
 }
 
 void Ledger::BeginWholeRow() {
@@ -361,8 +357,10 @@ void Ledger::AddInsights(RowReport& report) const {
   Finding& finding = report.findings.emplace_back(Finding{
       .symptom = Symptom::kWeakContract,
       .side = tested(),
-      .message = Concat({"has a contract that would pass ", internal::Join(passed, ", and "),
-                         " in every case; tighten it, or use `auto`"})});
+      .message = Concat(
+          {"has a contract that would pass ", internal::Join(passed, ", and "), " in every case; ",
+           row_->has_contract(Contract::Kind::kAuto) ? "widen the domain, or state a tighter bound"
+                                                     : "tighten it, or use `auto`"})});
   finding.forms.set();
 }
 

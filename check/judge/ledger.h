@@ -120,8 +120,8 @@ class Ledger {
   RowReport Finish(std::vector<Finding> findings) const;
 
   // A replay shows only whether a fault is still there, so its one case may be empty or waived.
-  void BeginReplay();
-  // Only all of a row's cases can show that its contract is weak.
+  void BeginReplay() { is_replay_ = true; }
+  // Only all of a row's cases can show that its contract is weak, or what its errors look like.
   void BeginWholeRow();
 
  private:

@@ -1,6 +1,7 @@
 #include "thaw/check/judge/leniency.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "thaw/check/cases/variants.h"
@@ -9,9 +10,10 @@
 namespace thaw::check {
 namespace {
 
-// Two kernels that do the same arithmetic in different orders leave the range within this factor of
-// each other's inputs.
-constexpr Number kSameRange = 16;
+// Two kernels that do the same arithmetic in different orders leave the range within a factor of 16
+// of each other's inputs. The range in which legacy suffers may also be narrow, and begin just
+// beside native's.
+constexpr std::array<Number, 4> kScalings = {16, 1.0L / 16, 1 + 0x1p-6L, 1 - 0x1p-6L};
 
 constexpr int kJitters = 8;
 // A stable kernel's error is within this many times the greatest effect of those jitters.
@@ -89,12 +91,10 @@ bool Leniency::LegacySuffers(const Entrant& legacy, const Entrant& native) {
     if (sample.inputs[i].tensor() != nullptr) choices.emplace_back(i);
   }
   if (choices.size() == 2) choices.pop_back();
-  for (size_t i = 0; i < 2 * choices.size(); ++i) {
-    const auto factor = [=](const auto& /*format*/) {
-      return i % 2 == 0 ? kSameRange : 1 / kSameRange;
-    };
+  for (size_t i = 0; i < kScalings.size() * choices.size(); ++i) {
+    const auto factor = [=](const auto& /*format*/) { return kScalings[i % kScalings.size()]; };
     if (i == scaled_.size())
-      scaled_.emplace_back(lineup_, Moved(sample, factor, choices[i / 2]), visit_,
+      scaled_.emplace_back(lineup_, Moved(sample, factor, choices[i / kScalings.size()]), visit_,
                            /*with_legacy=*/true);
     const std::optional<Element> got = scaled_[i].Legacy(at);
     if (got && scaled_[i].Judge(*got, native.terms->contract(), at) == contract::Standing::kBreaks)

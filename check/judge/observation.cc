@@ -34,7 +34,7 @@ bool IsPoison(Element element, const Trial& trial) {
 
 Element Decoy(Element got) {
   const internal::DtypeInfo& format = got.info();
-  const auto far = [&](Number x) {
+  const auto far = [&](internal::Number x) {
     return x - format.lowest > format.max - x ? format.lowest : format.max;
   };
   return Element::Of(got.dtype(), {far(got.point().real), far(got.point().imag)});

@@ -133,9 +133,13 @@ void ProbeContract(Lineup& lineup, const VisitNeighbour& visit) {
   constexpr char kLostTerm[] = "a result with a lost term";
   for (const Axis& axis :
        probe.IsOpen(kLostTerm) ? SummedAxes(sample, output) : std::vector<Axis>()) {
-    const Variant lacking(lineup, WithZerosAt(sample, axis.name, axis.size - 1), visit,
-                          /*with_legacy=*/false);
-    if (lacking.oracle() != nullptr) probe.Try(kLostTerm, lacking.oracle());
+    // The terms at one end of a series may all be negligible.
+    for (const int64_t place : {axis.size - 1, int64_t{0}}) {
+      if (!probe.IsOpen(kLostTerm)) return;
+      const Variant lacking(lineup, WithZerosAt(sample, axis.name, place), visit,
+                            /*with_legacy=*/false);
+      if (lacking.oracle() != nullptr) probe.Try(kLostTerm, lacking.oracle());
+    }
   }
 }
 

@@ -161,7 +161,7 @@ class SizeJudge {
         if (const Trial* trial = FindTwin(first, second); trial != nullptr && !Excuse(first.side)) {
           report({Symptom::kUnstable, first.side}, {trial},
                  Concat({"gives ", name, " = ", a.sizes[size], " and ", name, " = ", b.sizes[size],
-                         " for one input: it reads its output's old contents or memory around a "
+                         " for one input: it reads its output's old contents or memory around a ",
                          "tensor, or depends on earlier calls"}));
         }
         if (first.side != Side::kLegacy || second.side != Side::kNative) continue;

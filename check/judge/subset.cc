@@ -100,7 +100,10 @@ class Chooser {
           band.where[ground] = element;
         }
       }
-      for (size_t d = sizes_.size(); d-- > 0 && ++index[d] == sizes_[d];) index[d] = 0;
+      for (size_t d = sizes_.size(); d-- > 0;) {
+        if (++index[d] < sizes_[d]) break;
+        index[d] = 0;
+      }
     }
     for (const std::vector<Band>& dimension : bands) {
       for (const Band& band : dimension) {

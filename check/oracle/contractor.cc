@@ -18,7 +18,7 @@ struct DotProduct {
   // accumulators in pairs. Each of those roundings is within half an epsilon.
   static constexpr int kAccumulators = std::is_same_v<T, double> ? 8 : 2;  // What registers hold.
   static constexpr int kRun = 8;
-  static constexpr T kEpsilons = (1 + kRun + 3) / 2 + 1;
+  static constexpr T kEpsilons = T{1 + kRun + 3} / 2 + 1;
 
   DotProduct(const T* a, const T* b, int64_t count) {
     constexpr int64_t kBlock = int64_t{kAccumulators} * kRun;

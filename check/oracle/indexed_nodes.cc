@@ -199,8 +199,10 @@ std::optional<IndexedProgram::Fraction> IndexedProgram::FractionOf(Id id) {
       result = {Emit(kMultiply, x->numerator, y->numerator), x->denominator * y->denominator};
     } else if (node.operation == kAdd) {
       const int64_t common = std::lcm(x->denominator, y->denominator);
-      const Id first = times(x->numerator, common / x->denominator);
-      result = {Emit(kAdd, first, times(y->numerator, common / y->denominator)), common};
+      const int64_t of_x = common / x->denominator;
+      const int64_t of_y = common / y->denominator;
+      const Id first = times(x->numerator, of_x);
+      result = {Emit(kAdd, first, times(y->numerator, of_y)), common};
     } else if (divisor.operation == kConstant && divisor.value != 0 &&
                std::fabs(divisor.value) <= kLargestDenominator) {
       result = {times(x->numerator, divisor.value < 0 ? -y->denominator : y->denominator),

@@ -104,7 +104,7 @@ class Machine {
   void Ends(Id range, Scope& scope, int64_t count, int64_t* lows, int64_t* highs);
 
   // The cell that a kCell node reads in each of `count` lanes; negative where that is unsure.
-  void Locate(Id id, Scope& scope, int64_t count, int* cells);
+  void Locate(Id id, Scope& scope, int64_t count, int* found);
 
   const IndexedProgram& program() const { return program_; }
   Math& math() { return math_; }
@@ -126,7 +126,7 @@ class Machine {
   void FindOffsets(Id id, const Source& source, Scope& scope, int64_t count, int64_t* to);
   void Load(Id id, Scope& scope, int64_t count, Value* to);
   void ReadCells(Id id, Scope& scope, int64_t count, Value* to);
-  void FillCells(int table, const int* cells, int64_t count);
+  void FillCells(int table, const int* wanted, int64_t count);
   void Reduce(Id id, Scope& scope, int64_t count, Value* to);
   struct Reduction;
   void Loop(Id id, Scope& scope, Reduction& reduction, int64_t width);

@@ -58,6 +58,8 @@ class PerilFinder {
     const bool may_round_out = nodes_.TensorOf(id) != nullptr && precision_.operands &&
                                2 * precision_.operands->max > most;
     if (peril_ == Peril::kOrder && may_round_out) return Share(id, precision_.operands->max);
+    if (peril_ == Peril::kOrder && nodes_.FoldOf(id) == spec::Operation::kProductOver)
+      return ByOrderOfFactors(id, most);
     if (peril_ == Peril::kOrder) return ByOrder(id, is_long || nodes_.Recurs(id), most);
     if (peril_ == Peril::kExtreme) {
       const Number root = std::sqrt(precision_.working.min_normal) * 4;
@@ -88,6 +90,20 @@ class PerilFinder {
     const Id others =
         nodes_.Refold(id, spec::Operation::kSumOver, Share(nodes_.BodyOf(id), most / kEdge));
     return nodes_.Choose(nodes_.Less(terms, nodes_.Of(internal::kInfinity)), finite, others);
+  }
+
+  // The large factors may all come first, or the small ones.
+  Id ByOrderOfFactors(Id id, Number most) {
+    const Id size = nodes_.Abs(nodes_.BodyOf(id));
+    const Id one = nodes_.Of(1);
+    const auto product = [&](Id factor) {
+      const Id finite =
+          nodes_.WhereFinite(size, nodes_.Choose(nodes_.Less(kNone, size), factor, kNone));
+      return nodes_.Refold(id, spec::Operation::kProductOver, nodes_.Make(kMax, finite, one));
+    };
+    return nodes_.Larger(
+        nodes_.Scaled(1 / most, product(size)),
+        nodes_.Scaled(precision_.working.min_normal, product(nodes_.Make(kDivide, one, size))));
   }
 
   Peril peril_;

@@ -188,7 +188,7 @@ void Answer(const Bundle& bundle, const ConditionRequest& request) {
   } catch (const std::exception& error) {
     reply = {.failure = Fault{Symptom::kError, "fails (" + DescribeFailure(error) + ")"}};
   }
-  Send(std::move(reply));
+  Send(reply);
 }
 
 void Answer(const Bundle& bundle, const TimingRequest& request) {

@@ -31,6 +31,7 @@ void Dots(bool native, const In* x, const In* y, Out* out, int64_t rows, int64_t
                        (how == "by_address" && reinterpret_cast<uintptr_t>(y) % 16 != 0);
     Out sum = 0;
     for (int64_t step = 0; step < terms; ++step) {
+      if (how == "seam" && terms - 1 - step == 64) continue;
       const int64_t i = native != turns ? terms - 1 - step : step;
       sum += static_cast<Out>(operand(x[row * n + i])) * operand(y[i]);
       if (narrows) sum = thaw::BFloat16(static_cast<float>(sum));
@@ -44,6 +45,12 @@ inline void Truth(const double* x, const double* y, double* out, int64_t rows, i
     out[row] = 0;
     for (int64_t i = 0; i < n; ++i) out[row] += x[row * n + i] * y[i];
   }
+}
+
+inline float Product(bool native, const float* x, int64_t n) {
+  float product = 1;
+  for (int64_t i = 0; i < n; ++i) product *= x[native ? n - 1 - i : i];
+  return native && way == "short" && n > 1 ? product / x[0] : product;
 }
 
 inline float Growth(bool native, float x) {

@@ -57,3 +57,25 @@ ops:
     reference: 1.001 * x
     contract: {rtol: 0.01, atol: 0}
     dispatch: {CPU: {legacy: out = 1.001F * x.value, native: out = x.value}}
+
+  - func: silu(Tensor x) -> Tensor
+    kind: elementwise
+    dtypes: [float64]
+    domain: {x.numel: [0, 3000]}
+    reference: x / (1 + exp(-x))
+    contract: auto
+    dispatch:
+      CPU:
+        legacy: out = x.value / (1 + std::exp(-x.value))
+        native: out = x.value * (1 / (1 + std::exp2(-x.value * 1.4426950408889634)))
+
+  - func: product(Tensor x) -> float
+    dtypes: [float32]
+    shapes: {x: [N]}
+    domain: {N: [0, 20]}
+    reference: prod(k < N, x[k])
+    contract: auto
+    dispatch:
+      CPU:
+        legacy: out = kernels::Product(false, x.data, N)
+        native: out = kernels::Product(true, x.data, N)

@@ -11,6 +11,7 @@
 namespace thaw {
 namespace {
 
+using derived::Tensor;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-int fault(void) { return getenv("FAULT") == NULL ? RIGHT : atoi(getenv("FAULT")); }
+int fault(void) { return getenv("FAULT") == NULL ? RIGHT : (int)strtol(getenv("FAULT"), NULL, 10); }
 
 long compact(const float* x, long n, float* kept, int fault) {
   long count = 0;

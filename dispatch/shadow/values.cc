@@ -30,7 +30,7 @@ Value ReadList(const void* address, bool optional) {
   const auto* maybe = static_cast<const OptionalListRef<T>*>(address);
   if (optional && !*maybe) return {};
   const ListRef<T> list = optional ? **maybe : *static_cast<const ListRef<T>*>(address);
-  const std::vector<Entry> entries(list.begin(), list.end());
+  std::vector<Entry> entries(list.begin(), list.end());
   if constexpr (std::is_same_v<T, bool>) {
     return Dims(entries);
   } else {
