@@ -26,16 +26,29 @@ bool Leniency::Excuses(const Entrant& entrant) {
   const Position at = lineup_.at();
   if (allowance.is_flooded() || IsOnTheEdge(entrant) || allowance.IsIn(Peril::kOrder, at))
     return true;
-  // A narrowed operand may have become zero, and then have met an infinity.
-  if (entrant.terms->contract().operands && lineup_.Got(entrant).point().is_nan() &&
-      lineup_.TrueValue().is_infinite())
+  const Point got = lineup_.Got(entrant).point();
+  if (!got.is_finite() && allowance.weighs_huge_values()) return true;
+  // A factor may have been narrowed or have underflowed to zero, and then have met an infinity.
+  if (got.is_nan() && HasInfinity() &&
+      ((entrant.terms->contract().operands && lineup_.TrueValue().is_infinite()) ||
+       allowance.IsIn(Peril::kExtreme, at))) {
     return true;
+  }
   const bool is_legacy = entrant.side() == Side::kLegacy;
   const Entrant* legacy = is_legacy ? &entrant : lineup_.Opponent(entrant);
   if (legacy == nullptr || !lineup_.ledger().row().has(Side::kNative))
     return FormulaSuffers(entrant);
   return (allowance.IsIn(Peril::kExtreme, at) || FormulaSuffers(entrant)) &&
          (is_legacy || LegacySuffers(*legacy, entrant));
+}
+
+bool Leniency::HasInfinity() {
+  const auto has_one = [](const Input& input) {
+    return input.tensor() != nullptr && !input.blank &&
+           !AllNumbers(*input.tensor(), [](Number x) { return !std::isinf(x); });
+  };
+  if (!has_infinity_) has_infinity_ = std::ranges::any_of(lineup_.sample().inputs, has_one);
+  return *has_infinity_;
 }
 
 bool Leniency::IsOnTheEdge(const Entrant& entrant) {
@@ -52,6 +65,10 @@ bool Leniency::IsOnTheEdge(const Entrant& entrant) {
 
 bool Leniency::ExcusesGap(const Entrant& legacy, const Entrant& native) {
   Allowance& allowance = *native.terms->allowance();
+  if (!lineup_.Got(native).point().is_finite() && allowance.weighs_huge_values()) return true;
+  if (lineup_.Got(native).point().is_nan() && HasInfinity() &&
+      allowance.IsIn(Peril::kExtreme, lineup_.at()))
+    return true;
   return allowance.is_flooded() || allowance.IsIn(Peril::kOrder, lineup_.at()) ||
          (!lineup_.Got(legacy).point().is_finite() &&
           allowance.IsIn(Peril::kExtreme, lineup_.at()));
@@ -137,7 +154,10 @@ bool Leniency::LosesNeedlessly(const Entrant& entrant) {
     return (value - to).modulus() <= error / kStable;
   };
   if (!(error > entrant.terms->WithRounding(Terms::Gross(truth.modulus()), truth.modulus())) ||
-      !is_far_closer(before, truth) || error <= kStable * Sensitivity()) {
+      !is_far_closer(before, truth) ||
+      (before - truth).modulus() >
+          entrant.terms->WithRounding(Terms::Gross(truth.modulus()), truth.modulus()) ||
+      error <= kStable * Sensitivity()) {
     return false;
   }
   // Legacy may be as unstable, and have been lucky.

@@ -27,6 +27,7 @@ class Leniency {
  private:
   // Whether it has overflowed, as a value within the tolerance would.
   bool IsOnTheEdge(const Entrant& entrant);
+  bool HasInfinity();  // Among the inputs.
   bool FormulaSuffers(const Entrant& entrant);
   bool LegacySuffers(const Entrant& legacy, const Entrant& native);
   // How far the true value moves while the inputs move by a rounding for each term.
@@ -34,6 +35,7 @@ class Leniency {
 
   Lineup& lineup_;
   const VisitNeighbour& visit_;
+  std::optional<bool> has_infinity_;
   std::deque<Variant> scaled_;
   std::deque<Variant> jittered_;
 };

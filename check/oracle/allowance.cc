@@ -58,6 +58,7 @@ class DerivedAllowance final : public Allowance {
 
   bool may_be_unstable() const override { return !is_sum_of_products_; }
   bool is_flooded() const override { return is_flooded_; }
+  bool weighs_huge_values() const override { return weighs_huge_values_; }
 
  private:
   template <typename T>
@@ -94,7 +95,7 @@ class DerivedAllowance final : public Allowance {
   // The least normal number. But a kernel shifts an exponential by its row's maximum, which the
   // formula need not, and it may keep operands in a narrow range. A factor that then underflows
   // takes with it the element that it multiplies.
-  Number FloorOfTerm(Derivation& nodes, const std::vector<Program::Id>& parts) const {
+  Number FloorOfTerm(Derivation& nodes, const std::vector<Program::Id>& parts) {
     const auto is_exponential = [&](Program::Id id) {
       const Primitive operation = nodes.Node(id).operation;
       return operation == Primitive::kExp || operation == Primitive::kExp2;
@@ -114,14 +115,19 @@ class DerivedAllowance final : public Allowance {
     }
     if (least == 0) return precision_.working.min_normal;
     Number largest = 1;
+    Number total = 0;
     const auto note = [&](Program::Id id) {
       const TensorBase* tensor = nodes.TensorOf(id);
       return tensor != nullptr && !AllNumbers(*tensor, [&](Number x) {
-               if (std::isfinite(x)) largest = std::max(largest, std::fabs(x));
+               if (std::isfinite(x)) {
+                 largest = std::max(largest, std::fabs(x));
+                 total += std::fabs(x);
+               }
                return true;
              });
     };
     nodes.Any(parts[0], note, [&](Program::Id id) { return !is_exponential(id); });
+    weighs_huge_values_ = weighs && total > precision_.working.max / 2;
     return std::max(least * largest, precision_.working.min_normal);
   }
 
@@ -129,8 +135,9 @@ class DerivedAllowance final : public Allowance {
   Precision precision_;
   bool is_sum_of_products_ = false;
   bool is_flooded_ = false;
+  bool weighs_huge_values_ = false;
   Number floor_ = 0;
-  Formulas errors_;  // Making it sets the three above.
+  Formulas errors_;  // Making it sets those above.
   std::optional<Formulas> with_underflow_;
   std::map<Peril, Formulas> perils_;
 };

@@ -35,6 +35,10 @@ class Allowance {
   // Whether it is a transform of values that are not all finite, or whose sum may overflow. Which
   // results that reaches, and as what, is up to the algorithm.
   virtual bool is_flooded() const { return false; }
+
+  // Whether exponentials weigh values whose plain sum may overflow. A kernel shifts the weights as
+  // it likes, so that any of them may be 1.
+  virtual bool weighs_huge_values() const { return false; }
 };
 
 }  // namespace thaw::check

@@ -47,7 +47,7 @@ RunningError::Error RunningError::Derive(Id id) {
   const Number unit = precision_.working.unit;
   if (const TensorBase* tensor = nodes_.TensorOf(id)) {
     const internal::DtypeInfo& format = internal::DtypeInfo::Of(tensor->dtype());
-    if (!format.is_integral()) return {kInputUnits * unit};
+    if (!format.is_integral()) return {kInputUnits * unit, AsIfNormal(id, *tensor)};
     return {format.digits > precision_.working.digits ? unit : 0};
   }
   if (node.whole && !nodes_.ReadsData(id)) return {IsGiven(id) ? 0 : unit};
@@ -78,6 +78,18 @@ RunningError::Error RunningError::Derive(Id id) {
     default:
       return node.operation >= kIsNan && node.operation <= kXor ? OfTest(id) : OfFunction(id);
   }
+}
+
+// A tensor core lines a subnormal factor up as if it were the least normal number, and then cuts
+// the digits off the other terms of its block.
+RunningError::Id RunningError::AsIfNormal(Id element, const TensorBase& tensor) {
+  constexpr Number kBlockUnits = 32;
+  const internal::DtypeInfo& format = internal::DtypeInfo::Of(tensor.dtype());
+  const auto is_normal = [&](Number x) { return x == 0 || !(std::fabs(x) < format.min_normal); };
+  if (format.digits >= precision_.working.digits || AllNumbers(tensor, is_normal)) return kNone;
+  const Number share = kBlockUnits * precision_.working.unit;
+  return nodes_.Make(kMin, nodes_.Scaled(share / format.epsilon, nodes_.Abs(element)),
+                     nodes_.Of(share * format.min_normal));
 }
 
 RunningError::Id RunningError::Lost(Id id) {

@@ -62,6 +62,7 @@ class RunningError {
   Error OfFold(Id id, spec::Operation operation);
   Error OfCell(Id id);
   Id Noisy(Id id, int cycle);
+  Id AsIfNormal(Id element, const TensorBase& tensor);
   Id Lost(Id id);
 
   // running_error_functions.cc has the rest.
