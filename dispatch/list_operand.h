@@ -39,7 +39,8 @@ struct PointerArray {
   template <typename Pointer, typename To = std::remove_cv_t<std::remove_pointer_t<Pointer>>>
     requires std::is_pointer_v<Pointer> && (std::is_same_v<To, T> || std::is_void_v<To>)
   operator Pointer*() const {
-    return reinterpret_cast<Pointer*>(pointers);
+    void* untyped = pointers;
+    return static_cast<Pointer*>(untyped);
   }
   T* operator[](int64_t member) const { return static_cast<T*>(pointers[member]); }
 

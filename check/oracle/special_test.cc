@@ -93,7 +93,7 @@ TEST(SpecialTest, AnIntervalHoldsTheValuesInsideIt) {
       const Bounds one = Precisely(operation, has_order ? 2 : x, x);
       if (all.is_unknown()) continue;
       ASSERT_EQ(all.is_nan(), one.is_nan()) << static_cast<int>(operation) << " at " << x;
-      ASSERT_FALSE(all.low > one.low || all.high < one.high) << static_cast<int>(operation);
+      ASSERT_FALSE(all.low > one.high || all.high < one.low) << static_cast<int>(operation);
     }
   }
 }

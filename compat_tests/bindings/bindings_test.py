@@ -18,7 +18,7 @@ EXPECTED = {
     "refused_root": ("native_wrong", "returned status 1; expected status == 0"),
     "split": ("match", ""),
     "gemm": ("match", ""),
-    "ignores_lda": ("native_wrong", r"a=float32\[\d, 2\][^=]*strides \[1, \d\]"),
+    "ignores_lda": ("native_wrong", r"a=float32\[\d, 2\][^=]*strides \[\d, [2-9]\]"),
     "ignores_ldc": ("native_wrong", "writes between the elements of out"),
     "add_": ("match", ""),
     "only_x_backward_": ("native_wrong", r"y=float32\[2\], x=float32\[2\][^=]*strides \[-\d\]"),
