@@ -116,7 +116,7 @@ ops:
     dtypes: [float32]
     shapes: {a: [M, K], b: [K, N], out: [M, N]}
     requires: [M == K && K == N && (M < 4 || M == 520)]
-    domain: {a: [-1, 1], b: [-1, 1], M: [1, 3], K: [1, 3], N: [1, 3]}
+    domain: {a: [-1, 1], b: [-1, 1], M: [1, 520], K: [1, 520], N: [1, 520]}
     sizes: [{M: 520, K: 520, N: 520}]
     reference:
       out[i, j]: sum(k < K, a[i, k] * b[k, j])
