@@ -17,6 +17,7 @@
 #include "thaw/check/cases/lists.h"
 #include "thaw/check/cases/plans.h"
 #include "thaw/check/cases/recipes.h"
+#include "thaw/check/cases/row_choice.h"
 #include "thaw/check/cases/scalars.h"
 #include "thaw/check/cases/trial.h"
 #include "thaw/check/oracle/distribution.h"
@@ -173,12 +174,13 @@ bool IsWindow(const spec::Op& op, const std::string& name) {
 // one that the op's requirements accept. Tensors have strides of 0, and so take no memory.
 class Attempt {
  public:
-  Attempt(const spec::Op& op, Dtype dtype, Style style, int number)
+  Attempt(const spec::Op& op, const spec::Row& row, Style style, int number)
       : op_(op),
+        backend_(row.backend),
         style_(style),
         number_(number),
         random_(number),
-        sample_(op, {dtype, std::vector<Input>(op.arguments.size())}),
+        sample_(op, {row.dtype, std::vector<Input>(op.arguments.size())}),
         runs_(op.arguments.size()) {}
 
   void Choose(size_t index, const std::optional<Values>& values, const Supply& runs) {
@@ -267,8 +269,8 @@ class Attempt {
     }
     if (!Shape(lengths, kMostAsReal) || !PlaceAxis()) return false;
     ConformScalars(sample_);
-    return Bind(sample_, kMostTimed) && SizesAreInDomain(sample_) &&
-           !UsableForms(sample_).empty() &&
+    return !LeadToRow(backend_, sample_) && Bind(sample_, kMostTimed) &&
+           SizesAreInDomain(sample_) && !UsableForms(sample_).empty() &&
            (op_.kind != spec::Kind::kRandom || HasValidDistributions(sample_));
   }
 
@@ -406,6 +408,7 @@ class Attempt {
   }
 
   const spec::Op& op_;
+  Backend backend_;
   Style style_;
   int number_;
   Random random_;
@@ -418,7 +421,7 @@ template <typename F>
 std::optional<Workload> FirstFitting(const spec::Op& op, const spec::Row& row, Style style,
                                      const Stock& stock, const F& fits) {
   for (int number = 0; number < kWorkloadAttempts; ++number) {
-    Attempt attempt(op, row.dtype, style, number);
+    Attempt attempt(op, row, style, number);
     for (size_t i = 0; i < op.arguments.size(); ++i)
       attempt.Choose(i, stock.values[i], stock.runs[i]);
     attempt.ChooseLists(stock.values);

@@ -82,7 +82,7 @@ std::optional<Portion> Examiner::Apportion(const Sample& sketch, Priority priori
   if (tested == Side::kLegacy || !IsAlive(Side::kLegacy)) return portion;
 
   // Of a formula's nested loops only a subset is judged, and legacy is what covers the rest.
-  const bool is_covered = op.has_reference() && portion.reference &&
+  const bool is_covered = !sketch.declared && op.has_reference() && portion.reference &&
                           !ledger_.row().has_contract(spec::Contract::Kind::kNoWorseThanLegacy) &&
                           (op.reference_call || !load.is_nested() ||
                            pace.Predict(Party::kLegacy, load) > kLongestForComparison);

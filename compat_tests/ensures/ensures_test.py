@@ -73,7 +73,7 @@ def test_a_broken_condition_is_shrunk_and_shows_what_it_read(rows, command):
 
 def test_one_wrong_element_is_found_though_most_are_not_judged(rows):
     row = rows["speck"]
-    assert row["unsampled"] > 520 * 520 / 2
+    assert row["unsampled"] > 360 * 360 / 2
     assert any("a subset was judged" in remark for remark in row["remarks"])
     [finding] = row["findings"]
     assert finding["index"] == [219, 341]

@@ -141,5 +141,5 @@ static inline void product(const float* a, const float* b, float* c, int64_t m, 
 static inline void product_with_a_speck(const float* a, const float* b, float* c, int64_t m,
                                         int64_t k, int64_t n) {
   product(a, b, c, m, k, n);
-  if (m > 500 && k > 500 && n > 500) c[219 * n + 341] += 0.5F;
+  if (m > 350 && k > 350 && n > 350) c[219 * n + 341] += 0.5F;
 }
