@@ -21,15 +21,20 @@ struct HookCall {
   std::span<const int64_t> symbols;     // In the order of Op::symbols.
   Dtype dtype;                          // The row's.
   const Generator& generator;           // Behind `rng`.
+  int condition = -1;                   // Which entry of `ensures` is asked for,
+  bool* holds = nullptr;                // and what it makes false if that is broken.
 };
 
 // The parts of an op's declaration that are C++. Each is null if it was not declared.
 struct Hooks {
   std::string_view op;  // The full name.
-  // A `reference` that is a call. Every tensor is float64. It writes the op's outputs.
+  // A `reference` that is a call. Each tensor is float64 or complex128. It writes the op's outputs.
   void (*reference)(const HookCall&) = nullptr;
   // `cases`. It rewrites the values, though not the shapes, of arguments that the engine has drawn.
   void (*cases)(const HookCall&) = nullptr;
+  // The calls under `ensures`. The op's outputs follow its arguments, and the sizes that a kernel
+  // decides follow the symbols.
+  void (*ensures)(const HookCall&) = nullptr;
 };
 
 // A generated library, and the declarations that it was generated from.

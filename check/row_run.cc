@@ -8,6 +8,7 @@
 #include "thaw/check/cases/case_file.h"
 #include "thaw/check/judge/ledger.h"
 #include "thaw/check/judge/statistics.h"
+#include "thaw/check/long_runs.h"
 #include "thaw/check/record_compare.h"
 #include "thaw/check/report/words.h"
 #include "thaw/check/run/process.h"
@@ -29,15 +30,14 @@ RowRun::RowRun(const Subject& subject, const spec::Op& op, const spec::Row& row,
       examiner_(crew, ledger_) {}
 
 std::optional<RowReport> RowRun::NotRun() {
-  for (const spec::Implementation& side : row_.sides) {
-    std::string why = crew_.runner(side.name).WhyNotRun(op_.full_name, row_.backend, row_.dtype);
-    if (why.empty()) continue;
+  Runner& runner = crew_.runner(row_.sides[0].name);
+  if (std::string why = runner.WhyNotRun(InquiryAbout(op_, row_)); !why.empty()) {
     RowReport report = ledger_.Finish({});
     report.verdict = Verdict::kNotRun;
     report.note = std::move(why);
     return report;
   }
-  const std::string& changed = crew_.runner(row_.sides[0].name).changed_on_load();
+  const std::string& changed = runner.changed_on_load();
   if (!changed.empty()) {
     ledger_.Remark(Concat({"loading the kernels changes ", changed,
                            ", as a library that was linked with -ffast-math does; native is "
@@ -47,13 +47,29 @@ std::optional<RowReport> RowRun::NotRun() {
 }
 
 void RowRun::ExaminePlan(const Sampler& sampler) {
+  std::vector<Appointment> costly;
+  const auto is_put_off = [&](const Sample& sample) {
+    const Load load = Load::Of(sample);
+    if (!ledger_.pace().IsCostly(load)) return false;
+    costly.push_back({sample.index, load, sample.declared ? Priority::kRung : Priority::kSpare});
+    return true;
+  };
   for (int64_t index = 0; index < sampler.size(); ++index) {
+    // Once one sample has been costly, the shapes of each are looked at before it is filled.
+    if (!costly.empty()) {
+      const std::optional<Sample> sketch = sampler.MakeSketch(index).sample;
+      if (!sketch || is_put_off(*sketch)) continue;
+    }
     std::optional<Sample> sample = sampler.Make(index);
-    if (!sample || !examiner_.CanAfford(*sample) || !examiner_.Prepare(*sample)) continue;
-    std::vector<Trial> trials = PlanTrials(*sample, row_, current_isa());
-    // With nothing to hold it to, a twin still shows what native leaves unwritten.
-    if (!trials.empty() && !examiner_.HasStandard(*sample)) trials.push_back(trials[0].Twin());
-    examiner_.Examine(*sample, trials);
+    if (sample && !is_put_off(*sample) && examiner_.Prepare(*sample)) {
+      examiner_.ExaminePlanned(*sample);
+    }
+  }
+  for (const Appointment& each : Arrange(std::move(costly))) {
+    const std::optional<Portion> portion =
+        examiner_.Apportion(sampler.MakeSketch(each.index).sample.value(), each.priority);
+    std::optional<Sample> sample = portion ? sampler.Make(each.index) : std::nullopt;
+    if (sample && examiner_.Prepare(*sample)) examiner_.ExaminePlanned(*sample, *portion);
   }
 }
 
@@ -122,6 +138,7 @@ void RowRun::ExamineRecord(const std::vector<RecordFile>& records, RowReport& re
 }
 
 void RowRun::ExamineAll(const Sampler& sampler, const std::vector<RegressionCase>& saved) {
+  ledger_.BeginWholeRow();
   ExaminePlan(sampler);
   int64_t index = sampler.size();
   for (const RegressionCase& each : saved) {
@@ -132,7 +149,7 @@ void RowRun::ExamineAll(const Sampler& sampler, const std::vector<RegressionCase
       internal::Fail({each.path, ": ", error.what()});
     }
   }
-  ExamineSuspects(index);
+  ExamineSuspects(ExamineLongRuns(sampler, row_, examiner_, index));
   if (options_.exhaustive) SweepExhaustively(subject_.plugin(), sampler, options_, ledger_);
   if (options_.huge) ExamineHuge(sampler, examiner_, ledger_);
   for (const std::string& shortfall : sampler.Shortfalls()) ledger_.Remark(shortfall);

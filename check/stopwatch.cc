@@ -4,6 +4,7 @@
 
 #include "thaw/check/judge/examiner.h"
 #include "thaw/check/run/channel.h"
+#include "thaw/check/run/habits.h"
 
 namespace thaw::check {
 
@@ -27,12 +28,7 @@ double Stopwatch::Bandwidth(Backend backend, int threads) {
 }
 
 std::string Stopwatch::WhyNotRun(const RowKey& key) {
-  for (const spec::Implementation& side : key.row->sides) {
-    auto why = channel_->Ask<std::string>(
-        Inquiry{key.op->full_name, side.name, key.row->backend, key.row->dtype});
-    if (!why.empty()) return why;
-  }
-  return "";
+  return channel_->Ask<std::string>(InquiryAbout(*key.op, *key.row));
 }
 
 Verification Stopwatch::Verify(const Rung& rung, Witness& witness) try {
@@ -47,7 +43,9 @@ Measurement Stopwatch::Measure(const Rung& rung, const Heat& heat, double patien
   const auto [op, row] = rung.key();
   TimingRequest request = {op->full_name, {}, row->backend, current_isa(), rung.workload(), heat};
   for (const Side role : internal::kBothSides) {
-    if (heat.sides[role]) request.names[role] = row->side(role)->name;
+    if (!heat.sides[role]) continue;
+    request.names[role] = row->side(role)->name;
+    request.habits[role] = HabitsOf(*op, *row->binding(role));
   }
   channel_->Send(request);
   Measurement measurement;

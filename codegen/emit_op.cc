@@ -37,7 +37,7 @@ std::string EmitBoxed(const OpInContext& context, Form form) {
   const std::string call =
       Fill("${callee}(\n    ${values})", {{"callee", callee}, {"values", Join(values, ",\n")}});
   return Fill(R"(
-void ${name}(const thaw::internal::Arguments& arguments, [[maybe_unused]] std::span<thaw::TensorBase> results) {
+void ${name}([[maybe_unused]] const thaw::internal::Arguments& arguments, [[maybe_unused]] std::span<thaw::TensorBase> results) {
   ${call};
 }
 )",
@@ -63,12 +63,21 @@ std::string RowEntry(const Row& row) {
                  Enumerator(row.route), ", ", SidesName(row), "},"});
 }
 
+// The array that a Parameter's `choices` refer to; empty if it has none.
+std::string ChoicesArray(const Argument& argument) {
+  if (argument.choices.empty()) return "";
+  return Concat({"constexpr std::string_view thaw_choices_", argument.name, "[] = {",
+                 Join(Each(argument.choices, Quote)), "};"});
+}
+
 std::string ParameterEntry(const Argument& argument) {
   const auto truth = [](bool value) { return value ? "true" : "false"; };
   return Concat({"{", Quote(argument.name), ", ", Enumerator(argument.type), ", ",
                  truth(argument.optional), ", ", truth(argument.keyword_only), ", ",
                  truth(argument.mutated), ", ",
-                 argument.default_value ? Quote(*argument.default_value) : "nullptr", "},"});
+                 argument.default_value ? Quote(*argument.default_value) : "nullptr", ", ",
+                 truth(argument.is_list),
+                 argument.choices.empty() ? "" : ", thaw_choices_" + argument.name, "},"});
 }
 
 std::string AdapterDeclarations(const Op& op) {
@@ -82,39 +91,17 @@ std::string AdapterDeclarations(const Op& op) {
   return Lines(lines);
 }
 
-std::string EmitTable(const OpInContext& context) {
-  const Op& op = context.op;
-  const auto for_rows = [&](Backend backend, std::string (*emit)(const Row&)) {
-    std::vector<std::string> lines;
-    for (const Row& row : op.rows) {
-      if (row.backend == backend) lines.push_back(emit(row));
-    }
-    return Lines(lines);
-  };
-  // The rows are in an array, since GCC 12 takes no initializer_list of them for a constant.
-  const auto count_rows = [&](Backend backend) {
-    return std::to_string(std::ranges::count(op.rows, backend, &Row::backend));
-  };
-  const auto hint = [](const auto& entry) {
-    return "{" + Enumerator(entry.first) + ", " + Quote(entry.second) + "},";
-  };
-  std::vector<std::string> boxed;
-  std::vector<std::string> forms;
-  for (const Form form : internal::kAllForms) {
-    if (op.has(form)) boxed.push_back(EmitBoxed(context, form));
-    forms.push_back(op.has(form) ? BoxedName(form) : "nullptr");
-  }
-  const std::string promises = EmitPromises(op);
-  return Fill(
-      R"(
+constexpr char kTableTemplate[] = R"(
 namespace {
 
 using thaw::internal::kKernel;
 
-// Name, type, optional, keyword-only, mutated, default.
-constexpr thaw::internal::Parameter kParameters[] = {
+${choices}
+
+// Name, type, optional, keyword-only, mutated, default, a list of tensors, choices.
+constexpr std::array<thaw::internal::Parameter, ${count}> kParameters = {{
     ${parameters}
-};
+}};
 
 constexpr std::initializer_list<const char*> kResults = {${results}};
 
@@ -160,8 +147,36 @@ extern constinit const thaw::internal::OpTable kOp = {
     .forms = {${forms}},
     .promises = ${promises_address},
     .fingerprint = "${fingerprint}",
-};)",
-      {{"parameters", Lines(Each(op.arguments, ParameterEntry))},
+};)";
+
+std::string EmitTable(const OpInContext& context) {
+  const Op& op = context.op;
+  const auto for_rows = [&](Backend backend, std::string (*emit)(const Row&)) {
+    std::vector<std::string> lines;
+    for (const Row& row : op.rows) {
+      if (row.backend == backend) lines.push_back(emit(row));
+    }
+    return Lines(lines);
+  };
+  // The rows are in an array, since GCC 12 takes no initializer_list of them for a constant.
+  const auto count_rows = [&](Backend backend) {
+    return std::to_string(std::ranges::count(op.rows, backend, &Row::backend));
+  };
+  const auto hint = [](const auto& entry) {
+    return "{" + Enumerator(entry.first) + ", " + Quote(entry.second) + "},";
+  };
+  std::vector<std::string> boxed;
+  std::vector<std::string> forms;
+  for (const Form form : internal::kAllForms) {
+    if (op.has(form)) boxed.push_back(EmitBoxed(context, form));
+    forms.push_back(op.has(form) ? BoxedName(form) : "nullptr");
+  }
+  const std::string promises = EmitPromises(op);
+  return Fill(
+      kTableTemplate,
+      {{"choices", Lines(Each(op.arguments, ChoicesArray))},
+       {"count", std::to_string(op.arguments.size())},
+       {"parameters", Lines(Each(op.arguments, ParameterEntry))},
        {"results", Join(Each(op.results, [](const Result& result) { return Quote(result.name); }))},
        {"schema", Quote(op.schema.text)},
        {"cpu_sides", for_rows(Backend::kCpu, SidesArray)},
@@ -193,8 +208,10 @@ ${schema}
 #include <${namespace}/${namespace}.h>
 #include <thaw/dispatch/boxed.h>
 #include <thaw/dispatch/front.h>
+#include <thaw/dispatch/front_arguments.h>
 #include <thaw/dispatch/promises.h>
 #include <thaw/dispatch/promotion.h>
+#include <thaw/dispatch/room.h>
 
 #include <array>
 #include <cmath>

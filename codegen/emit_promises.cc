@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <bit>
 #include <bitset>
+#include <cmath>
 #include <map>
 #include <set>
 
@@ -8,6 +9,7 @@
 #include "thaw/codegen/template.h"
 #include "thaw/codegen/term.h"
 #include "thaw/core/text.h"
+#include "thaw/spec/complex.h"
 
 namespace thaw::codegen {
 namespace {
@@ -45,6 +47,9 @@ std::string Binary(uint64_t rows) {
 constexpr char kFlat[] =
     R"([[maybe_unused]] constexpr ShapeEntry kFlat[] = {{ShapeEntry::Kind::kProduct, 0, "*"}};)";
 
+constexpr char kImplied[] =
+    R"([[maybe_unused]] constexpr ShapeEntry kImplied[] = {{ShapeEntry::Kind::kEllipsis, 0, "..."}};)";
+
 // An argument with no shape is one axis, and a result with none has no axis.
 std::string AlignedAs(const Op& op, const std::string& tensor) {
   if (op.ShapeOf(tensor)) return "shapes::" + tensor;
@@ -65,6 +70,10 @@ class PromiseWriter {
     AddTable("Excuse", "excuses", "Rows, condition, what is drawn instead.", Divergences());
     AddTable("Limit", "domain", "Slot, low, high, whether of its numel.", Limits());
     AddTable("Alignment", "alignments", "Output, slot, shape.", Alignments());
+    AddTable("Ignored", "ignored", "Output, unless.", IgnoredOutputs());
+    AddTable("Decided", "decided", "Output, the slot of its first size.", DecidedSizes());
+    AddTable("ShapePattern", "shapes", "By slot.", IndexedShapes());
+    if (op_.axis) fields_.push_back(".axis = " + Slot(op_.arguments[*op_.axis].name) + ",");
     return Fill(R"(
 // What shadow holds the two sides to.
 namespace promises {
@@ -82,7 +91,9 @@ constexpr Promises kPromises = {
 };
 
 }  // namespace promises)",
-                {{"flat", op_.kind == Kind::kCustom ? kFlat : ""},
+                {{"flat", op_.kind == Kind::kCustom    ? kFlat
+                          : terms_.has_indexed_terms() ? kImplied
+                                                       : ""},
                  {"terms", terms_.Definitions()},
                  {"tables", Paragraphs(tables_)},
                  {"fields", Lines(fields_)}});
@@ -114,15 +125,21 @@ constexpr ${type} ${name}[] = {
     if (op_.kind == Kind::kReduction) return "kReduction";
     const auto mixes = [&](size_t output) { return ReadsOf(output).reduction; };
     bool separable = !is_random_ && op_.symbols.empty();
+    for (const Argument& argument : op_.arguments) separable &= !(argument.shape && IsIndexed());
     for (const Result& result : op_.results) separable &= !result.shape;
     for (size_t output = 0; output < outputs_.size(); ++output) separable &= !mixes(output);
     return separable ? "kSeparable" : "kBroadcast";
   }
 
-  // What all the expressions about one output read.
+  bool IsIndexed() const {
+    return std::ranges::any_of(op_.reference, [](const Expr& expr) { return expr.reads.indexed; });
+  }
+
+  // What the expressions about one output read, of those whose tensors are lined up by their axes.
   Reads ReadsOf(size_t output) const {
     Reads all;
     const auto add = [&](const Expr& expr) {
+      if (expr.reads.indexed) return;
       all.arguments.insert(expr.reads.arguments.begin(), expr.reads.arguments.end());
       all.reduction |= expr.reads.reduction;
     };
@@ -140,8 +157,18 @@ constexpr ${type} ${name}[] = {
     return all;
   }
 
-  std::string BoundFields(const Contract& contract) {
+  std::string BoundFields(const Contract& contract, const spec::Precision& working) {
+    if (contract.kind == Contract::Kind::kAuto) {
+      const auto ulp = [](const spec::Precision& of) {
+        return CppLiteral(std::ldexp(1.0, 1 - of.digits));
+      };
+      const auto least = static_cast<double>(internal::DtypeInfo::Of(working.range).min_normal);
+      return Concat({"Bound::Kind::kAuto, {}, {}, 0, ", CppLiteral(least), ", ",
+                     ulp(contract.accumulate.value_or(working)), ", ", ulp(working), ", ",
+                     contract.operands ? ulp(*contract.operands) : "0"});
+    }
     if (contract.kind == Contract::Kind::kExact) return "Bound::Kind::kExact";
+    if (contract.kind == Contract::Kind::kAny) return "Bound::Kind::kAny";
     if (contract.kind == Contract::Kind::kTolerance) {
       return Concat({"Bound::Kind::kTolerance, {}, {}, ", CppLiteral(contract.rtol), ", ",
                      CppLiteral(contract.atol)});
@@ -157,11 +184,13 @@ constexpr ${type} ${name}[] = {
     for (size_t i = 0; !is_random_ && i < op_.rows.size(); ++i) {
       const Row& row = op_.rows[i];
       for (size_t output = 0; HasBothSides(row) && output < outputs_.size(); ++output) {
+        const spec::Precision working =
+            spec::WorkingPrecision(row.dtype, op_.DtypeOf(outputs_[output], row.dtype));
         for (const Side side : internal::kBothSides) {
           const Contract& own = row.contracts(side)[output];
           const bool borrows = own.kind == Contract::Kind::kNoWorseThanLegacy;
           rows_of[Concat({Slot(outputs_[output]), ", ", Enumerator(side), ", ",
-                          BoundFields(borrows ? row.legacy_contracts[output] : own)})] |=
+                          BoundFields(borrows ? row.legacy_contracts[output] : own, working)})] |=
               uint64_t{1} << i;
         }
       }
@@ -207,14 +236,32 @@ constexpr ${type} ${name}[] = {
     return rows;
   }
 
-  std::vector<std::string> Limits() const {
+  std::vector<std::string> Limits() {
     std::vector<std::string> rows;
     for (const auto& [key, range] : op_.domain) {
       const std::string name = key.substr(0, key.find('.'));
-      rows.push_back(Concat({"{", Slot(name), ", ", CppLiteral(range.low), ", ",
-                             CppLiteral(range.high), name == key ? "}," : ", true},"}));
+      std::vector<std::string> fields = {Slot(name), CppLiteral(range.low), CppLiteral(range.high)};
+      const auto computed = op_.computed_ends.find(key);
+      if (name != key || computed != op_.computed_ends.end()) {
+        fields.emplace_back(name != key ? "true" : "false");
+      }
+      if (computed != op_.computed_ends.end()) {
+        for (const std::optional<Expr>& end : {computed->second.low, computed->second.high}) {
+          fields.push_back(end ? terms_.Term(*end) : "{}");
+        }
+      }
+      rows.push_back("{" + Join(fields) + "},");
     }
     return rows;
+  }
+
+  std::vector<std::string> IndexedShapes() const {
+    if (!terms_.has_indexed_terms()) return {};
+    return Each(AdapterParameters(op_), [&](const CppParameter& slot) -> std::string {
+      if (std::ranges::count(op_.tensors(), slot.name) == 0) return "{},";
+      if (op_.ShapeOf(slot.name)) return "shapes::" + slot.name + ",";
+      return op_.kind == Kind::kCustom ? "{}," : "kImplied,";
+    });
   }
 
   std::vector<std::string> Alignments() const {
@@ -239,6 +286,25 @@ constexpr ${type} ${name}[] = {
     return rows;
   }
 
+  std::vector<std::string> IgnoredOutputs() {
+    std::vector<std::string> rows;
+    for (const std::string& name : op_.scratch) rows.push_back("{" + Slot(name) + "},");
+    for (const auto& [name, condition] : op_.written) {
+      rows.push_back(Concat({"{", Slot(name), ", ", terms_.Term(condition), "},"}));
+    }
+    return rows;
+  }
+
+  std::vector<std::string> DecidedSizes() const {
+    std::vector<std::string> rows;
+    for (const Result& result : op_.results) {
+      const int size = op_.DecidedSizeOf(result.name);
+      if (size < 0) continue;
+      rows.push_back(Concat({"{", Slot(result.name), ", ", Slot(op_.decided[size].name), "},"}));
+    }
+    return rows;
+  }
+
   const Op& op_;
   std::vector<std::string> outputs_;
   bool is_random_;
@@ -250,7 +316,8 @@ constexpr ${type} ${name}[] = {
 }  // namespace
 
 std::string EmitPromises(const Op& op) {
-  return std::ranges::any_of(op.rows, HasBothSides) ? PromiseWriter(op).Write() : "";
+  if (std::ranges::none_of(op.rows, HasBothSides)) return "";
+  return op.has_complex ? PromiseWriter(WithRealClauses(op)).Write() : PromiseWriter(op).Write();
 }
 
 }  // namespace thaw::codegen

@@ -40,6 +40,7 @@ TEST(DtypeTable, EachRowDescribesItsCppType) {
 TEST(DtypeTable, AnElementKeepsTheValuesThatItsRowClaims) {
   for (const Dtype dtype : kAllDtypes) {
     const DtypeInfo& info = DtypeInfo::Of(dtype);
+    if (info.is_complex()) continue;
     SCOPED_TRACE(info.name);
     for (const Number x : {info.lowest, info.max, info.Previous(info.max), info.Next(0)}) {
       EXPECT_EQ(Element::Of(dtype, x).value(), x);
@@ -53,12 +54,27 @@ TEST(DtypeTable, AnElementKeepsTheValuesThatItsRowClaims) {
 TEST(DtypeTable, AFloatsRowRoundsAsItsTypeDoes) {
   for (const Dtype dtype : kAllDtypes) {
     const DtypeInfo& info = DtypeInfo::Of(dtype);
-    if (info.is_integral()) continue;
+    if (!is_floating_point(dtype) || !info.has_infinity()) continue;
     const Number least = info.Ulp(0);
     for (const Number x : {1 + info.epsilon / 2, 1 + 3 * info.epsilon / 2, least / 2, 3 * least / 2,
                            info.max + info.Ulp(info.max) / 4, info.limit()}) {
       EXPECT_EQ(Element::Of(dtype, x).value(), info.Round(x)) << info.name << " " << x;
     }
+  }
+}
+
+TEST(DtypeTable, ARowOfEightBitsStepsThroughTheValuesOfItsType) {
+  for (const Dtype dtype : {Dtype::kFloat8E4M3Fn, Dtype::kFloat8E5M2}) {
+    const DtypeInfo& info = DtypeInfo::Of(dtype);
+    uint8_t bits = 0;
+    for (Number x = 0; x <= info.max; x = info.Next(x), ++bits) {
+      ASSERT_EQ(Element::At(&bits, dtype, 0).value(), x);
+      const Number tie = x + info.Ulp(x) / 2;
+      if (x < info.max) {
+        ASSERT_EQ(Element::Of(dtype, tie).value(), info.Round(tie));
+      }
+    }
+    EXPECT_FALSE(std::isfinite(Element::At(&bits, dtype, 0).value()));
   }
 }
 

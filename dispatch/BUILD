@@ -19,14 +19,25 @@ thaw_cc_library(
 
 thaw_cc_library(
     name = "value",
-    hdrs = ["value.h"],
+    hdrs = [
+        "lists.h",
+        "value.h",
+    ],
     deps = ["//core"],
 )
 
 thaw_cc_library(
     name = "shapes",
-    srcs = ["shapes.cc"],
-    hdrs = ["shapes.h"],
+    srcs = [
+        "list_shapes.cc",
+        "shapes.cc",
+    ],
+    hdrs = [
+        "list_shapes.h",
+        "order.h",
+        "shapes.h",
+        "structure.h",
+    ],
     deps = ["//core:types"],
     alwayslink = True,
 )
@@ -47,6 +58,7 @@ thaw_cc_library(
         ],
         exclude = [
             "*_test.cc",
+            "list_shapes.cc",
             "shapes.cc",
         ],
     ),
@@ -56,9 +68,13 @@ thaw_cc_library(
             "shadow/*.h",
         ],
         exclude = [
+            "list_shapes.h",
+            "lists.h",
             "operation.h",
+            "order.h",
             "shadow/sieve.h",
             "shapes.h",
+            "structure.h",
             "value.h",
         ],
     ),

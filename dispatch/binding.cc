@@ -20,10 +20,24 @@ void StoreScalar(std::string_view op, const TensorBase& tensor, void* value) {
   }
 }
 
+const TensorBase& NoTensor() {
+  static const auto* const kNone =
+      new TensorBase(TensorBase::from_blob(nullptr, {0}, Dtype::kUInt8));
+  return *kNone;
+}
+
 Workspace::Workspace(int64_t bytes, Device device) : size(bytes) {
   THAW_CHECK(bytes >= 0, "the workspace's size must not be negative, got ", bytes);
   memory_ = TensorBase::empty({std::max<int64_t>(bytes, 1)}, Dtype::kUInt8, device);
   data = memory_.data_ptr();
+}
+
+void FailOk(std::string_view op, std::string_view side, std::initializer_list<std::string> tested,
+            std::string_view ok) {
+  std::string what;
+  for (const std::string& part : tested)
+    what += what.empty() || part.empty() ? part : " and " + part;
+  Fail({op, ": the ", side, " kernel ", what.empty() ? "failed" : what, "; expected ", ok});
 }
 
 std::span<const uint32_t>& WordScript() {

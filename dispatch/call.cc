@@ -27,21 +27,24 @@ enum class Fit : uint8_t { kNo, kConverted, kExact };
 Fit FitOf(const Parameter& parameter, const Value& value) {
   if (IsNone(value)) return parameter.optional ? Fit::kExact : Fit::kNo;
   // The type that each of Value's other alternatives is.
-  constexpr Type kOwnTypes[] = {Type::kTensor, Type::kBool, Type::kInt,
-                                Type::kFloat,  Type::kInts, Type::kGenerator};
+  constexpr Type kOwnTypes[] = {Type::kTensor, Type::kBool,      Type::kInt,    Type::kFloat,
+                                Type::kInts,   Type::kGenerator, Type::kScalar, Type::kTensor,
+                                Type::kFloats, Type::kString,    Type::kDtype,  Type::kDevice};
   static_assert(std::size(kOwnTypes) + 1 == std::variant_size_v<Value>);
   const Type own = kOwnTypes[value.index() - 1];
   const Type wanted = parameter.type;
+  if (std::holds_alternative<TensorList>(value) != parameter.is_list) return Fit::kNo;
   if (own == wanted || (wanted == Type::kScalar && (own == Type::kInt || own == Type::kFloat))) {
     return Fit::kExact;
   }
-  const bool widens = own == Type::kInt && (wanted == Type::kFloat || wanted == Type::kInts);
+  const bool widens = (own == Type::kInt && (wanted == Type::kFloat || wanted == Type::kInts)) ||
+                      (own == Type::kInts && (wanted == Type::kFloats || wanted == Type::kBools));
   return widens ? Fit::kConverted : Fit::kNo;
 }
 
 bool IsNumber(const Value& value) {
   return std::holds_alternative<int64_t>(value) || std::holds_alternative<double>(value) ||
-         std::holds_alternative<bool>(value);
+         std::holds_alternative<bool>(value) || std::holds_alternative<Complex128>(value);
 }
 
 // Where two or more operands promote, each may be a number: sub(1, x). A tensor that is written may
@@ -100,7 +103,12 @@ class Match {
     results_.resize(op_.results.size());
     internal::CallBoxed(op_, form_, values, results_);
     for (size_t i = 0; op_.results.empty() && i < values.size(); ++i) {
-      if (op_.parameters[i].mutated) results_.push_back(std::get<TensorBase>(values[i]));
+      if (!op_.parameters[i].mutated) continue;
+      if (const auto* tensor = std::get_if<TensorBase>(&values[i])) {
+        if (tensor->defined()) results_.push_back(*tensor);
+      } else if (const auto* list = std::get_if<TensorList>(&values[i])) {
+        results_.insert(results_.end(), list->begin(), list->end());
+      }
     }
     return std::move(results_);
   }
@@ -168,8 +176,10 @@ class Match {
       Fit fit = FitOf(parameter, *given_[i]);
       if (fit == Fit::kNo && IsNumber(*given_[i])) fit = FitOfNumber(op_, form_, i);
       if (fit == Fit::kNo) {
-        return Refuse({parameter.name, " must be ", internal::DescribeType(parameter.type),
-                       ", got ", internal::DescribeType(*given_[i])});
+        return Refuse(
+            {parameter.name, " must be ",
+             parameter.is_list ? "a list of tensors" : internal::DescribeType(parameter.type),
+             ", got ", internal::DescribeType(*given_[i])});
       }
       cost_ += fit == Fit::kConverted ? 1 : 0;
     }

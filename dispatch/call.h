@@ -32,16 +32,6 @@ namespace internal {
 struct Library;
 struct OpTable;
 
-// A parameter that takes a braced list, a vector, an array or a span.
-template <typename T>
-class ListRef : public std::span<const T> {
- public:
-  using std::span<const T>::span;
-  constexpr ListRef(std::span<const T> items) : std::span<const T>(items) {}
-  constexpr ListRef(std::initializer_list<T> items)
-      : std::span<const T>(items.begin(), items.size()) {}
-};
-
 // The name is that of no op, or of several.
 class UnknownOpError : public Error {
  public:
@@ -72,7 +62,7 @@ class Function {
   Function(const internal::Library& library, std::string_view name);
 
   // Calls the overload that fits best. Returns its results; for an op that makes none, the
-  // arguments that it writes.
+  // tensors that it writes. A number comes as a 0-dim tensor on the CPU: int64, float64 or bool.
   std::vector<TensorBase> operator()(internal::ListRef<Value> arguments,
                                      internal::ListRef<Keyword> keywords = {}) const;
 

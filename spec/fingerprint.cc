@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "thaw/core/text.h"
+
 namespace thaw::spec {
 namespace {
 
@@ -22,11 +24,24 @@ class Hash {
   void Add(const Binding& binding) {
     const CppSource& cpp = binding.cpp();
     Add({cpp.call.text, binding.alias});
-    for (const auto& part : {cpp.ok, cpp.workspace, cpp.setup, cpp.teardown, cpp.library}) {
-      Add({part ? part->text : ""});
+    Add({cpp.ok ? cpp.ok->text : "", cpp.workspaces.empty() ? "" : cpp.workspaces[0].size.text});
+    for (const auto& part : {cpp.setup, cpp.teardown, cpp.library}) Add({part ? part->text : ""});
+    for (const auto& [name, size, type] : cpp.workspaces) {
+      const bool is_plain = cpp.workspaces.size() == 1 && name == "workspace" && !type;
+      if (!is_plain) Add({name, size.text, type ? type->text : ""});
     }
-    for (const auto& [name, layout] : binding.layout) Add({name, layout.align, layout.pad});
+    for (const auto& [name, layout] : binding.layout) {
+      Add({name, layout.align, layout.pad});
+      if (layout.order != internal::Order::kRow) Add({layout.order});
+      if (layout.negative_step) Add({"negative_step"});
+    }
+    for (const std::string& name : binding.clobbers) Add({"clobbers", name});
+    for (const Packing& packing : binding.packed) {
+      for (const auto& [tensor, rank] : packing.fields) Add({"packed", packing.name, tensor, rank});
+    }
     for (const std::string& flag : cpp.cflags) Add({flag});
+    if (binding.keep) Add({"keep", internal::Join(*binding.keep)});
+    if (!binding.chunks.empty()) Add({"chunks", binding.chunks});
   }
 
   void Add(const std::optional<Expr>& expr) { Add({expr ? to_string(*expr) : ""}); }
@@ -34,6 +49,9 @@ class Hash {
   void Add(const Contract& contract) {
     Add({static_cast<int>(contract.kind), contract.ulp, contract.rtol, contract.atol});
     Add(contract.scale);
+    if (contract.accumulate)
+      Add({"accumulate", contract.accumulate->digits, contract.accumulate->range});
+    if (contract.operands) Add({"operands", contract.operands->digits, contract.operands->range});
   }
 
   void Add(const Divergence& divergence) {
@@ -55,6 +73,32 @@ class Hash {
   uint64_t state_ = 0xcbf29ce484222325;
 };
 
+// Nothing, for an op that has none of these.
+void AddIndexNotation(const Op& op, Hash& hash) {
+  for (size_t output = 0; output < op.reference_indices.size(); ++output) {
+    for (const std::string& index : op.reference_indices[output]) hash.Add({output, index});
+  }
+  for (const std::string& output : op.without_reference) hash.Add({"unreferenced", output});
+  if (op.axis) hash.Add({"axis", *op.axis});
+  for (const auto& [name, ends] : op.computed_ends) {
+    hash.Add({name});
+    hash.Add(ends.low);
+    hash.Add(ends.high);
+  }
+  for (const auto& sizes : op.sizes) {
+    hash.Add({"sizes"});
+    for (const auto& [name, size] : sizes) hash.Add({name, size});
+  }
+  for (const Postcondition& entry : op.ensures) {
+    hash.Add({"ensures"});
+    hash.Add(entry.condition);
+    for (const auto& [dtype, binding] : entry.call) {
+      hash.Add({dtype});
+      hash.Add(binding);
+    }
+  }
+}
+
 }  // namespace
 
 std::string Fingerprint(const Op& op) {
@@ -71,10 +115,31 @@ std::string Fingerprint(const Op& op) {
     }
   }
   for (const auto& [name, range] : op.domain) hash.Add({name, range.low, range.high});
-  for (const auto& [name, expr] : op.where) hash.Add({name, expr});
+  for (const Part& part : op.where) {
+    hash.Add({part.name, part.expr});
+    for (const std::string& index : part.indices) hash.Add({index});
+  }
   for (const Expr& expr : op.reference) hash.Add({expr});
+  AddIndexNotation(op, hash);
+  for (const Argument& argument : op.arguments) {
+    if (!argument.structure.empty()) hash.Add({argument.name, argument.structure.bits});
+    for (const std::string& choice : argument.choices) hash.Add({argument.name, choice});
+    if (argument.lengths)
+      hash.Add({argument.name, argument.lengths->first, argument.lengths->second});
+  }
   if (op.reference_call) hash.Add(*op.reference_call);
   for (const Divergence& divergence : op.divergences) hash.Add(divergence);
+  for (const DecidedSize& size : op.decided) {
+    hash.Add({"capacity", size.name, size.capacity});
+    hash.Add(size.reference);
+  }
+  for (const std::string& name : op.scratch) hash.Add({"scratch", name});
+  for (const auto& [name, condition] : op.written) hash.Add({"written", name, condition});
+  for (const Side side : internal::kBothSides) {
+    const Invariants& of = op.invariants(side);
+    if (!of.empty())
+      hash.Add({side, of.layout, of.threads, of.isa, of.position, internal::Join(of.sizes)});
+  }
   return hash.Hex();
 }
 

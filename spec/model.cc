@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <functional>
+#include <utility>
 
 namespace thaw::spec {
 
@@ -16,9 +18,48 @@ std::vector<internal::ShapeEntry> EntriesOf(const Shape& shape) {
   return entries;
 }
 
+std::optional<int> DimensionOf(const Shape& shape, std::string_view name) {
+  const auto found = std::ranges::find_if(shape, [&](const Extent& extent) {
+    return extent.kind == Extent::Kind::kSymbol && extent.source.text == name;
+  });
+  if (found == shape.end()) return std::nullopt;
+  const bool from_end = std::any_of(shape.begin(), found, std::mem_fn(&Extent::is_variadic));
+  return static_cast<int>(found - (from_end ? shape.end() : shape.begin()));
+}
+
+Precision WorkingPrecision(Dtype row, Dtype result) {
+  const auto is_narrow = [](Dtype dtype) {
+    return !internal::IsIntegral(dtype) && internal::PartDtype(dtype) != Dtype::kFloat64;
+  };
+  const Dtype dtype = is_narrow(row) || is_narrow(result) ? Dtype::kFloat32 : Dtype::kFloat64;
+  return {internal::DtypeInfo::Of(dtype).digits, dtype};
+}
+
+std::vector<std::string> Invariants::Names() const {
+  std::vector<std::string> names = sizes;
+  if (layout) names.emplace_back("layout");
+  if (threads) names.emplace_back("threads");
+  if (isa) names.emplace_back("isa");
+  if (position) names.emplace_back("position");
+  return names;
+}
+
+bool Row::has_contract(Contract::Kind kind) const {
+  return std::ranges::count(native_contracts, kind, &Contract::kind) > 0;
+}
+
 Dtype Result::DtypeIn(Dtype row) const {
   const auto own = dtype_by_row.find(row);
   return own != dtype_by_row.end() ? own->second : dtype.value_or(row);
+}
+
+std::vector<const Text*> CppSource::parts() const {
+  std::vector<const Text*> parts = {&call};
+  for (const Workspace& workspace : workspaces) parts.push_back(&workspace.size);
+  for (const std::optional<Text>* part : {&ok, &setup, &teardown}) {
+    if (*part) parts.push_back(&**part);
+  }
+  return parts;
 }
 
 const Implementation* Row::side(Side role) const {
@@ -56,6 +97,10 @@ std::vector<std::string> Op::tensors() const {
   return names;
 }
 
+bool Op::calls_condition() const {
+  return std::ranges::any_of(ensures, [](const Postcondition& each) { return !each.call.empty(); });
+}
+
 const std::optional<Shape>& Op::ShapeOf(std::string_view tensor) const {
   const auto result = std::ranges::find(results, tensor, &Result::name);
   return result != results.end() ? result->shape : FindArgument(tensor)->shape;
@@ -66,32 +111,32 @@ Dtype Op::DtypeOf(std::string_view tensor, Dtype row) const {
   return result != results.end() ? result->DtypeIn(row) : FindArgument(tensor)->dtype.value_or(row);
 }
 
-Scope Op::scope() const {
-  Scope scope;
-  const auto add = [&](Operation leaf, ValueType type, Reads reads, const std::string& text,
-                       int index, bool optional = false) {
-    scope.names.push_back(
-        {{.operation = leaf, .type = type, .reads = std::move(reads), .text = text, .index = index},
-         optional});
+bool Op::HasAxis(std::string_view tensor) const {
+  const std::optional<Shape>& shape = ShapeOf(tensor);
+  return shape && !shape->empty() && shape->back().on_axis;
+}
+
+int Op::DecidedSizeOf(std::string_view tensor) const {
+  const std::optional<Shape>& shape = ShapeOf(tensor);
+  if (!shape || shape->empty()) return -1;
+  const auto found = std::ranges::find(decided, shape->front().source.text, &DecidedSize::name);
+  return found == decided.end() ? -1 : static_cast<int>(found - decided.begin());
+}
+
+const Argument* Op::RowChooser() const {
+  const auto has_row_dtype = [](const Argument& argument) {
+    return argument.type == Type::kTensor && !argument.dtype;
   };
-  for (int i = 0; i < std::ssize(arguments); ++i) {
-    const Argument& argument = arguments[i];
-    const Reads reads = {.arguments = {argument.name}, .element = argument.type == Type::kTensor};
-    if (argument.type == Type::kTensor) {
-      add(Operation::kElement, ValueType::kReal, reads, argument.name, i);
-    } else if (argument.type == Type::kInts) {
-      add(Operation::kList, ValueType::kInteger, reads, argument.name, i);
-    } else if (argument.type != Type::kGenerator) {
-      const ValueType type = argument.type == Type::kBool  ? ValueType::kTruth
-                             : argument.type == Type::kInt ? ValueType::kInteger
-                                                           : ValueType::kReal;
-      add(Operation::kScalar, type, reads, argument.name, i, argument.optional);
-    }
-  }
-  for (int i = 0; i < std::ssize(symbols); ++i) {
-    add(Operation::kSymbol, ValueType::kInteger, {.size = true}, symbols[i], i);
-  }
-  return scope;
+  const auto first = std::ranges::find(arguments, Type::kDtype, &Argument::type);
+  return first == arguments.end() || std::ranges::any_of(arguments, has_row_dtype) ? nullptr
+                                                                                   : &*first;
+}
+
+size_t Op::FirstResultOf(size_t size) const {
+  const auto has_it = [&](const Result& result) {
+    return std::cmp_equal(DecidedSizeOf(result.name), size);
+  };
+  return std::ranges::find_if(results, has_it) - results.begin();
 }
 
 std::vector<const Op*> Declarations::ops() const {
@@ -110,6 +155,9 @@ std::vector<const Binding*> FileDecl::bindings() const {
     }
     if (op.reference_call) bindings.push_back(&*op.reference_call);
     for (const auto& [dtype, binding] : op.cases) bindings.push_back(&binding);
+    for (const Postcondition& entry : op.ensures) {
+      for (const auto& [dtype, binding] : entry.call) bindings.push_back(&binding);
+    }
   }
   return bindings;
 }

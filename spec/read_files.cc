@@ -3,6 +3,7 @@
 
 #include "thaw/spec/forms.h"
 #include "thaw/spec/read.h"
+#include "thaw/spec/read_state.h"
 #include "thaw/spec/schema.h"
 #include "thaw/spec/tokens.h"
 
@@ -16,10 +17,11 @@ constexpr size_t kLongestTypeName = 256;
 Op ReadOp(const Node& node, const TypeNames& type_names) {
   const Fields fields(
       node, "an op",
-      {"func",      "doc",     "variants",  "operator", "forward",         "kind",
-       "promotion", "dtypes",  "types",     "hints",    "shapes",          "requires",
-       "domain",    "where",   "reference", "contract", "legacy_contract", "divergences",
-       "cases",     "dispatch"});
+      {"func",      "doc",       "variants",  "operator", "forward",         "kind",
+       "promotion", "dtypes",    "types",     "hints",    "shapes",          "requires",
+       "domain",    "where",     "reference", "contract", "legacy_contract", "divergences",
+       "cases",     "structure", "axis",      "sizes",    "ensures",         "invariant",
+       "dispatch",  "keep",      "chunks",    "capacity", "scratch",         "written"});
   Op op;
   ReadSignature(fields, op);
   if (const Node* forward = fields.Find("forward")) {
@@ -31,8 +33,11 @@ Op ReadOp(const Node& node, const TypeNames& type_names) {
     return op;
   }
   const bool checks_read = fields.Try([&] { ReadChecks(fields, op); });
+  if (checks_read) fields.Try([&] { ReadIgnoredContents(fields, op); });
   fields.Try([&] { ReadRows(fields, type_names, op); });
-  if (checks_read) fields.Try([&] { ReadTruth(fields, op); });
+  const bool truth_read = checks_read && fields.Try([&] { ReadTruth(fields, type_names, op); });
+  if (checks_read) fields.Try([&] { ReadStructure(fields, op); });
+  if (truth_read) fields.Try([&] { ReadComplex(op); });
   return op;
 }
 

@@ -1,16 +1,17 @@
 #include <algorithm>
-#include <bit>
 
 #include "thaw/spec/read.h"
+#include "thaw/spec/read_memory.h"
+#include "thaw/spec/read_state.h"
 #include "thaw/spec/tokens.h"
 
 namespace thaw::spec {
 namespace {
 
 const std::vector<std::string>& BindingKeys() {
-  static const std::vector<std::string> keys = {"call",   "dtypes",    "ok",    "layout",
-                                                "alias",  "workspace", "setup", "teardown",
-                                                "cflags", "library"};
+  static const std::vector<std::string> keys = {
+      "call",     "dtypes", "ok",      "layout",   "alias",  "workspace", "setup",
+      "teardown", "cflags", "library", "clobbers", "packed", "keep",      "chunks"};
   return keys;
 }
 
@@ -21,24 +22,17 @@ Text ReadCode(const Node& node, const Op& op) {
   const std::vector<std::string> tensors = op.tensors();
   for (const Use& use : FindUses(code.text)) {
     if (use.member.empty() || std::ranges::count(tensors, use.name) == 0) continue;
-    CheckKnown({use.member, code.at + (use.offset + use.name.size() + 1)}, "tensor member",
-               {"data", "numel", "dim", "size", "stride", "sizes", "strides", "step"});
+    const Argument* argument = op.FindArgument(use.name);
+    const Text member = {use.member, code.at + (use.offset + use.name.size() + 1)};
+    if (argument != nullptr && argument->is_list) {
+      CheckKnown(member, "member of a list", {"data", "numels", "size"});
+      continue;
+    }
+    CheckKnown(member, "tensor member",
+               {"data", "numel", "dim", "size", "stride", "sizes", "strides", "step",
+                argument != nullptr && argument->optional ? "has_value" : "value"});
   }
   return code;
-}
-
-LayoutNeeds ReadLayout(const Node& node) {
-  constexpr int64_t kMost = 1 << 21;
-  const Fields fields(node, "a layout", {"align", "pad"});
-  LayoutNeeds layout;
-  if (const Node* pad = fields.Find("pad")) layout.pad = pad->AsInteger(1, kMost);
-  if (const Node* align = fields.Find("align")) {
-    layout.align = align->AsInteger(1, kMost);
-    if (!std::has_single_bit(static_cast<uint64_t>(layout.align))) {
-      FailAt(align->at(), {"expected a power of two, got ", layout.align});
-    }
-  }
-  return layout;
 }
 
 void Substitute(Text& code, const TypeNames& type_names, const Op& op, Dtype dtype) {
@@ -70,7 +64,8 @@ class RowReader {
       : type_names_(type_names), op_(op), dtypes_(std::move(dtypes)) {}
 
   void ReadBackend(Backend backend, const Node& node, std::vector<Row>& rows) const {
-    const Fields fields(node, "a backend", {"legacy", "native", "route"});
+    const Fields fields(node, "a backend", {"legacy", "native", "route", "keep", "chunks"});
+    const size_t first = rows.size();
     const std::map<Dtype, Binding> legacy = ReadSide(fields.Find("legacy"));
     const std::map<Dtype, Binding> native = ReadSide(fields.Find("native"));
     if (legacy.empty() && native.empty()) {
@@ -95,8 +90,10 @@ class RowReader {
       }
       if (row.sides.empty()) continue;
       row.route = row.has(route) ? route : row.sides[0].role;
+      for (const Implementation& side : row.sides) CheckSizesAreDecided(side.binding, op_);
       rows.push_back(std::move(row));
     }
+    ShareKeepAndChunks(fields, op_, std::span(rows).subspan(first));
   }
 
   std::map<Dtype, Binding> ReadSide(const Node* node) const {
@@ -134,8 +131,12 @@ class RowReader {
       if (type_names_ == nullptr) continue;
       auto& cpp = std::get<CppSource>(entry->second.source);
       Substitute(cpp.call, *type_names_, op_, dtype);
-      for (std::optional<Text>* code : {&cpp.ok, &cpp.workspace, &cpp.setup, &cpp.teardown}) {
+      for (std::optional<Text>* code : {&cpp.ok, &cpp.setup, &cpp.teardown}) {
         if (*code) Substitute(**code, *type_names_, op_, dtype);
+      }
+      for (Workspace& workspace : cpp.workspaces) {
+        Substitute(workspace.size, *type_names_, op_, dtype);
+        if (workspace.type) Substitute(*workspace.type, *type_names_, op_, dtype);
       }
     }
   }
@@ -168,24 +169,41 @@ Binding ReadBinding(const Node& node, const Op& op) {
   };
   if (!node.is_map()) {
     cpp.call = read_code(node);
+    FindElements(op, binding);
+    FindVariables(op, binding);
     return binding;
   }
   const Fields fields(node, "a binding", BindingKeys());
   cpp.call = read_code(fields.Require("call"));
   if (const Node* ok = fields.Find("ok")) cpp.ok = read_code(*ok);
-  if (const Node* workspace = fields.Find("workspace")) cpp.workspace = read_code(*workspace);
+  if (const Node* workspace = fields.Find("workspace"); workspace && workspace->is_map()) {
+    for (const auto& [name, size] : workspace->AsEntries("a map from name to size")) {
+      CheckFreeName(name, "a workspace", op, binding);
+      cpp.workspaces.push_back(ReadWorkspace(name.text, read_code(size), op));
+    }
+  } else if (workspace != nullptr) {
+    cpp.workspaces.push_back(ReadWorkspace("workspace", read_code(*workspace), op));
+  }
   if (const Node* setup = fields.Find("setup")) cpp.setup = read_code(*setup);
   if (const Node* teardown = fields.Find("teardown")) cpp.teardown = read_code(*teardown);
-  for (const auto& [name, layout] : fields.Entries("layout", "a map from tensor to layout")) {
-    CheckKnown(name, "tensor", op.tensors());
-    binding.layout[name.text] = ReadLayout(layout);
-  }
   if (const Node* alias = fields.Find("alias")) binding.alias = alias->AsBool();
   if (const Node* library = fields.Find("library")) {
     cpp.library = library->AsText("the path of a shared library");
   }
   cpp.cflags = ReadFlags(fields, "cflags");
+  FindElements(op, binding);
+  FindVariables(op, binding);
+  ReadMemory(fields, op, binding);
+  ReadKeepAndChunks(fields, op, binding);
   return binding;
+}
+
+std::map<Dtype, Binding> ReadBindings(const Node& node, const TypeNames& type_names, const Op& op) {
+  std::vector<Dtype> dtypes;
+  for (const Row& row : op.rows) {
+    if (std::ranges::count(dtypes, row.dtype) == 0) dtypes.push_back(row.dtype);
+  }
+  return RowReader(&type_names, op, dtypes).ReadSide(&node);
 }
 
 void ReadRows(const Fields& fields, const TypeNames& type_names, Op& op) {
@@ -193,12 +211,13 @@ void ReadRows(const Fields& fields, const TypeNames& type_names, Op& op) {
   // After a mistake here, the bindings can still be read as if for any dtype.
   std::vector<Dtype> dtypes(std::begin(internal::kAllDtypes), std::end(internal::kAllDtypes));
   const bool dtypes_read = fields.Try([&] { dtypes = ReadDtypes(listed); });
-  if (dtypes_read && dtypes.size() > 1 &&
+  if (dtypes_read && dtypes.size() > 1 && op.RowChooser() == nullptr &&
       std::ranges::none_of(op.arguments, [](const Argument& argument) {
         return argument.type == Type::kTensor && !argument.dtype;
       })) {
     FailAt(listed.at(),
-           {"expected one dtype: `types` fixes every argument's, so a call could not choose"});
+           {"expected one dtype: `types` fixes every tensor argument's, if there is any, and "
+            "there is no ScalarType, so a call could not choose"});
   }
 
   const RowReader reader(dtypes_read ? &type_names : nullptr, op, dtypes);
@@ -220,7 +239,19 @@ void ReadRows(const Fields& fields, const TypeNames& type_names, Op& op) {
     }
   }
   std::ranges::sort(rows, {}, [](const Row& row) { return std::pair(row.backend, row.dtype); });
+  ShareKeepAndChunks(fields, op, rows);
+  const auto has_device = [](const Argument& argument) {
+    return argument.type == Type::kTensor || argument.type == Type::kDevice;
+  };
+  if (rows.front().backend != rows.back().backend &&
+      std::ranges::none_of(op.arguments, has_device)) {
+    FailAt(fields.Require("dispatch").at(),
+           {"expected one backend: with no tensor or Device argument, a call could not choose"});
+  }
   op.rows = std::move(rows);
+  if (fields.Find("variants") == nullptr && ArrangesResults(op)) {
+    op.forms.push_back(Form::kOut);
+  }
   op.cases = reader.ReadSide(fields.Find("cases"));
 }
 

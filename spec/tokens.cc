@@ -18,8 +18,8 @@ constexpr std::string_view kKeywords =
     "volatile"
     " wchar_t while xor xor_eq Tensor int64_t size_t scalar_t errno stdin stdout stderr NULL EOF ";
 
-// The position after the token at `at`: a word or number, a quoted literal, or one character. It is
-// past the end for a quote that is not closed.
+}  // namespace
+
 size_t SkipToken(std::string_view text, size_t at) {
   const char first = text[at];
   if (first == '"' || first == '\'') {
@@ -40,7 +40,12 @@ int DepthChange(char c) {
   return c == ')' || c == ']' || c == '}' ? -1 : 0;
 }
 
-}  // namespace
+bool HasComment(std::string_view code) {
+  for (size_t at = 0; at < code.size(); at = SkipToken(code, at)) {
+    if (code.substr(at, 2) == "//" || code.substr(at, 2) == "/*") return true;
+  }
+  return false;
+}
 
 std::string_view LeadingIdentifier(std::string_view text) {
   return text.substr(0, std::ranges::find_if_not(text, IsIdentifierPart) - text.begin());
@@ -80,6 +85,23 @@ bool IsBalanced(std::string_view text) {
   return depth == 0 && at == text.size();
 }
 
+std::vector<std::string_view> FindComparedStrings(std::string_view code, std::string_view name) {
+  std::vector<std::string_view> tokens;
+  for (size_t at = 0; at < code.size(); at = SkipToken(code, at)) {
+    const std::string_view token = code.substr(at, SkipToken(code, at) - at);
+    if (!internal::Trim(token).empty()) tokens.push_back(token);
+  }
+  const auto is_string = [](std::string_view token) { return token[0] == '"' || token[0] == '\''; };
+  std::vector<std::string_view> strings;
+  for (size_t i = 0; i + 3 < tokens.size(); ++i) {
+    // An operator of two characters is two tokens here.
+    const bool compares = (tokens[i + 1] == "=" || tokens[i + 1] == "!") && tokens[i + 2] == "=";
+    if (compares && tokens[i] == name && is_string(tokens[i + 3])) strings.push_back(tokens[i + 3]);
+    if (compares && tokens[i + 3] == name && is_string(tokens[i])) strings.push_back(tokens[i]);
+  }
+  return strings;
+}
+
 std::vector<Use> FindUses(std::string_view code) {
   using internal::Trim;
   std::vector<Use> uses;
@@ -96,7 +118,10 @@ std::vector<Use> FindUses(std::string_view code) {
     Use& use = uses.emplace_back();
     use.name = name;
     use.offset = at;
+    const std::string_view outside = Trim(before.substr(0, before.size() - 1));
+    use.addressed = before.ends_with('&') && (outside.ends_with('(') || outside.ends_with(','));
     use.called = after.starts_with('(');
+    use.subscripted = after.starts_with('[');
     use.assigned = after.starts_with('=') && !after.starts_with("==");
     if (!after.starts_with('.')) continue;
     after = Trim(after.substr(1));

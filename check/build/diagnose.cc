@@ -24,7 +24,7 @@ using spec::FileDecl;
 using spec::Location;
 
 constexpr size_t kMostLines = 40;
-constexpr std::string_view kError = "error: ";
+constexpr std::string_view kError = "rror: ";  // gfortran starts it with a capital.
 constexpr std::string_view kUndefined = "undefined symbol: ";
 
 // Reads "FILE:12:5" or, from nvcc, "FILE(12)".
@@ -46,9 +46,8 @@ std::optional<Location> FindLocation(const Declarations& declarations, std::stri
 Location FindMention(const Declarations& declarations, const std::string& function) {
   for (const FileDecl& file : declarations.files) {
     for (const Binding* binding : file.bindings()) {
-      for (const auto& code : {std::optional(binding->cpp().call), binding->cpp().workspace,
-                               binding->cpp().setup, binding->cpp().teardown}) {
-        for (size_t at = 0; code && at < code->text.size();) {
+      for (const spec::Text* code : binding->cpp().parts()) {
+        for (size_t at = 0; at < code->text.size();) {
           const std::string_view word =
               spec::LeadingIdentifier(std::string_view(code->text).substr(at));
           if (word == function) return code->at + at;

@@ -7,6 +7,7 @@
 
 #include "thaw/codegen/emit.h"
 #include "thaw/codegen/template.h"
+#include "thaw/core/text.h"
 
 namespace thaw::build {
 namespace {
@@ -78,7 +79,7 @@ void AddAdapters(const FileDecl& file, const std::vector<OpInContext>& ops, Back
   part.uses_cuda |= backend == Backend::kCuda;
 }
 
-// The `reference` and `cases` calls belong to neither side.
+// The calls of `reference`, `cases` and `ensures` belong to neither side.
 Part HooksPart(const spec::Declarations& declarations, const std::vector<OpInContext>& ops) {
   Part part;
   for (const FileDecl& file : declarations.files) {
@@ -89,6 +90,11 @@ Part HooksPart(const spec::Declarations& declarations, const std::vector<OpInCon
   for (const OpInContext& context : ops) {
     if (context.op.reference_call)
       part.cflags = part.cflags + context.op.reference_call->cpp().cflags;
+    for (const spec::Postcondition& condition : context.op.ensures) {
+      for (const auto& [dtype, binding] : condition.call) {
+        part.cflags = part.cflags + binding.cpp().cflags;
+      }
+    }
     for (const auto& [dtype, binding] : context.op.cases) {
       part.cflags = part.cflags + binding.cpp().cflags;
     }
@@ -105,8 +111,12 @@ Language LanguageOf(const spec::Text& source) {
   if (std::ranges::count(Words{".cc", ".cpp", ".cxx", ".c++", ".C"}, extension) > 0) {
     return Language::kCpp;
   }
+  if (std::ranges::count(Words{".f", ".for", ".ftn", ".fpp", ".f90", ".f95", ".f03", ".f08"},
+                         internal::Lower(extension)) > 0) {
+    return Language::kFortran;
+  }
   spec::FailAt(source.at,
-               {"expected a .c, .cc, .cpp, .cxx, .cu or .S file, got \"", source.text,
+               {"expected a .c, .cc, .cpp, .cxx, .cu, .f, .f90 or .S file, got \"", source.text,
                 "\"; headers go under `includes`, and objects and libraries under `link`"});
 }
 

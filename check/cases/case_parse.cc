@@ -3,6 +3,7 @@
 
 #include "thaw/check/cases/bind.h"
 #include "thaw/check/cases/case_file.h"
+#include "thaw/check/cases/history.h"
 #include "thaw/core/text.h"
 #include "thaw/spec/read.h"
 
@@ -60,8 +61,10 @@ cases::Arrangement ReadLayout(const Fields& fields, const Dims& sizes) {
   return layout;
 }
 
+bool IsTensorNode(const Node& node) { return node.is_map() && !node.has("text"); }
+
 Fields TensorFields(const Node& node) {
-  return {node, "a tensor", {"dtype", "sizes", "strides", "misalignment", "values"}};
+  return {node, "a tensor", {"dtype", "sizes", "strides", "misalignment", "values", "members"}};
 }
 
 // A few characters can stand for many elements, so this comes before any is made.
@@ -69,7 +72,7 @@ void CheckSizes(const Fields& fields) {
   double total = 0;
   for (const char* key : {"arguments", "outs", "observed"}) {
     for (const auto& [name, node] : fields.Entries(key, kValuesByName)) {
-      if (!node.is_map()) continue;
+      if (!IsTensorNode(node)) continue;
       const Dims sizes = ReadDims(TensorFields(node).Require("sizes"), 0, kMostElements);
       double elements = 1;
       for (const int64_t size : sizes) elements *= static_cast<double>(std::max<int64_t>(size, 1));
@@ -80,6 +83,24 @@ void CheckSizes(const Fields& fields) {
       }
     }
   }
+}
+
+cases::Members ReadMembers(const Node& node, const Dims& joined) {
+  std::vector<Dims> sizes;
+  for (const Node& member : node.AsList()) {
+    sizes.push_back(ReadDims(member, 0, kMostElements));
+    if (IsLarger(sizes.back(), kMostElements) || sizes.back().size() > kMaxRank ||
+        sizes.size() > spec::kLongestList) {
+      FailAt(member.at(), {"a list may have ", spec::kLongestList, " tensors, each of ", kMaxRank,
+                           " dimensions and ", kMostElements, " elements"});
+    }
+  }
+  cases::Members members = cases::MembersOf(sizes);
+  if (joined != Dims{ElementsIn(members)}) {
+    FailAt(node.at(), {"expected the sizes [", ElementsIn(members),
+                       "], since these members have as many elements together"});
+  }
+  return members;
 }
 
 // A tensor with no `values` is blank.
@@ -98,17 +119,37 @@ std::pair<Input, std::optional<cases::Arrangement>> ReadTensor(const Node& node)
       FailAt(values->at(), {error.what()});
     }
   }
-  return {{.value = tensor, .blank = values == nullptr}, layout};
+  Input input = {.value = tensor, .blank = values == nullptr};
+  if (const Node* members = fields.Find("members")) input.members = ReadMembers(*members, sizes);
+  return {input, layout};
+}
+
+Value ReadScalar(const Node& node);
+
+// Integers and truths make a Dims.
+Value ReadNumberList(const Node& node) {
+  Dims integers;
+  std::vector<double> reals;
+  for (const Node& item : node.AsList()) {
+    const Value entry = ReadScalar(Node::Of(item.AsText("a number")));
+    reals.push_back(static_cast<double>(internal::AsNumber(entry)));
+    if (std::holds_alternative<double>(entry)) continue;
+    if (std::isnan(reals.back())) FailAt(item.at(), {"expected a real number, true or false"});
+    integers.push_back(static_cast<int64_t>(internal::AsNumber(entry)));
+  }
+  return integers.size() == reals.size() ? Value(integers) : Value(reals);
 }
 
 Value ReadScalar(const Node& node) {
   if (node.is_null()) return {};
-  if (node.is_sequence()) return ReadDims(node, INT64_MIN, INT64_MAX);
+  if (node.is_sequence()) return ReadNumberList(node);
+  if (node.is_map()) return Fields(node, "a string", {"text"}).Require("text").AsText("text").text;
   const std::string text = internal::Lower(node.AsText("a value").text);
   if (text == "true" || text == "false") return text == "true";
   if (const auto integer = ParseNumber<int64_t>(text)) return *integer;
   if (const auto real = ParseNumber<double>(text)) return *real;
-  FailAt(node.at(), {"expected a tensor, a number, a list, true, false or null"});
+  if (const auto z = cases::ParseComplex(text)) return *z;
+  FailAt(node.at(), {"expected a tensor, a number, a list, {text: ...}, true, false or null"});
 }
 
 // Calls `take` with the name, the value and the layout of each entry under `key`.
@@ -116,7 +157,8 @@ template <typename Take>
 void ReadValues(const Fields& fields, std::string_view key, const Take& take) {
   for (const Node::Entry& entry : fields.Entries(key, kValuesByName)) {
     fields.Try([&] {
-      if (!entry.value.is_map()) return take(entry.key.text, Input{ReadScalar(entry.value)}, {});
+      if (!IsTensorNode(entry.value))
+        return take(entry.key.text, Input{ReadScalar(entry.value)}, {});
       const auto [input, layout] = ReadTensor(entry.value);
       take(entry.key.text, input, layout);
     });
@@ -141,10 +183,12 @@ void ReadCall(const Fields& fields, SavedCase& saved) {
   });
 }
 
-void ReadSettings(const Node& node, cases::Settings& settings) {
+void ReadSettings(const Node& node, Passing& passing) {
+  cases::Settings& settings = passing.settings;
   using enum cases::StreamKind;
   const Fields fields(node, "the settings",
-                      {"isa", "threads", "stream", "guard", "poison", "alias"});
+                      {"isa", "threads", "stream", "guard", "poison", "alias", "run_up", "reuses",
+                       "reuses_reversed", "pieces"});
   ReadName(fields, "isa", {Isa::kBaseline, Isa::kAvx2, Isa::kAvx512}, settings.isa);
   ReadName(fields, "stream", {kDefault, kOwn, kHeld}, settings.stream);
   ReadName(fields, "guard", {cases::Guard::kStart, cases::Guard::kEnd}, settings.guard);
@@ -154,6 +198,15 @@ void ReadSettings(const Node& node, cases::Settings& settings) {
   }
   if (const Node* threads = fields.Find("threads")) {
     settings.threads = static_cast<int>(threads->AsInteger(1, 4096));
+  }
+  for (const auto& [key, count] :
+       {std::pair("run_up", &settings.run_up), {"reuses", &settings.reuses}}) {
+    if (const Node* calls = fields.Find(key))
+      *count = static_cast<int>(calls->AsInteger(0, kMostEarlierCalls));
+  }
+  if (const Node* flag = fields.Find("reuses_reversed")) settings.reuses_reversed = flag->AsBool();
+  for (const Node& length : fields.List("pieces")) {
+    passing.pieces.push_back(length.AsInteger(0, kMostElements));
   }
 }
 
@@ -174,6 +227,12 @@ void ReadGenerator(const Node& node, SavedCase& saved) {
   }
 }
 
+cases::Watched ReadWatched(const Node& node) {
+  const Fields fields(node, "an element to watch", {"output", "index"});
+  return {fields.Require("output").AsText("the name of a result").text,
+          ReadDims(fields.Require("index"), 0, INT32_MAX)};
+}
+
 SavedCase ReadCase(const Node& root) {
   if (!root.has("format")) {
     FailAt(root.at(), {"expected a saved case, which has the key \"format\""});
@@ -181,7 +240,7 @@ SavedCase ReadCase(const Node& root) {
   const Fields fields(
       root, "a saved case",
       {"format", "note", "files", "namespace", "op", "backend", "dtype", "form", "settings",
-       "generator", "repeats", "row_seed", "arguments", "outs", "observed"});
+       "generator", "repeats", "row_seed", "watch", "arguments", "outs", "observed"});
   SavedCase saved;
   saved.name_space = fields.Require("namespace").AsText("a namespace").text;
   saved.op = fields.Require("op").AsText("an op").text;
@@ -190,13 +249,13 @@ SavedCase ReadCase(const Node& root) {
   });
   fields.Try([&] { saved.dtype = spec::ReadDtype(fields.Require("dtype")); });
   ReadName(fields, "form", internal::kAllForms, saved.passing.form);
-  if (const Node* settings = fields.Find("settings"))
-    ReadSettings(*settings, saved.passing.settings);
+  if (const Node* settings = fields.Find("settings")) ReadSettings(*settings, saved.passing);
   if (const Node* generator = fields.Find("generator")) ReadGenerator(*generator, saved);
   if (const Node* repeats = fields.Find("repeats")) {
     saved.stretched = repeats->AsInteger(Stretch::kRepeats, Stretch::kRepeats) > 1;
   }
   if (const Node* seed = fields.Find("row_seed")) saved.row_seed = ReadUnsigned(*seed);
+  if (const Node* watch = fields.Find("watch")) saved.watched = ReadWatched(*watch);
   if (const Node* note = fields.Find("note"); note != nullptr && !note->is_null()) {
     saved.note = note->AsLongText("a note").text;
   }

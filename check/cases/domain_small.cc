@@ -52,7 +52,13 @@ class SmallDomainPlanner {
   }
 
   std::vector<std::string> Plan() && {
-    if (dials_.empty()) return {};
+    if (dials_.empty()) {
+      const bool has_pairs =
+          op_.kind == Kind::kElementwise &&
+          std::ranges::count(op_.arguments, Type::kTensor, &spec::Argument::type) > 1;
+      if (has_pairs && CountElements().value_or(INFINITY) <= kForUndeclared.elements) Add({}, 1);
+      return {};
+    }
     const Number combinations = CountCombinations();
     const bool whole = combinations <= static_cast<Number>(allowance_.samples);
     const int64_t count = whole ? static_cast<int64_t>(combinations) : allowance_.samples;
@@ -79,8 +85,12 @@ class SmallDomainPlanner {
       if (argument.type == Type::kBool && !OnlyValueOfFlag(op_, argument))
         flags.push_back({i, 0, 2});
       const std::optional<Values>& values = sampler_.values(i);
-      const bool scalar = argument.type == Type::kInt || argument.type == Type::kScalar;
-      if (!values || !scalar || IsReducedDims(op_, argument)) continue;
+      const bool scalar =
+          argument.type == Type::kInt || argument.type == Type::kScalar || IsChoice(argument.type);
+      if (!values || !scalar || IsDimension(op_, argument) ||
+          op_.computed_ends.contains(argument.name)) {
+        continue;
+      }
       const std::optional<Number> count = values->Count();
       if (!count || *count > static_cast<Number>((draws ? kForDraws : kForDeclared).samples))
         continue;
@@ -118,14 +128,14 @@ class SmallDomainPlanner {
   }
 
   // How many elements it takes to show every combination of the tensors' values, if they are short
-  // integers.
+  // integers or have 8 bits.
   std::optional<Number> CountElements() const {
     Number product = 1;
     for (size_t i = 0; i < op_.arguments.size(); ++i) {
       const std::optional<Values>& values = sampler_.values(i);
       if (op_.arguments[i].type != Type::kTensor || !values) continue;
       const auto length = static_cast<Number>(values->Length(Fill::kSweep));
-      if (values->Count() != length) return std::nullopt;
+      if (values->Count() != length && values->format().size > 1) return std::nullopt;
       product *= length;
     }
     return product;
@@ -134,6 +144,13 @@ class SmallDomainPlanner {
   // One of `count` settings, which share the allowance.
   void Add(Pinning setting, int64_t count) {
     const auto tensor = std::ranges::find(op_.arguments, Type::kTensor, &spec::Argument::type);
+    if (tensor == op_.arguments.end()) {
+      AddCounted({.shape = {kShort},
+                  .fill = Fill::kModerate,
+                  .pinned = std::move(setting),
+                  .brief = true});
+      return;
+    }
     Recipe recipe = {.shape = {kShort},
                      .variable = InnermostVariable(op_, *tensor),
                      .fill = Fill::kModerate,

@@ -7,7 +7,9 @@
 #include <cmath>
 #include <cstring>
 #include <numbers>
+#include <tuple>
 
+#include "thaw/check/cases/complex_values.h"
 #include "thaw/check/oracle/sample.h"
 #include "thaw/core/element.h"
 
@@ -24,7 +26,7 @@ constexpr int64_t kPool = 4093;
 // In a tensor that is longer still, each value is a run of equal elements. A saved case holds a run
 // once, and would otherwise be too large to be read back.
 constexpr int64_t kTooLongToSave = 5 << 18;
-constexpr int64_t kRepeats = 61;
+constexpr int64_t kRepeatedRun = 61;
 
 // A moderate value times kOutlier stands out, and times kBackground is lost beside it. The two are
 // 22 binades apart, so a float's sum still feels both.
@@ -40,18 +42,6 @@ constexpr int kMiddleBinades = 12;  // On either side of 1, where most real data
 // One element in so many is special. Both are coprime to kLanes, so each lane gets its turn.
 constexpr int64_t kLaneSpacing = 3;
 constexpr int64_t kSprinkleSpacing = 31;
-
-// A place where a loop over `count` elements might change its ways.
-int64_t Seam(int64_t count, Random& random) {
-  const int64_t block = int64_t{1}
-                        << random.Between(1, std::bit_width(static_cast<uint64_t>(count)));
-  constexpr std::array kThreadCounts = {2, 3, 4, 7, 8};
-  const int64_t parts = random.Pick(kThreadCounts);
-  const std::array seams = {
-      count, count / block * block, block,
-      (count + random.Below(2) * (parts - 1)) / parts * random.Between(1, parts)};
-  return std::clamp<int64_t>(random.Pick(seams) - random.Below(2), 0, count - 1);
-}
 
 constexpr int kHalves = 256;  // Up to 128, which covers a small table or a factorial.
 constexpr Number kLastExactPowerOfTen = 1e22L;  // In a double.
@@ -98,22 +88,47 @@ std::vector<Number> NotableValues(const internal::DtypeInfo& format) {
 
 }  // namespace
 
-Values::Values(Dtype dtype, const std::optional<spec::Range>& domain,
-               const std::vector<Number>& landmarks)
-    : dtype_(dtype), format_(&internal::DtypeInfo::Of(dtype)), unbounded_(!domain) {
-  const internal::DtypeInfo& format = *format_;
+int64_t Seam(int64_t count, Random& random) {
+  const int64_t block = int64_t{1}
+                        << random.Between(1, std::bit_width(static_cast<uint64_t>(count)));
+  constexpr std::array kThreadCounts = {2, 3, 4, 7, 8};
+  const int64_t parts = random.Pick(kThreadCounts);
+  const std::array seams = {
+      count, count / block * block, block,
+      (count + random.Below(2) * (parts - 1)) / parts * random.Between(1, parts)};
+  return std::clamp<int64_t>(random.Pick(seams) - random.Below(2), 0, count - 1);
+}
+
+int64_t Values::RunIn(int64_t count) { return count > kTooLongToSave ? kRepeatedRun : 1; }
+
+std::pair<Number, Number> Values::EndsOf(Dtype dtype, const std::optional<spec::Range>& domain) {
+  const internal::DtypeInfo& format = internal::DtypeInfo::Of(internal::PartDtype(dtype));
   // The least value of the dtype that is not below `x`.
   const auto up = [&](Number x) {
     const Number rounded = format.Round(std::isinf(x) ? x : std::max(x, format.lowest));
     return rounded < x ? format.Next(rounded) : rounded;
   };
-  low_ = domain ? up(domain->low) : -kInfinity;
-  high_ = domain ? -up(-domain->high) : kInfinity;
-  if (domain && domain->high > format.max && std::isfinite(domain->high)) high_ = format.max;
+  Number low = domain ? up(domain->low) : -kInfinity;
+  Number high = domain ? -up(-domain->high) : kInfinity;
+  if (domain && domain->high > format.max && std::isfinite(domain->high)) high = format.max;
   if (format.is_integral()) {
-    low_ = std::max(low_, format.lowest);
-    high_ = std::min(domain ? std::floor(Number{domain->high}) : kInfinity, format.max);
+    low = std::max(low, format.lowest);
+    high = std::min(domain ? std::floor(Number{domain->high}) : kInfinity, format.max);
   }
+  if (format.is_floating() && !format.has_infinity()) {
+    low = std::max(low, format.lowest);
+    high = std::min(high, format.max);
+  }
+  return {low, high};
+}
+
+Values::Values(Dtype dtype, const std::optional<spec::Range>& domain,
+               const std::vector<Number>& landmarks)
+    : dtype_(internal::PartDtype(dtype)),
+      format_(&internal::DtypeInfo::Of(dtype_)),
+      unbounded_(!domain) {
+  const internal::DtypeInfo& format = *format_;
+  std::tie(low_, high_) = EndsOf(dtype_, domain);
   if (empty()) return;
 
   const Number least = std::max({Number{0}, low_, -high_});
@@ -305,6 +320,12 @@ void Values::WriteChosen(Fill fill, const TensorBase& tensor, int64_t place, Ran
     return FillWith(tensor,
                     fill == Fill::kLargest ? largest : extremes_[place % std::ssize(extremes_)]);
   }
+  if (is_complex(tensor.dtype())) {
+    // The odd part is the real or the imaginary one by turns.
+    const int64_t odd = place % tensor.numel() + place % 2 * tensor.numel();
+    return WriteComplex(*this, fill, tensor, random,
+                        [&](const TensorBase& real) { WriteChosen(fill, real, odd, random); });
+  }
   Write(fill, tensor, random, random);
   // An infinity would turn most results into NaN.
   Number x = fill == Fill::kDip ? std::max(low_, std::min(high_, Number{0}) - kPeakHeight)
@@ -321,6 +342,7 @@ void Values::WriteInOrder(const TensorBase& tensor, int64_t first, int64_t strid
 
 void Values::WriteMultiples(const TensorBase& tensor, const std::vector<Number>& factors,
                             Random& random) const {
+  if (is_complex(tensor.dtype())) return WriteMultiples(internal::PartsOf(tensor), factors, random);
   // By turns: a moderate value, a swept one, and multiples near a swept one and near an end.
   for (int64_t i = 0; i < tensor.numel(); ++i) {
     Number x = i % 4 == 0 ? Draw(Fill::kModerate, random) : random.Pick(sweep_);
@@ -338,6 +360,9 @@ void Values::WriteMultiples(const TensorBase& tensor, const std::vector<Number>&
 }
 
 void Values::Relate(const TensorBase& model, const TensorBase& tensor, Random& random) const {
+  if (is_complex(model.dtype()) || is_complex(tensor.dtype())) {
+    return Relate(internal::PartsOf(model), internal::PartsOf(tensor), random);
+  }
   const internal::DtypeInfo& f = *format_;
   for (int64_t i = 0; i < std::min(model.numel(), tensor.numel()); ++i) {
     const Number x = NumberAt(model, i);
@@ -383,6 +408,10 @@ void Values::WriteOutliers(Fill fill, const TensorBase& tensor, Random& random,
 void Values::Write(Fill fill, const TensorBase& tensor, Random& random, const Random& seams) const {
   const int64_t count = tensor.numel();
   if (count == 0) return;
+  if (is_complex(tensor.dtype())) {
+    return WriteComplex(*this, fill, tensor, random,
+                        [&](const TensorBase& real) { Write(fill, real, random, seams); });
+  }
   if (fill == Fill::kDense) return WriteDense(tensor, random);
   const Number scale = Binade(random);
   const Number centre = Admit(Moderate(random) * (random.OneIn(3) ? scale / 4 : kOutlier), random);
@@ -425,7 +454,7 @@ void Values::Write(Fill fill, const TensorBase& tensor, Random& random, const Ra
   };
   const bool listed = fill == Fill::kLanes || fill == Fill::kSweep || fill == Fill::kScaledRuns ||
                       fill == Fill::kSpecials;
-  const int64_t run = count > kTooLongToSave && !listed ? kRepeats : 1;
+  const int64_t run = listed ? 1 : RunIn(count);
   const int64_t distinct = listed ? count : std::min(count, kPool * run);
   for (int64_t i = 0; i < distinct; ++i) {
     if (i % run == 0) previous = value(i / run);

@@ -11,26 +11,85 @@ namespace {
 using internal::Concat;
 using internal::Form;
 
+// For a tensor that is not contiguous.
+std::string_view Adjective(Pattern pattern) {
+  using enum Pattern;
+  switch (pattern) {
+    case kContiguous:
+    case kMisaligned:
+    case kEmpty:
+      break;
+    case kTransposed:
+      return " transposed";
+    case kStepped:
+      return " stepped";
+    case kPadded:
+    case kPaddedColumns:
+    case kPaddedFortran:
+      return " padded";
+    case kReversed:
+    case kBackward:
+      return " reversed";
+    case kBroadcast:
+      return " broadcast";
+    case kColumns:
+    case kFortran:
+      return " column-major";
+  }
+  return "";
+}
+
 std::string DescribeTensor(Dtype dtype, Dims sizes, const Sample& sample, const Trial& trial,
                            size_t slot) {
-  constexpr std::string_view kPatterns[] = {"",        "",          " transposed", " stepped",
-                                            " padded", " reversed", " broadcast",  ""};
   const std::optional<cases::Arrangement>& layout = trial.layouts[slot];
   if (!layout) return Concat({dtype, "[0]"});
   const bool contiguous = layout->strides == internal::ContiguousStrides(sizes);
   for (int64_t& size : sizes) size = sample.Seen(size);
   std::string text = Concat({dtype, IntArrayRef(sizes)});
   if (!contiguous) {
-    text += Concat({trial.patterns.empty() ? "" : kPatterns[static_cast<int>(trial.patterns[slot])],
-                    " with strides ", IntArrayRef(layout->strides)});
+    text += Concat({trial.patterns.empty() ? "" : Adjective(trial.patterns[slot]), " with strides ",
+                    IntArrayRef(layout->strides)});
   }
   return layout->misalignment == 0 ? text : Concat({text, " misaligned by ", layout->misalignment});
 }
 
-std::string DescribeScalar(const Value& value) {
+// A long list is cut short, since the saved case has it all.
+std::string DescribeList(std::vector<std::string> entries) {
+  constexpr size_t kMostEntries = 8;
+  const size_t count = entries.size();
+  if (count > kMostEntries) {
+    entries.resize(kMostEntries);
+    entries.push_back(Concat({"and ", count - kMostEntries, " more"}));
+  }
+  return Concat({"[", internal::Join(entries), "]"});
+}
+
+std::string DescribeMembers(const Input& list, const cases::Arrangement& layout) {
+  std::vector<std::string> members;
+  for (const cases::Member& member : *list.members) {
+    members.push_back(Concat({list.tensor()->dtype(), IntArrayRef(member.sizes)}));
+  }
+  const bool is_plain = layout.strides[0] == 1 && layout.misalignment == 0;
+  if (is_plain) return DescribeList(members);
+  return Concat({DescribeList(members), ", some with a step of ", layout.strides[0],
+                 " and misaligned by ", layout.misalignment});
+}
+
+std::string DescribeScalar(const spec::Argument& argument, const Value& value) {
+  if (const auto* place = std::get_if<int64_t>(&value);
+      place != nullptr && IsChoice(argument.type)) {
+    const std::string& choice = argument.choices[*place];
+    return argument.type == spec::Type::kDtype ? choice : '"' + choice + '"';
+  }
+  if (const auto* reals = std::get_if<std::vector<double>>(&value)) {
+    std::vector<std::string> entries;
+    for (const double real : *reals) entries.push_back(Concat({real}));
+    return DescribeList(entries);
+  }
   if (const auto* flag = std::get_if<bool>(&value)) return *flag ? "True" : "False";
   if (const auto* integer = std::get_if<int64_t>(&value)) return Concat({*integer});
   if (const auto* real = std::get_if<double>(&value)) return Concat({*real});
+  if (const auto* z = std::get_if<Complex128>(&value)) return to_string(*z);
   if (const auto* list = std::get_if<Dims>(&value)) return to_string(IntArrayRef(*list));
   return "None";
 }
@@ -54,11 +113,14 @@ std::string DescribeCall(const Sample& sample, const Trial& trial) {
       parts.push_back(Concat({op.arguments[i].name, "=",
                               trial.settings.default_generator ? "default" : "Generator", "(",
                               sample.seed, ")"}));
+    } else if (input.members) {
+      parts.push_back(op.arguments[i].name + "=" +
+                      DescribeMembers(input, trial.layouts[i].value()));
     } else if (const TensorBase* tensor = input.tensor()) {
       parts.push_back(op.arguments[i].name + "=" +
                       DescribeTensor(tensor->dtype(), tensor->sizes(), sample, trial, i));
-    } else {
-      parts.push_back(op.arguments[i].name + "=" + DescribeScalar(input.value));
+    } else if (op.arguments[i].type != spec::Type::kDevice) {
+      parts.push_back(op.arguments[i].name + "=" + DescribeScalar(op.arguments[i], input.value));
     }
   }
   const char* suffix = trial.form == Form::kOut                           ? "_out"
@@ -89,6 +151,19 @@ std::string DescribeSettings(const Trial& trial, Backend backend) {
     parts.push_back(
         Concat({settings.calls, " calls", kBetween[static_cast<int>(settings.between)]}));
   }
+  if (!trial.pieces.empty()) {
+    std::vector<std::string> lengths;
+    for (const int64_t length : trial.pieces) lengths.push_back(Concat({length}));
+    parts.push_back("in pieces of " + internal::Join(lengths, " then ") +
+                    (lengths.size() > 1 ? " in turn" : ""));
+  }
+  if (settings.reuses > 0) {
+    parts.push_back(Concat({"with a plan that has served ", Count(settings.reuses, "earlier call"),
+                            settings.reuses_reversed ? ", the last on reversed inputs" : ""}));
+  }
+  if (settings.run_up > 0) {
+    parts.push_back(Concat({"in a run of up to ", settings.run_up + 1, " calls"}));
+  }
   if (!trial.script.empty()) {
     parts.push_back("rng.next scripted from " + Hex(trial.script[0]));
   }
@@ -100,6 +175,28 @@ Dims Unravel(int64_t offset, IntArrayRef sizes, const Sample& sample) {
   Dims index(sizes.size());
   for (size_t d = sizes.size(); d-- > 0; offset /= sizes[d]) index[d] = offset % sizes[d];
   return index;
+}
+
+std::string NameOfElement(const std::string& tensor, int64_t offset, IntArrayRef sizes,
+                          const Sample& sample) {
+  const spec::Argument* list = sample.op->FindArgument(tensor);
+  if (list == nullptr || !list->is_list) {
+    return internal::Concat({tensor, IntArrayRef(Unravel(offset, sizes, sample))});
+  }
+  const cases::Members& members = *sample.inputs[list - sample.op->arguments.data()].members;
+  const size_t member = MemberAt(members, offset);
+  const auto& [start, own] = members[member];
+  return internal::Concat(
+      {tensor, "[", member, "]", IntArrayRef(Unravel(offset - start, own, sample))});
+}
+
+void Place(Site& site, const Output& output, int64_t offset, IntArrayRef sizes,
+           const Sample& sample) {
+  site.output = output.name;
+  site.index = Unravel(offset, sizes, sample);
+  if (output.argument >= 0 && sample.inputs[output.argument].members) {
+    site.element = NameOfElement(output.name, offset, sizes, sample);
+  }
 }
 
 }  // namespace thaw::check

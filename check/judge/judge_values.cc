@@ -5,8 +5,10 @@
 
 #include "thaw/check/cases/scalars.h"
 #include "thaw/check/judge/judge.h"
+#include "thaw/check/judge/leniency.h"
 #include "thaw/check/judge/lineup.h"
 #include "thaw/check/judge/screen.h"
+#include "thaw/check/judge/sizes.h"
 
 namespace thaw::check {
 namespace {
@@ -14,8 +16,6 @@ namespace {
 using contract::Judgement;
 using contract::Standing;
 
-// From this many members, a reduction that the screen has made is not made again without need.
-constexpr int64_t kLongReduction = 256;
 // Beyond this many elements, neighbours are not visited for what has been found already.
 constexpr int64_t kLargestToRecount = 4096;
 // A glance that is this narrow, as a share of the value, has all the digits that a report shows.
@@ -40,15 +40,31 @@ class Reported {
   std::bitset<kManners * kInputClasses> bits_;
 };
 
+// Whether no product of a few of its values comes near the ends of the range. Elsewhere, the share
+// of `auto` that a result uses rises smoothly to where it is excused, and says nothing of the
+// kernel.
+bool IsModerate(const Sample& sample) {
+  const Dtype range = spec::WorkingPrecision(sample.dtype, sample.dtype).range;
+  const Number least = std::cbrt(internal::DtypeInfo::Of(range).min_normal);
+  const auto is_moderate = [&](Number x) {
+    return !std::isnormal(x) || (std::fabs(x) >= least && std::fabs(x) * least <= 1);
+  };
+  return std::ranges::all_of(sample.inputs, [&](const Input& input) {
+    return input.tensor() == nullptr || input.blank || AllNumbers(*input.tensor(), is_moderate);
+  });
+}
+
 // Holds each result to the oracle, and the sides to each other wherever that cannot say.
 class ValueJudge {
  public:
-  explicit ValueJudge(Lineup& lineup)
+  ValueJudge(Lineup& lineup, const VisitNeighbour& visit)
       : lineup_(lineup),
+        visit_(visit),
+        leniency_(lineup, visit),
         ledger_(lineup.ledger()),
         oracle_(lineup.oracle()),
         output_(lineup.formulas().output()),
-        is_long_(lineup.formulas().frame().members >= kLongReduction),
+        is_long_(lineup.formulas().is_long()),
         screen_(Screen::Make(lineup.formulas())),
         disagreements_(lineup.pairings().size()) {
     for (Entrant& entrant : lineup.entrants()) {
@@ -56,10 +72,11 @@ class ValueJudge {
     }
   }
 
-  void Judge(const VisitNeighbour& visit) {
+  void Judge() {
+    lineup_.Choose();
     JudgeTwins(lineup_);
     Prober prober(lineup_);
-    lineup_.ForEachRun([&](const Run& run) {
+    lineup_.ForEachChosenRun([&](const Run& run) {
       open_.reset();
       for (Score& score : scores_) {
         // With no legacy there is nothing to be no worse than.
@@ -71,7 +88,13 @@ class ValueJudge {
       for (size_t i = 0; i < disagreements_.size(); ++i) CompareRun(run, i);
       prober.Probe(run);
     });
-    JudgeRivalry(visit);
+    JudgeRivalry();
+    for (const Score& score : scores_) {
+      if (!score.first_blamed) continue;
+      lineup_.MoveTo(*score.first_blamed);
+      Diagnose(lineup_, *score.entrant, visit_);
+    }
+    ProbeContract(lineup_, visit_);
     for (const Score& score : scores_) {
       if (score.worst) NotePeak(*score.entrant, *score.worst);
       if (score.unbounded) NotePeak(*score.entrant, *score.unbounded);
@@ -79,6 +102,7 @@ class ValueJudge {
     }
     if (!lineup_.pairings().empty()) ledger_.NoteDistance(distance_);
     ledger_.CountUndecided(undecided_);
+    ledger_.CountExcused(excused_);
   }
 
  private:
@@ -86,7 +110,7 @@ class ValueJudge {
   struct Peak {
     Position at;
     double error;
-    std::optional<Number> truth = std::nullopt;
+    std::optional<Point> truth = std::nullopt;
   };
 
   struct Score {
@@ -96,16 +120,17 @@ class ValueJudge {
     std::optional<Peak> unbounded = std::nullopt;  // Its first infinite error.
     std::optional<Peak> unopposed = std::nullopt;  // Its worst where legacy set no standard.
     Reported reported = {};
+    std::optional<Position> first_blamed = std::nullopt;  // For a finite error.
   };
 
   // Whether the element can only repeat what has been reported, and set no record.
   bool IsEcho(const Score& score, bool may_be_record) {
-    const Number got = lineup_.Got(*score.entrant).value();
+    const Point got = lineup_.Got(*score.entrant).point();
     const auto known = [&](Manner manner) {
       return score.entrant->is_unstable || score.reported.Has(manner, lineup_.ClassOfInputs());
     };
-    if (!std::isfinite(got)) {
-      return score.unbounded && known(std::isnan(got) ? Manner::kNan : Manner::kEdge);
+    if (!got.is_finite()) {
+      return score.unbounded && known(got.is_infinite() ? Manner::kEdge : Manner::kNan);
     }
     if (!may_be_record) return known(Manner::kOff);
     return score.unbounded && known(Manner::kNan) && oracle_->Glance(lineup_.at()).is_nan();
@@ -115,14 +140,21 @@ class ValueJudge {
     return entrant.terms->is_rival() && entrant.side() == Side::kNative;
   }
 
+  bool MeasuresTolerance(const Entrant& entrant) {
+    if (!entrant.terms->is_auto()) return entrant.terms->has_tolerance();
+    if (!is_moderate_) is_moderate_ = IsModerate(lineup_.sample());
+    return *is_moderate_;
+  }
+
   void JudgeRun(const Run& run, Score& score) {
     Entrant& entrant = *score.entrant;
     const auto to_beat = [&] { return score.record < 0 ? -1 : score.record + Ledger::kResolution; };
     screen_->Aim(run, entrant, *oracle_);
-    if (entrant.terms->has_tolerance()) {
+    if (MeasuresTolerance(entrant)) {
       // The screen cannot tell what is waived, so then JudgeElement enters the larger shares.
-      const double most = entrant.terms->has_divergences() ? 1 : internal::kInfinity;
-      ledger_.NoteTolerance(entrant.side(), screen_->ToleranceUsed(most));
+      const bool may_be_waived = entrant.terms->has_divergences() || entrant.terms->is_auto();
+      const double most = may_be_waived ? 1 : internal::kInfinity;
+      ledger_.NoteTolerance(entrant.side(), screen_->ToleranceUsed(most, 1));
     }
     for (const Screen::Doubt& doubt :
          screen_->Sift(Challenges(entrant) ? std::min(to_beat(), Rivalry::kSlack) : to_beat())) {
@@ -144,9 +176,17 @@ class ValueJudge {
     const bool breaks = judgement.standing == Standing::kBreaks;
     if (breaks && lineup_.Excuse(entrant)) return true;
     if (lineup_.IsOpen(judgement, entrant)) return false;
+    if (breaks && entrant.terms->is_auto() && leniency_.Excuses(entrant)) {
+      ++excused_;
+      return true;
+    }
     const double error = ErrorOf(judgement);
     NoteError(score, error, !Challenges(entrant) || Challenge(score, error));
     if (breaks && !entrant.terms->is_rival()) Blame(score, error, "");
+    if (!breaks && leniency_.LosesNeedlessly(entrant) && !lineup_.Excuse(entrant)) {
+      Blame(score, error,
+            "the reference's formula may lose as much, but legacy shows that no kernel need");
+    }
     return true;
   }
 
@@ -155,8 +195,10 @@ class ValueJudge {
     const Entrant& entrant = *score.entrant;
     const Element got = lineup_.Got(entrant);
     const std::optional<double> par = lineup_.Par(entrant, is_long_);
-    const double allowed =
-        par ? Rivalry::kSlack * std::max(*par, 1.0) : lineup_.Leeway(entrant).value_or(0);
+    // Whether a slow legacy has been lucky here cannot be found out, so it is taken to have been.
+    const bool is_strict = par && !IsLegacySlow();
+    const double allowed = std::max(par ? Rivalry::kSlack * std::max(*par, 1.0) : 0,
+                                    is_strict ? 0 : lineup_.Leeway(entrant).value_or(0));
     // Legacy makes the same mistake here, or has made one elsewhere and was spared this case.
     const Entrant* legacy = lineup_.Opponent(entrant);
     const bool shared = std::isinf(error) && !par &&
@@ -167,21 +209,28 @@ class ValueJudge {
                     .at = lineup_.at(),
                     .got = got,
                     .error = error,
-                    .terms = par ? 1 : lineup_.formulas().terms()});
+                    .terms = is_strict ? 1 : lineup_.formulas().terms()});
     }
     return par.has_value();
   }
 
-  void JudgeRivalry(const VisitNeighbour& visit) {
+  bool IsLegacySlow() {
+    if (!is_legacy_slow_) {
+      is_legacy_slow_ = ledger_.pace().IsSlow(Party::kLegacy, Load::Of(lineup_.sample()));
+    }
+    return *is_legacy_slow_;
+  }
+
+  void JudgeRivalry() {
     const Sample& sample = lineup_.sample();
     if (sample.stretched || (sample.size() > kLargestToRecount &&
                              ledger_.HasCharged({Symptom::kValue, Side::kNative}))) {
       return;
     }
-    for (const Rivalry::Suspect& suspect : rivalry_.Convict(lineup_, visit)) {
+    for (const Rivalry::Suspect& suspect : rivalry_.Convict(lineup_, visit_)) {
       lineup_.MoveTo(suspect.at);
       if (suspect.standard) {
-        ReportGap(suspect.owner, {suspect.got.value(), suspect.truth, suspect.error});
+        ReportGap(suspect.owner, {suspect.got.point(), suspect.truth, suspect.error});
         continue;
       }
       Score& score = scores_[suspect.owner];
@@ -201,7 +250,8 @@ class ValueJudge {
     } else if (error > score.record) {
       score.record = error;
       score.worst = peak;
-      const Bounds near = is_long_ ? oracle_->Glance(peak.at) : Bounds::Unknown();
+      const bool glances = is_long_ && oracle_->imaginary() == nullptr;
+      const Bounds near = glances ? oracle_->Glance(peak.at) : Bounds::Unknown();
       if (near.high - near.low < std::fabs(near.low) * kTightEnoughToShow) {
         score.worst->truth = near.middle();
       }
@@ -213,21 +263,24 @@ class ValueJudge {
     const Entrant& entrant = *score.entrant;
     Terms& terms = *entrant.terms;
     const Position at = lineup_.at();
-    const Number got = lineup_.Got(entrant).value();
+    const Point got = lineup_.Got(entrant).point();
     // The true value is dear, and a finite error needs it only to be shown.
-    const Number truth = std::isinf(error) || terms.has_tolerance() ? lineup_.TrueValue() : got;
+    const Point truth = std::isinf(error) || terms.has_tolerance() ? lineup_.TrueValue() : got;
     const Mistake mistake = {got, truth, error};
     if (terms.has_tolerance() && std::isfinite(error)) {
-      ledger_.NoteTolerance(entrant.side(), mistake.Share(terms.RuleAt(at)));
+      ledger_.NoteTolerance(entrant.side(), mistake.Share(terms.RuleAt(at, truth.modulus())));
     }
     const InputClass inputs = lineup_.ClassOfInputs();
     if (entrant.is_unstable || !score.reported.Add(mistake.manner(), inputs)) return;
+    if (std::isfinite(error) && why.empty() && !score.first_blamed) score.first_blamed = at;
     const auto describe = [&](Finding& finding) {
       Describe(finding, entrant, error, lineup_.TrueValue());
       if (std::isfinite(error)) {
-        finding.message += "; " + (why.empty() ? DescribeRule(terms.RuleAt(at)) : why);
+        finding.message +=
+            "; " +
+            (why.empty() ? DescribeRule(terms.RuleAt(at, truth.modulus()), terms.is_auto()) : why);
       }
-      if (const std::optional<Number> declared = terms.DeclaredValue(at)) {
+      if (const std::optional<Point> declared = terms.DeclaredValue(at)) {
         finding.site.results.push_back({"declared", *declared});
       }
     };
@@ -245,14 +298,14 @@ class ValueJudge {
   }
 
   // What Terms::RuleAt gives, as far as an error's unit needs it. That would reduce again.
-  contract::Criterion UnitOf(Terms& terms) {
-    if (terms.has_tolerance()) return terms.RuleAt(lineup_.at());
+  contract::Criterion UnitOf(Terms& terms, Point truth) {
+    if (terms.has_tolerance()) return terms.RuleAt(lineup_.at(), truth.modulus());
     return {.scale = terms.scale() < 0 ? std::nullopt : std::optional(Bounds())};
   }
 
-  void Describe(Finding& finding, const Entrant& entrant, double error, Number truth) {
-    const Mistake mistake = {lineup_.Got(entrant).value(), truth, error};
-    finding.message = mistake.Describe(UnitOf(*entrant.terms));
+  void Describe(Finding& finding, const Entrant& entrant, double error, Point truth) {
+    const Mistake mistake = {lineup_.Got(entrant).point(), truth, error};
+    finding.message = mistake.Describe(UnitOf(*entrant.terms, truth));
     lineup_.Locate(finding.site, *entrant.trials()[0]);
     finding.site.results.push_back({"true", truth});
   }
@@ -261,9 +314,11 @@ class ValueJudge {
     const Pairing& pairing = lineup_.pairings()[index];
     Entrant& native = *pairing.native;
     if (!std::isinf(distance_)) distance_ = std::max(distance_, screen_->Distance(run, pairing));
-    if (native.terms->has_tolerance()) {
+    if (MeasuresTolerance(native)) {
       screen_->Aim(run, native, pairing.legacy->values);
-      ledger_.NoteTolerance(std::nullopt, screen_->ToleranceUsed(internal::kInfinity));
+      ledger_.NoteTolerance(std::nullopt, native.terms->is_auto()
+                                              ? screen_->ToleranceUsed(1, 2)
+                                              : screen_->ToleranceUsed(internal::kInfinity, 1));
     }
     if (oracle_ == nullptr) open_.set();
     if (pairing.legacy->is_unstable || native.is_unstable || open_.none()) return;
@@ -284,6 +339,10 @@ class ValueJudge {
     if (!gap || disagreements_[index].Has(gap->manner())) return;
     const bool legacy_excused = lineup_.Excuse(legacy);
     if (lineup_.Excuse(native) || legacy_excused) return;
+    if (native.terms->is_auto() && leniency_.ExcusesGap(legacy, native)) {
+      ++excused_;
+      return;
+    }
     if (!lineup_.Leeway(native)) return ReportGap(index, *gap);
     rivalry_.Add(
         {index, lineup_.at(), got, gap->error, lineup_.formulas().terms(), lineup_.Got(legacy)});
@@ -295,9 +354,10 @@ class ValueJudge {
     const auto describe = [&](Finding& finding) {
       finding.message = "and legacy disagree";
       if (std::isfinite(gap.error)) {
-        const contract::Criterion rule = pairing.native->terms->RuleAt(lineup_.at());
+        Terms& terms = *pairing.native->terms;
+        const contract::Criterion rule = terms.RuleAt(lineup_.at(), gap.truth.modulus());
         finding.message += " by " + gap.Distance(rule);
-        if (!pairing.native->terms->is_rival()) finding.message += "; " + DescribeRule(rule);
+        if (!terms.is_rival()) finding.message += "; " + DescribeRule(rule, terms.is_auto());
       }
       finding.message += WhyTheOracleIsSilent();
       lineup_.Locate(finding.site, *pairing.trials[0]);
@@ -314,11 +374,13 @@ class ValueJudge {
       return "; one side may take a scalar as a float, and the other as a double";
     }
     if (!lineup_.IsUnreliable()) return "; no precision decides the reference here";
-    return std::isnan(lineup_.TrueValue()) ? "; the reference breaks down here, as inf - inf does"
-                                           : "; the reference's float64 cannot hold the value here";
+    return lineup_.TrueValue().is_nan() ? "; the reference breaks down here, as inf - inf does"
+                                        : "; the reference's float64 cannot hold the value here";
   }
 
   Lineup& lineup_;
+  const VisitNeighbour& visit_;
+  Leniency leniency_;
   Ledger& ledger_;
   Oracle* oracle_;
   size_t output_;
@@ -327,8 +389,11 @@ class ValueJudge {
   std::vector<Score> scores_;            // By entrant.
   std::vector<Reported> disagreements_;  // By pairing.
   Rivalry rivalry_;
+  std::optional<bool> is_legacy_slow_;
+  std::optional<bool> is_moderate_;
   double distance_ = 0;
   int64_t undecided_ = 0;
+  int64_t excused_ = 0;
   std::bitset<Run::kLongest> open_;  // Where in the run in hand no oracle can say.
 };
 
@@ -338,19 +403,27 @@ void JudgeValues(Truth& truth, const std::vector<Observation>& observations,
                  const VisitNeighbour& visit, Ledger& ledger) {
   Lineup lineup(truth, observations, ledger);
   const Output& output = lineup.sample().outputs[truth.formulas.output()];
-  if (!lineup.entrants().empty() && Product(output.sizes) > 0) ValueJudge(lineup).Judge(visit);
+  if (!lineup.entrants().empty() && Product(output.sizes) > 0) ValueJudge(lineup, visit).Judge();
 }
 
 void JudgeOutputs(const Sample& sample, const std::vector<Observation>& observations,
                   const Consultation& reference, const VisitNeighbour& visit, Ledger& ledger) {
-  for (size_t output = 0; output < sample.outputs.size(); ++output) {
+  SharedFormulas shared;
+  const auto judge = [&](const Sample& sized, size_t output, const std::vector<Observation>& alike,
+                         const Consultation& said) {
+    const auto is_free = [&](const spec::Implementation& side) {
+      return ledger.row().allows_any(side.role, output);
+    };
+    if (sized.outputs[output].ignored || std::ranges::all_of(ledger.row().sides, is_free)) return;
     if (IsDrawn(ledger.op(), ledger.row(), output)) {
-      JudgeDraws(sample, output, observations, ledger);
+      JudgeDraws(sized, output, alike, said, ledger);
     } else {
-      Truth truth(sample, output, ClausesOf(ledger, output), reference);
-      JudgeValues(truth, observations, visit, ledger);
+      Truth truth(sized, output, ClausesOf(ledger, output), said,
+                  &sized == &sample ? &shared : nullptr);
+      JudgeValues(truth, alike, visit, ledger);
     }
-  }
+  };
+  JudgeBySizes(sample, observations, reference, ledger, judge);
 }
 
 }  // namespace thaw::check

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "thaw/check/cases/decided.h"
 #include "thaw/check/judge/describe.h"
 #include "thaw/check/oracle/oracle.h"
 #include "thaw/check/report/words.h"
+#include "thaw/core/text.h"
 
 namespace thaw::check {
 
@@ -13,6 +15,9 @@ using internal::Concat;
 using spec::Contract;
 
 namespace {
+
+constexpr std::string_view kIfBothRefuse =
+    "; if those arguments are valid, the bindings may be at fault";
 
 std::set<Isa> IsasOf(const Trials& trials) {
   std::set<Isa> isas;
@@ -25,14 +30,14 @@ std::set<Isa> IsasOf(const Trials& trials) {
 Ledger::Ledger(const spec::Op& op, const spec::Row& row)
     : op_(&op),
       row_(&row),
+      assurance_(op),
       report_{.name = {op.full_name, row.backend, row.dtype}},
       comparisons_(op.outputs()),
       records_(row.native_contracts.size()) {
   for (const Side side : internal::kBothSides) {
     report_.sides[side].present = row.has(side);
   }
-  report_.is_distribution =
-      std::ranges::count(row.native_contracts, Contract::Kind::kDistribution, &Contract::kind) > 0;
+  report_.is_distribution = row.has_contract(Contract::Kind::kDistribution);
   for (int i = 0; i < std::ssize(op.divergences); ++i) {
     if (Covers(op.divergences[i], row)) divergences_[op.divergences[i].side].push_back(i);
   }
@@ -43,8 +48,13 @@ std::unique_ptr<Ledger> Ledger::Blank() const {
   for (size_t i = 0; i < records_.size(); ++i) blank->records_[i].legacy = records_[i].legacy;
   blank->unbounded_.legacy = unbounded_.legacy;
   blank->refusal_messages_ = refusal_messages_;
-  blank->affordable_ = affordable_;
+  blank->pace_ = pace_;
   return blank;
+}
+
+void Ledger::BeginWholeRow() {
+  diagnoses_ = std::make_unique<Diagnoses>();
+  weaknesses_ = std::make_unique<Weaknesses>();
 }
 
 void Ledger::CountCases(const std::vector<Trial>& trials) {
@@ -72,6 +82,27 @@ void Ledger::CountUndecided(int64_t count) {
   report_.undecided += count;
 }
 
+void Ledger::CountExcused(int64_t count) {
+  const std::scoped_lock lock(mutex_);
+  report_.excused += count;
+}
+
+void Ledger::NoteInvariant(Side side, const std::string& name) {
+  const std::scoped_lock lock(mutex_);
+  invariants_tried_[side].insert(name);
+}
+
+void Ledger::CountSubset(int64_t chosen, int64_t all) {
+  const std::scoped_lock lock(mutex_);
+  in_subsets_ += chosen;
+  report_.unsampled += all - chosen;
+}
+
+bool Ledger::HasJudgedInPart() const {
+  const std::scoped_lock lock(mutex_);
+  return report_.unsampled > 0 || assurance_.is_in_part();
+}
+
 void Ledger::CountSwept(int64_t count) {
   const std::scoped_lock lock(mutex_);
   report_.swept += count;
@@ -90,17 +121,6 @@ bool Ledger::NeedsProbe(size_t output, const Sample& sample, const Trials& trial
 void Ledger::NoteProbe(const ProbeResult& probe, const Trials& trials) {
   const std::scoped_lock lock(mutex_);
   comparisons_.Add(probe, IsasOf(trials));
-}
-
-void Ledger::NoteSlow(Party party, int64_t size) {
-  const std::scoped_lock lock(mutex_);
-  int64_t& most = affordable_[static_cast<size_t>(party)];
-  most = std::min(most, size - 1);
-}
-
-bool Ledger::CanAfford(Party party, int64_t size) const {
-  const std::scoped_lock lock(mutex_);
-  return size <= affordable_[static_cast<size_t>(party)];
 }
 
 void Ledger::NoteDistance(double distance) {
@@ -135,12 +155,12 @@ Lead Ledger::Describe(const Charge& charge, const Sample& sample, const Trials& 
   const Trial& trial = *trials[0];
   Finding finding = {.symptom = charge.symptom,
                      .side = charge.side,
-                     .site = {.call = DescribeCall(sample, trial),
+                     .site = {.call = DescribeCall(AtCapacity(sample), trial),
                               .settings = DescribeSettings(trial, row_->backend)},
                      .cases = std::ssize(trials)};
   for (const Trial* each : trials) finding.forms.set(static_cast<size_t>(each->form));
   details(finding);
-  return {charge, std::move(finding), sample, trial};
+  return {charge, std::move(finding), AtCapacity(sample), trial};
 }
 
 double Ledger::Worst(Side side, size_t output, const Trials& trials) const {
@@ -177,12 +197,14 @@ void Ledger::NoteError(Side side, size_t output, double error, const Sample& sam
 void Ledger::Report(const Charge& charge, const Sample& sample, const Trials& trials,
                     const Details& details, std::optional<InputClass> inputs) {
   const std::scoped_lock lock(mutex_);
-  const auto [place, is_new] = dockets_.try_emplace(charge);
-  Docket& docket = place->second;
+  // If describing it throws, no docket is left without a lead.
+  if (!dockets_.contains(charge))
+    dockets_.emplace(charge, Docket{Describe(charge, sample, trials, details), {}});
+  Docket& docket = dockets_.at(charge);
   std::bitset<kForms> forms = docket.lead.finding.forms;
   std::set<InputClass> classes = std::move(docket.lead.inputs);
   if (inputs) classes.insert(*inputs);
-  if (is_new || sample.index < docket.lead.sample.index) {
+  if (sample.index < docket.lead.sample.index) {
     docket.lead = Describe(charge, sample, trials, details);
   }
   for (const Trial* trial : trials) {
@@ -235,19 +257,20 @@ std::vector<Lead> Ledger::Leads() const {
 
 // Empty if the row may pass.
 std::string Ledger::WhyUnchecked() const {
+  if (std::string why = assurance_.WhyNot(); !why.empty()) return why;
   if (comparisons_.Suffice()) return "";
   if (report_.cases == 0) {
     return "no arguments were found that meet the shapes, the domain and the requirements";
   }
-  const bool needs_legacy =
-      std::ranges::count(row_->native_contracts, Contract::Kind::kNoWorseThanLegacy,
-                         &Contract::kind) > 0;
-  if ((!op_->has_reference() || needs_legacy) &&
+  const bool needs_legacy = row_->has_contract(Contract::Kind::kNoWorseThanLegacy);
+  if (((!op_->has_reference() && op_->ensures.empty()) || needs_legacy) &&
       !(row_->has(Side::kLegacy) && row_->has(Side::kNative))) {
     return "there is one side, and nothing to hold it to";
   }
   if (is_replay_) return "";
-  if (refusals_ == report_.cases) return "both sides refused every case: " + refusal_messages_[0];
+  if (refusals_ == report_.cases) {
+    return Concat({"both sides refused every case: ", refusal_messages_[0], kIfBothRefuse});
+  }
   const std::string why = comparisons_.WhyNot();
   return why.empty() ? Concat({tested(), " gave no value to compare in any case"}) : why;
 }
@@ -282,6 +305,65 @@ void Ledger::AddWorst(const Record& record, std::optional<WorstError>& worst) co
   }
 }
 
+void Ledger::AddRemarks(RowReport& report) const {
+  const auto add = [&](std::string remark) {
+    if (!remark.empty()) report.remarks.push_back(std::move(remark));
+  };
+  const bool has_both = row_->has(Side::kLegacy) && row_->has(Side::kNative);
+  add(WhyBothFail(report.findings));
+  std::ranges::for_each(pace_->Remarks(), add);
+  if (refusals_ > 0 && refusals_ < report.cases) {
+    add(Concat({"both sides refused ", refusals_, " of the ", report.cases,
+                " cases: ", refusal_messages_[0], kIfBothRefuse}));
+  }
+  if (report.undecided > 0) {
+    add(Concat({"the reference could not judge ", report.undecided,
+                " of the results, which were compared ",
+                has_both ? "between the sides" : "with nothing"}));
+  }
+  if (report.excused > 0) {
+    add(Concat({"`auto` excused ", report.excused,
+                " results, where values on the way overflow or underflow"}));
+  }
+  for (const Side side : internal::kBothSides) {
+    std::vector<std::string> untried = op_->invariants(side).Names();
+    std::erase_if(untried,
+                  [&](const std::string& name) { return invariants_tried_[side].contains(name); });
+    if (untried.empty() || !weaknesses_ || !row_->has(side) || report.Blames(side)) continue;
+    add(Concat(
+        {"no case of ", side, " could vary what `invariant` lists: ", internal::Join(untried)}));
+  }
+  if (report.unsampled > 0) {
+    add(Concat({"in the largest cases a subset was judged, ", in_subsets_, " of ",
+                in_subsets_ + report.unsampled, " elements: edges, seams, random ones, and those ",
+                has_both ? "where the sides differ most" : "that stand out"}));
+  }
+  std::ranges::for_each(assurance_.Remarks(), add);
+  add(comparisons_.Shortfall());
+}
+
+// It comes after the verdict, which speaks of the kernels.
+void Ledger::AddInsights(RowReport& report) const {
+  for (const Side side : internal::kBothSides) {
+    const auto first = std::ranges::find_if(report.findings, [&](const Finding& finding) {
+      return finding.symptom == Symptom::kValue && finding.side == side;
+    });
+    const std::string clause = diagnoses_ ? diagnoses_->Of(side) : "";
+    if (first != report.findings.end() && !clause.empty()) first->message += "; " + clause;
+  }
+  const std::vector<std::string> passed =
+      weaknesses_ ? weaknesses_->List() : std::vector<std::string>();
+  if (passed.empty() || report.Blames(tested()) || report.verdict == Verdict::kUnchecked) return;
+  Finding& finding = report.findings.emplace_back(Finding{
+      .symptom = Symptom::kWeakContract,
+      .side = tested(),
+      .message = Concat(
+          {"has a contract that would pass ", internal::Join(passed, ", and "), " in every case; ",
+           row_->has_contract(Contract::Kind::kAuto) ? "widen the domain, or state a tighter bound"
+                                                     : "tighten it, or use `auto`"})});
+  finding.forms.set();
+}
+
 RowReport Ledger::Finish(std::vector<Finding> findings) const {
   RowReport report = report_;
   report.findings = std::move(findings);
@@ -298,28 +380,9 @@ RowReport Ledger::Finish(std::vector<Finding> findings) const {
   if (report.name.backend == Backend::kCpu && report.sides.native.present) {
     report.isas.assign(comparisons_.isas().begin(), comparisons_.isas().end());
   }
-  constexpr std::string_view kParties[] = {"legacy", "native", "the reference", "`cases`"};
-  for (size_t party = 0; party < affordable_.size(); ++party) {
-    if (affordable_[party] == INT64_MAX) continue;
-    report.remarks.push_back(
-        Concat({kParties[party], " is slow, so it was spared the cases of more than ",
-                affordable_[party] + 1, " elements"}));
-  }
-  if (refusals_ > 0 && refusals_ < report.cases) {
-    report.remarks.push_back(Concat({"both sides refused ", refusals_, " of the ", report.cases,
-                                     " cases: ", refusal_messages_[0]}));
-  }
-  if (report.undecided > 0) {
-    report.remarks.push_back(
-        Concat({"the reference could not judge ", report.undecided,
-                " of the results, which were compared ",
-                report.sides.legacy.present && report.sides.native.present ? "between the sides"
-                                                                           : "with nothing"}));
-  }
-  if (std::string shortfall = comparisons_.Shortfall(); !shortfall.empty()) {
-    report.remarks.push_back(std::move(shortfall));
-  }
+  AddRemarks(report);
   Decide(report);
+  AddInsights(report);
   return report;
 }
 

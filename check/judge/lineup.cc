@@ -7,6 +7,7 @@
 #include "thaw/check/cases/scalars.h"
 #include "thaw/check/judge/describe.h"
 #include "thaw/check/judge/rivalry.h"
+#include "thaw/check/judge/subset.h"
 
 namespace thaw::check {
 
@@ -19,10 +20,16 @@ Lineup::Lineup(Truth& truth, const std::vector<Observation>& observations, Ledge
       ledger_(ledger),
       may_be_narrowed_(MayBeNarrowed(sample())) {
   for (const Side side : internal::kBothSides) {
-    if (ledger.row().binding(side)) terms_[side].emplace(side, formulas_, ledger);
+    if (ledger.row().binding(side)) {
+      const Terms* other = terms_.legacy ? &*terms_.legacy : nullptr;
+      terms_[side].emplace(side, formulas_, oracle_, ledger, other);
+    }
   }
   for (const Observation& observation : observations) {
-    if (observation.outcome.fault) continue;
+    if (observation.outcome.fault ||
+        ledger.row().allows_any(observation.side, formulas_.output())) {
+      continue;
+    }
     entrants_.push_back({&observation,
                          &terms(observation.side),
                          {formulas_, observation.outcome.outputs[formulas_.output()]}});
@@ -47,23 +54,37 @@ void Lineup::Match(const std::vector<Observation>& observations) {
   }
 }
 
+void Lineup::Choose() {
+  const size_t output = formulas_.output();
+  const std::optional<int64_t> count = AffordableResults(sample(), output, ledger_);
+  if (!count) return;
+  std::vector<TensorBase> results;
+  results.reserve(entrants_.size());
+  for (const Entrant& each : entrants_)
+    results.push_back(each.observation->outcome.outputs[output]);
+  chosen_ = ChooseSubset(sample(), output, results, *count);
+  ledger_.CountSubset(std::count(chosen_.begin(), chosen_.end(), true), std::ssize(chosen_));
+}
+
 const Entrant* Lineup::Opponent(const Entrant& native) const {
   const auto pairing = std::ranges::find(pairings_, &native, &Pairing::native);
   return pairing == pairings_.end() ? nullptr : pairing->legacy;
 }
 
-void Lineup::MoveTo(const Run& run, int64_t place) {
-  at_ = run.start;
-  (formulas_.frame().flat ? at_.group : at_.member) += place;
+Position Lineup::PlaceIn(const Run& run, int64_t place) const {
+  Position at = run.start;
+  (formulas_.frame().flat ? at.group : at.member) += place;
+  return at;
 }
 
 InputClass Lineup::ClassOfInputs() const {
   const Frame& frame = formulas_.frame();
   size_t oddest = 0;
-  for (size_t i = 0; frame.flat && i < frame.inputs.size(); ++i) {
+  for (size_t i = 0; frame.flat && i < sample().inputs.size(); ++i) {
     if (frame.inputs[i].groups.count == 0) continue;
     const TensorBase& tensor = *sample().inputs[i].tensor();
-    const Number x = NumberAt(tensor, frame.inputs[i](at_));
+    const Point z = PointAt(tensor, frame.inputs[i](at_));
+    const Number x = z.is_complex ? z.modulus() : z.real;
     const bool tiny = std::fabs(x) < internal::DtypeInfo::Of(tensor.dtype()).min_normal;
     const std::array<bool, kInputClasses> is = {
         true, x < 0, tiny && x > 0, x == 0, x == internal::kInfinity, std::isnan(x)};
@@ -74,7 +95,7 @@ InputClass Lineup::ClassOfInputs() const {
 
 Judgement Lineup::Judge(Side side, Element got, bool quickly) {
   // A glance does not know the sign of a zero.
-  return terms(side).Judge(got, *oracle_, at_, quickly && got.value() != 0);
+  return terms(side).Judge(got, *oracle_, at_, quickly && got.point() != Point());
 }
 
 // To doubt all that is shaky is affordable only with a second side to compare with.
@@ -118,7 +139,7 @@ std::optional<Mistake> Lineup::Disagreement(const Entrant& first, const Entrant&
       ErrorOf(judgement) <= Leeway(second).value_or(-1)) {
     return std::nullopt;
   }
-  return Mistake{got.value(), standard.value(), ErrorOf(judgement)};
+  return Mistake{got.point(), standard.point(), ErrorOf(judgement)};
 }
 
 bool Lineup::IsExcusable(const Entrant& entrant) const {
@@ -133,8 +154,7 @@ bool Lineup::Excuse(const Entrant& entrant) {
 
 void Lineup::Locate(Site& site, const Trial& trial) const {
   const Output& output = sample().outputs[formulas_.output()];
-  site.output = output.name;
-  site.index = Unravel(formulas_.frame().output(at_), output.sizes, sample());
+  Place(site, output, formulas_.frame().output(at_), output.sizes, sample());
   site.inputs = ExhibitInputs(formulas_, at_);
   for (const Entrant& entrant : entrants_) {
     if (std::ranges::count(entrant.trials(), &trial) == 0) continue;

@@ -25,15 +25,30 @@ const Trial* FindTwin(const Observation& a, const Observation& b) {
 
 bool IsPoison(Element element, const Trial& trial) {
   const auto* bytes = static_cast<const uint8_t*>(element.data());
-  const int64_t size = element.info().size;
-  return std::count(bytes, bytes + size, PoisonByte(trial.settings.poison)) == size;
+  const int64_t size = element.info().size / (element.info().is_complex() ? 2 : 1);
+  const auto is_poison = [&](const uint8_t* part) {
+    return std::count(part, part + size, PoisonByte(trial.settings.poison)) == size;
+  };
+  return is_poison(bytes) || (element.info().is_complex() && is_poison(bytes + size));
+}
+
+Element Decoy(Element got) {
+  const internal::DtypeInfo& format = got.info();
+  const auto far = [&](internal::Number x) {
+    return x - format.lowest > format.max - x ? format.lowest : format.max;
+  };
+  return Element::Of(got.dtype(), {far(got.point().real), far(got.point().imag)});
 }
 
 bool IsSameValue(Element a, Element b) {
-  return a == b || (std::isnan(a.value()) && std::isnan(b.value()));
+  const auto same = [](internal::Number x, internal::Number y) {
+    return std::isnan(x) ? std::isnan(y) : x == y && std::signbit(x) == std::signbit(y);
+  };
+  return a == b || (same(a.point().real, b.point().real) && same(a.point().imag, b.point().imag));
 }
 
 bool IsSameKind(Element a, Element b) {
+  if (a.info().is_complex()) return a.point().is_finite() == b.point().is_finite();
   const auto kind = [](internal::Number x) {
     return std::isfinite(x) && x != 0 ? FP_NORMAL : std::fpclassify(x);
   };

@@ -10,13 +10,6 @@ constexpr int kPlacesInARun = 3;
 // A NaN or an infinity counts only in a row that has nothing else, and is slow to trace.
 constexpr int64_t kLargestForSpecials = 1 << 10;
 
-// The value of its dtype that is furthest from `got`.
-Element Decoy(Element got) {
-  const internal::DtypeInfo& format = got.info();
-  const bool is_high = got.value() - format.lowest > format.max - got.value();
-  return Element::Of(got.dtype(), is_high ? format.lowest : format.max);
-}
-
 }  // namespace
 
 Prober::Prober(Lineup& lineup) : lineup_(lineup) {
@@ -36,7 +29,7 @@ void Prober::Probe(const Run& run) {
   for (int64_t place = 0; place < run.count; place += step) {
     lineup_.MoveTo(run, place);
     std::erase_if(waiting_, [&](const Entrant* entrant) {
-      const bool finite = std::isfinite(lineup_.Got(*entrant).value());
+      const bool finite = lineup_.Got(*entrant).point().is_finite();
       if (!finite && size > kLargestForSpecials) return false;
       const Obstacle obstacle = ObstacleTo(*entrant);
       lineup_.ledger().NoteProbe({lineup_.formulas().output(), size, finite, obstacle},

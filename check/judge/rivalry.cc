@@ -4,6 +4,7 @@
 #include <cmath>
 #include <iterator>
 
+#include "thaw/check/cases/variants.h"
 #include "thaw/check/run/random.h"
 
 namespace thaw::check {
@@ -22,51 +23,27 @@ Number Reach(int neighbour, const internal::DtypeInfo& format) {
   return IsClose(neighbour) ? least : std::max(least, std::exp2(-2.0L - 3 * (neighbour / 2 % 4)));
 }
 
-// Such a tensor may hold indices or counts.
-bool IsWhole(const TensorBase& tensor) {
-  return AllNumbers(tensor, [](Number x) { return x == std::rint(x); });
-}
-
-Sample Moved(Sample sample, int neighbour) {
-  const spec::Op& op = *sample.op;
-  // One factor for a whole tensor keeps the order or the symmetry that `cases` may have given it.
-  const bool structured = op.cases.contains(sample.dtype);
+Sample NeighbourOf(const Sample& sample, int neighbour) {
   Random random = Random(sample.seed).Fork(neighbour);
-  for (size_t i = 0; i < sample.inputs.size(); ++i) {
-    Input& input = sample.inputs[i];
-    if (input.tensor() == nullptr || input.blank) continue;
-    const internal::DtypeInfo& format = internal::DtypeInfo::Of(input.tensor()->dtype());
-    if (format.is_integral() || (structured && IsWhole(*input.tensor()))) continue;
-    const auto domain = structured ? op.domain.end() : op.domain.find(op.arguments[i].name);
-    const TensorBase tensor = input.tensor()->clone();
-    const Number reach = Reach(neighbour, format);
-    Number factor = 1;
-    for (int64_t k = 0; k < tensor.numel(); ++k) {
-      if (k == 0 || !structured) factor = 1 + reach * (2 * random.Unit() - 1);
-      const Number x = format.Round(NumberAt(tensor, k) * factor);
-      const bool within =
-          domain == op.domain.end() || (x >= domain->second.low && x <= domain->second.high);
-      if (std::isfinite(x) && within) SetNumber(tensor, k, x);
-    }
-    input.value = tensor;
-    input.repeated = 0;
-  }
-  return sample;
+  return Moved(sample, [&](const internal::DtypeInfo& format) {
+    return 1 + Reach(neighbour, format) * (2 * random.Unit() - 1);
+  });
 }
 
 // `near` is the lineup of a neighbour, with legacy as its one entrant if that could run.
 bool Excuses(Lineup& near, bool is_close, const Rivalry::Suspect& suspect) {
   near.MoveTo(suspect.at);
   const Entrant* legacy = near.entrants().empty() ? nullptr : near.entrants().data();
-  const auto within_noise = [&](Number moved) {
+  const auto within_noise = [&](Point moved) {
     return is_close && std::isfinite(suspect.error) &&
-           std::fabs(suspect.got.value() - suspect.truth) <=
+           (suspect.got.point() - suspect.truth).modulus() <=
                Rivalry::kSlack * static_cast<Number>(suspect.terms) *
-                   std::fabs(moved - suspect.truth);
+                   (moved - suspect.truth).modulus();
   };
-  if (suspect.standard) return legacy != nullptr && within_noise(near.Got(*legacy).value());
+  if (suspect.standard) return legacy != nullptr && within_noise(near.Got(*legacy).point());
   if (near.oracle() == nullptr) return false;
-  const Bounds glance = near.oracle()->Glance(suspect.at);
+  const Bounds glance =
+      suspect.truth.is_complex ? Bounds::Unknown() : near.oracle()->Glance(suspect.at);
   if (within_noise(glance.is_unknown() ? near.TrueValue() : glance.middle())) return true;
   if (legacy == nullptr || near.IsExcusable(*legacy)) return false;
   const Element got = near.Got(*legacy);
@@ -102,11 +79,11 @@ std::vector<Rivalry::Suspect> Rivalry::Convict(Lineup& lineup, const VisitNeighb
   std::ranges::stable_sort(suspects_, {}, [](const Suspect& suspect) { return suspect.at.group; });
   for (Suspect& suspect : suspects_) {
     suspect.truth =
-        suspect.standard ? suspect.standard->value() : lineup.oracle()->Approximate(suspect.at);
+        suspect.standard ? suspect.standard->point() : lineup.oracle()->ValueAt(suspect.at);
   }
   const size_t output = lineup.formulas().output();
   for (int i = 0; i < kNeighbours && !suspects_.empty(); ++i) {
-    const Sample moved = Moved(lineup.sample(), i);
+    const Sample moved = NeighbourOf(lineup.sample(), i);
     const Neighbour neighbour = visit(moved);
     Truth truth(moved, output, ClausesOf(lineup.ledger(), output), neighbour.reference);
     std::vector<Observation> observations;

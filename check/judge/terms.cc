@@ -1,9 +1,11 @@
 #include "thaw/check/judge/terms.h"
 
 #include <algorithm>
+#include <numbers>
 
 namespace thaw::check {
 
+using contract::Box;
 using contract::Criterion;
 using contract::Judgement;
 using contract::Standing;
@@ -27,13 +29,28 @@ std::vector<const spec::Expr*> ClausesOf(const Ledger& ledger, size_t output) {
   return clauses;
 }
 
-Terms::Terms(Side side, Formulas& formulas, const Ledger& ledger)
+Terms::Terms(const Contract& contract, Formulas& formulas, Oracle* oracle, const Ledger& ledger,
+             const Terms* other)
     : formulas_(formulas),
       ledger_(ledger),
-      contract_(ledger.row().contracts(side)[formulas.output()]) {
-  if (contract_.kind == Contract::Kind::kUlp)
+      contract_(contract),
+      complex_(ComplexTerms::Of(formulas, contract_)) {
+  if (contract_.kind == Contract::Kind::kUlp) {
     ulps_ = formulas.PerElement(contract_.ulp, "ulp bound");
+  }
   if (contract_.scale) scale_ = formulas.PerElement(*contract_.scale, "scale");
+  if (contract_.kind != Contract::Kind::kAuto) return;
+  const bool is_same = other != nullptr && other->is_auto() &&
+                       other->contract_.accumulate == contract.accumulate &&
+                       other->contract_.operands == contract.operands;
+  allowance_ = is_same ? other->allowance_ : Allowance::Make(formulas, oracle, contract);
+}
+
+Terms::Terms(Side side, Formulas& formulas, Oracle* oracle, const Ledger& ledger,
+             const Terms* other)
+    : Terms(ledger.row().contracts(side)[formulas.output()], formulas, oracle, ledger, other) {
+  doubts_gross_errors_ = is_auto() && side == Side::kNative && ledger.row().has(Side::kLegacy) &&
+                         allowance_->may_be_unstable();
   for (const int i : ledger.divergences(side)) {
     const spec::Divergence& divergence = ledger.op().divergences[i];
     exceptions_.push_back({i, divergence.when ? formulas.Condition(*divergence.when) : -1});
@@ -42,27 +59,45 @@ Terms::Terms(Side side, Formulas& formulas, const Ledger& ledger)
   }
 }
 
-Criterion Terms::RuleAt(Position at, int tier) {
+Number Terms::WithRounding(Number allowance, Number size) const {
+  const internal::DtypeInfo& format = formulas_.format();
+  const Number parts = format.is_complex() ? std::numbers::sqrt2_v<Number> : 1;
+  return allowance + parts * format.Ulp(std::fmin(size + allowance, format.max)) / 2;
+}
+
+Number Terms::AllowanceAt(Position at) {
+  if (!last_allowance_ || last_allowance_->first != at) last_allowance_ = {at, allowance_->At(at)};
+  return last_allowance_->second;
+}
+
+Criterion Terms::RuleAt(Position at, int tier, Number size, int sides) {
+  if (is_auto()) {
+    return {.kind = Criterion::Kind::kTolerance,
+            .atol = sides * WithRounding(AllowanceAt(at), size)};
+  }
   if (has_tolerance()) {
     return {.kind = Criterion::Kind::kTolerance, .rtol = contract_.rtol, .atol = contract_.atol};
   }
   if (ulps_ < 0) return {};
   const auto evaluate = [&](Program::Id id) {
-    return tier == kGlance ? formulas_.Glance(id, at) : formulas_.evaluator().At(id, at, tier);
+    return tier == kGlance ? formulas_.Glance(id, at) : formulas_.At(id, at, tier);
   };
   Criterion rule = {.kind = Criterion::Kind::kUlp, .ulps = evaluate(ulps_)};
   if (scale_ >= 0) rule.scale = evaluate(scale_);
   return rule;
 }
 
-Judgement Terms::Refine(Element got, const std::function<Bounds(int)>& truth, Position at,
-                        int first_tier) {
+Judgement Terms::Refine(Element got, const std::function<Box(int)>& truth, Position at,
+                        int first_tier, int sides) {
   // Errors are reported too, so a vague one is worth one more tier. A rival is judged by them.
   const Number vagueness = is_rival() ? Ledger::kResolution : 0x1p-4;
   Judgement judgement{};
-  for (int tier = first_tier; tier < formulas_.evaluator().tiers(); ++tier) {
-    const Bounds bounds = truth(tier);
-    judgement = contract::Judge(got.value(), bounds, RuleAt(at, tier), got.info());
+  for (int tier = first_tier; tier < formulas_.tiers(); ++tier) {
+    const Box box = truth(tier);
+    const Number size = is_auto() ? std::hypot(box.real.middle(), box.imag.middle()) : 0;
+    const Criterion rule = RuleAt(at, tier, size, sides);
+    judgement = complex_ ? complex_->Judge(got, box, rule, at)
+                         : contract::Judge(got.value(), box.real, rule, got.info());
     const Bounds& error = judgement.error;
     const bool vague = (tier <= 0 || is_rival()) &&
                        error.high > error.low + std::max(error.low, Number{1}) * vagueness;
@@ -73,22 +108,25 @@ Judgement Terms::Refine(Element got, const std::function<Bounds(int)>& truth, Po
 
 Judgement Terms::Judge(Element got, Oracle& oracle, Position at, bool quickly) {
   const auto truth = [&](int tier) {
-    return tier == kGlance ? oracle.Glance(at) : oracle.At(at, tier);
+    const auto of = [&](Oracle& part) {
+      return tier == kGlance ? part.Glance(at) : part.At(at, tier);
+    };
+    return Box{of(oracle), oracle.imaginary() == nullptr ? Bounds() : of(*oracle.imaginary())};
   };
-  return Refine(got, std::cref(truth), at, quickly ? kGlance : 0);
+  return Refine(got, std::cref(truth), at, quickly ? kGlance : 0, /*sides=*/1);
 }
 
 Judgement Terms::Judge(Element got, Element standard, Position at) {
-  const auto truth = [&](int) { return Bounds::Exactly(standard.value()); };
-  return Refine(got, truth, at, 0);
+  const auto truth = [&](int) { return Box::Exactly(standard.point()); };
+  return Refine(got, truth, at, 0, /*sides=*/2);
 }
 
 // A condition on elements that are reduced applies if it holds for any of them.
 bool Terms::Applies(const Exception& exception, Position at) {
   if (exception.when < 0) return true;
-  Evaluator& evaluator = formulas_.evaluator();
-  return formulas_.IsReduced(exception.when) ? evaluator.HoldsInGroup(exception.when, at.group)
-                                             : evaluator.Holds(exception.when, at);
+  return formulas_.IsReduced(exception.when)
+             ? formulas_.evaluator().HoldsInGroup(exception.when, at.group)
+             : formulas_.Holds(exception.when, at);
 }
 
 std::vector<int> Terms::Excuses(Element got, Position at) {
@@ -117,9 +155,9 @@ bool Terms::IsKnownWaiver(Position at) {
   return waived;
 }
 
-std::optional<Number> Terms::DeclaredValue(Position at) {
+std::optional<Point> Terms::DeclaredValue(Position at) {
   for (Exception& exception : exceptions_) {
-    if (exception.reference && Applies(exception, at)) return exception.reference->Approximate(at);
+    if (exception.reference && Applies(exception, at)) return exception.reference->ValueAt(at);
   }
   return std::nullopt;
 }

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "thaw/check/cases/bind.h"
+#include "thaw/check/cases/decided.h"
 #include "thaw/check/cases/workload.h"
 #include "thaw/check/judge/examiner.h"
 #include "thaw/check/judge/judge.h"
@@ -56,10 +57,11 @@ Outcome JoinCalls(const std::vector<std::vector<TensorBase>>& calls) {
 }
 
 bool Fits(const Sample& sample, const std::vector<TensorBase>& outputs) {
-  return std::ranges::equal(
-      outputs, sample.outputs, [](const TensorBase& tensor, const Output& output) {
-        return tensor.dtype() == output.dtype && tensor.sizes() == output.sizes;
-      });
+  return std::ranges::equal(outputs, WithDecided(sample, DecidedBy(sample, outputs)).outputs,
+                            [](const TensorBase& tensor, const Output& output) {
+                              return tensor.dtype() == output.dtype &&
+                                     tensor.sizes() == output.sizes;
+                            });
 }
 
 bool HasFinite(const TensorBase& tensor) {
@@ -74,7 +76,7 @@ bool IsUnchanged(const Sample& sample, internal::Form form,
   bool overwrites = false;
   for (size_t i = 0; i < outputs.size(); ++i) {
     const int argument = in_place && i == 0 ? 0 : sample.outputs[i].argument;
-    if (argument < 0 || outputs[i].numel() == 0) continue;
+    if (argument < 0 || outputs[i].numel() == 0 || sample.outputs[i].ignored) continue;
     const TensorBase* input = sample.inputs[argument].tensor();
     const int64_t bytes = outputs[i].numel() * outputs[i].element_size();
     if (input == nullptr || input->numel() * input->element_size() != bytes ||
@@ -120,7 +122,7 @@ Verification Verify(const spec::Op& op, const spec::Row& row, const Workload& wo
   ledger.CountCases({trial});
   Examiner(crew, ledger).Judge(sample, observations, !witness.outputs.legacy.empty());
 
-  Verification verification;
+  Verification verification = {.is_in_part = ledger.HasJudgedInPart()};
   for (const Lead& lead : ledger.Leads()) {
     // Which side's worst error is the larger takes a whole check to say.
     if (lead.needs_row) continue;
@@ -132,7 +134,7 @@ Verification Verify(const spec::Op& op, const spec::Row& row, const Workload& wo
   }
   const Outcome& tested = observations.back().outcome;
   if (verification.failure || tested.fault) return verification;
-  const bool has_standard = observations.size() > 1 || op.has_reference();
+  const bool has_standard = observations.size() > 1 || op.has_reference() || !op.ensures.empty();
   verification.none_finite = has_standard && std::ranges::none_of(tested.outputs, HasFinite);
   verification.unchanged =
       has_standard && !workload.draws && IsUnchanged(sample, workload.form, tested.outputs);

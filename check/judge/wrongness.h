@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <string>
 
+#include "thaw/core/point.h"
 #include "thaw/dispatch/compare/contract.h"
 
 namespace thaw::check {
@@ -33,8 +34,8 @@ struct Mistake {
   // "is 3.5 ULP off", or "gives NaN for a number".
   std::string Describe(const contract::Criterion& rule) const;
 
-  internal::Number got;
-  internal::Number truth;
+  internal::Point got;
+  internal::Point truth;
   double error;  // In ULP.
 };
 
@@ -42,7 +43,7 @@ struct Mistake {
 double ErrorOf(const contract::Judgement& judgement);
 
 // "the contract allows 4".
-std::string DescribeRule(const contract::Criterion& rule);
+std::string DescribeRule(const contract::Criterion& rule, bool is_derived = false);
 
 }  // namespace thaw::check
 

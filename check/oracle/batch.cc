@@ -11,7 +11,7 @@ using Id = Program::Id;
 using enum Primitive;
 
 bool IsMonotone(Primitive operation) {
-  constexpr Primitive kOthers[] = {kSin, kCos, kTan, kCosh, kTgamma, kLgamma};
+  constexpr Primitive kOthers[] = {kSin, kCos, kTan, kCosh, kTgamma, kLgamma, kSinPi, kCosPi};
   return operation < kPow && std::ranges::count(kOthers, operation) == 0;
 }
 
@@ -30,9 +30,11 @@ class BallFunction {
         needs_positive_(operation == kSqrt || (operation >= kLog && operation <= kLog10)) {}
 
   B operator()(B a, B b) const {
+    if (function_ == nullptr) return Special(a, b);
     if (a.exact() && b.exact()) return At(a.mid, b.mid);
     if (!a.finite()) return B::Unknown();
     if (operation_ == kSin || operation_ == kCos) return At(a.mid, 0) + B{0, a.radius};
+    if (operation_ == kSinPi || operation_ == kCosPi) return At(a.mid, 0) + B{0, 4 * a.radius};
     const bool monotone = monotone_ || (operation_ == kPow && b.exact() && a.has_sign());
     if (!monotone) return B::Unknown();
     const B first = At(a.low(), b.mid);
@@ -46,6 +48,13 @@ class BallFunction {
   }
 
  private:
+  B Special(B a, B b) const {
+    const Bounds x = a.bounds();
+    const Bounds y = b.bounds();
+    return B::Of(ToBounds(Arithmetic<Number>::Apply(operation_, {x.low, x.high}, {y.low, y.high},
+                                                    internal::DtypeInfo::Of(Dtype::kFloat64))));
+  }
+
   B At(T a, T b) const {
     if (needs_positive_ && a < 0) return {B::Limits::quiet_NaN(), 0};  // The library is slow here.
     if (operation_ == kTgamma || operation_ == kLgamma) return B::Unknown();
@@ -104,29 +113,37 @@ Ball<T> Convert(Primitive operation, Ball<T> x, const internal::DtypeInfo& forma
   }
   if (operation != kWrap) return {static_cast<T>(rounded), 0};
   const Number period = format.max - format.lowest + 1;
-  const Number wrapped = rounded < format.lowest ? rounded + period
-                         : rounded > format.max  ? rounded - period
-                                                 : rounded;
-  const bool within = wrapped >= format.lowest && wrapped <= format.max;
-  return within ? B{static_cast<T>(wrapped), 0} : B::Unknown();
+  const Number rest = std::fabs(rounded) < period ? rounded : std::fmod(rounded, period);
+  const Number wrapped = rest < format.lowest ? rest + period
+                         : rest > format.max  ? rest - period
+                                              : rest;
+  return std::fabs(wrapped) <= Ball<T>::kLastWhole ? B{static_cast<T>(wrapped), 0} : B::Unknown();
 }
 
 template <typename T>
 Ball<T> Bitwise(Primitive operation, Ball<T> a, Ball<T> b) {
+  const auto bits = [&](auto x, auto y) {
+    return operation == kAnd ? x & y : operation == kOr ? x | y : x ^ y;
+  };
   const auto small = [](Ball<T> x) {
     return x.exact() && std::fabs(x.mid) < T{0x1p52} &&
            x.mid == static_cast<T>(static_cast<int64_t>(x.mid));
   };
-  if (!small(a) || !small(b)) return Ball<T>::Unknown();
-  const auto x = static_cast<int64_t>(a.mid);
-  const auto y = static_cast<int64_t>(b.mid);
-  return {static_cast<T>(operation == kAnd ? x & y : operation == kOr ? x | y : x ^ y), 0};
+  if (!small(a) || !small(b)) {
+    const auto is_word = [](Ball<T> x) {
+      return x.exact() && std::fabs(x.mid) < Ball<T>::kLastWhole && x.mid == std::rint(x.mid);
+    };
+    if (!is_word(a) || !is_word(b)) return Ball<T>::Unknown();
+    return {static_cast<T>(bits(static_cast<__int128>(a.mid), static_cast<__int128>(b.mid))), 0};
+  }
+  return {static_cast<T>(bits(static_cast<int64_t>(a.mid), static_cast<int64_t>(b.mid))), 0};
 }
 
-// An operation up to kWrap. A unary one is given `a` twice.
-template <typename T, typename Column>
-void Apply(Primitive operation, Column a, Column b, const internal::DtypeInfo& format,
-           int64_t count, Ball<T>* to) {
+}  // namespace
+
+template <typename T>
+void Batch<T>::Map(Primitive operation, Column a, Column b, const internal::DtypeInfo& format,
+                   int64_t count, Ball<T>* to) {
   using B = Ball<T>;
   const auto each = [&](auto f) {
     for (int64_t i = 0; i < count; ++i) to[i] = f(a[i], b[i]);
@@ -166,12 +183,16 @@ void Apply(Primitive operation, Column a, Column b, const internal::DtypeInfo& f
     case kRoundToDtype:
     case kWrap:
       return each([&](B x, B) { return Convert(operation, x, format); });
+    case kNoise:
+      return each(
+          [](B x, B) { return x.finite() ? B{0, std::max(x.high(), -x.low())} : B::Unknown(); });
+    case kReach:
+      return each(
+          [](B x, B) { return x.finite() ? B{std::max(x.high(), -x.low()), 0} : B::Unknown(); });
     default:
       return each(BallFunction<T>(operation));
   }
 }
-
-}  // namespace
 
 template <typename T>
 Batch<T>::Batch(Evaluator& evaluator)
@@ -209,7 +230,7 @@ void Batch<T>::Load(const TensorBase& tensor, const Frame::Map& map, const Run& 
                     Ball<T>* to) const {
   const Frame::Offsets& along = frame_.flat ? map.groups : map.members;
   const int64_t first = frame_.flat ? run.start.group : run.start.member;
-  internal::VisitDtype(tensor.dtype(), [&]<typename E>(std::type_identity<E>) {
+  internal::VisitRealDtype(tensor.dtype(), [&]<typename E>(std::type_identity<E>) {
     using Stored = std::conditional_t<std::is_same_v<E, bool>, uint8_t, E>;
     const Stored* data = static_cast<const Stored*>(tensor.data_ptr()) +
                          (frame_.flat ? 0 : map.groups[run.start.group]);
@@ -254,8 +275,8 @@ void Batch<T>::Compute(const Program::Instruction& node, const Run& run, Ball<T>
       *to = Extreme(a, run.start.group, node.operation == kReduceMax);
       return;
     default:
-      return Apply(node.operation, At(a, run), At(b < 0 ? a : b, run), program_.format(), run.count,
-                   to);
+      return Map(node.operation, At(a, run), At(b < 0 ? a : b, run), program_.format(), run.count,
+                 to);
   }
 }
 

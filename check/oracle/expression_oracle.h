@@ -1,6 +1,7 @@
 #ifndef THAW_CHECK_ORACLE_EXPRESSION_ORACLE_H_
 #define THAW_CHECK_ORACLE_EXPRESSION_ORACLE_H_
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -40,21 +41,26 @@ class Breakdown {
 class ExpressionOracle final : public Oracle {
  public:
   // `formula` is one of `formulas`. A mistake in it calls it `what`.
-  ExpressionOracle(Formulas& formulas, const spec::Expr& formula, const char* what)
-      : formulas_(formulas), formula_(formula), id_(formulas.PerElement(formula, what)) {}
+  ExpressionOracle(Formulas& formulas, const spec::Expr& formula, const char* what);
+  // For the one part of `formula` that `id` is.
+  ExpressionOracle(Formulas& formulas, const spec::Expr& formula, Program::Id id)
+      : formulas_(formulas), formula_(formula), id_(id) {}
 
-  Bounds At(Position at, int tier) override { return formulas_.evaluator().At(id_, at, tier); }
+  Bounds At(Position at, int tier) override { return formulas_.At(id_, at, tier); }
   Bounds Glance(Position at) override { return formulas_.Glance(id_, at); }
   void Over(const Run& run, Ball<double>* to) override { formulas_.Over(id_, run, to); }
   void Over(const Run& run, Ball<long double>* to) override { formulas_.Over(id_, run, to); }
   Number Approximate(Position at) override;
   Reliability ReliabilityAt(Position at) override;
+  Oracle* imaginary() override { return imaginary_.get(); }
 
  private:
   Formulas& formulas_;
   const spec::Expr& formula_;
   Program::Id id_;
   std::optional<Breakdown> breakdown_;  // Made when it is first needed.
+  std::optional<bool> may_break_down_;  // Likewise, for index notation.
+  std::unique_ptr<ExpressionOracle> imaginary_;
 };
 
 }  // namespace thaw::check

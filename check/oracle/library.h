@@ -4,9 +4,12 @@
 #define THAW_CHECK_ORACLE_LIBRARY_H_
 
 #include <cmath>
+#include <cstdint>
+#include <limits>
 #include <type_traits>
 
 #include "thaw/check/oracle/primitive.h"
+#include "thaw/dispatch/special.h"
 
 namespace thaw::check {
 
@@ -17,7 +20,7 @@ inline constexpr int kLibraryError = 8;
 template <typename T>
 using LibraryFunction = T (*)(T, T);
 
-// A unary one ignores its second argument.
+// A unary one ignores its second argument. Null for a special function.
 template <typename T>
 LibraryFunction<T> FindFunction(Primitive operation) {
   constexpr bool kWide = std::is_same_v<T, long double>;
@@ -32,8 +35,12 @@ LibraryFunction<T> FindFunction(Primitive operation) {
     return [](T a, T b) -> T { return kWide ? name##l(a, b) : name(a, b); };
     THAW_FOR_EACH_BINARY_PRIMITIVE(THAW_X)
 #undef THAW_X
+    case Primitive::kSinPi:
+      return [](T a, T) { return internal::SinPi(a); };
+    case Primitive::kCosPi:
+      return [](T a, T) { return internal::CosPi(a); };
     default:
-      __builtin_unreachable();
+      return nullptr;
   }
 }
 
@@ -65,6 +72,9 @@ bool IsExact(Primitive operation, T a, T b, T result) {
     case kAcosh:
     case kAtanh:
       return IsSingular(result);
+    case kSinPi:
+    case kCosPi:
+      return 2 * a == std::rint(2 * a);
     case kExp2:
       return IsSingular(a) || (std::isnormal(result) && a == std::rint(a));
     case kPow:
@@ -83,6 +93,16 @@ template <typename T>
 T SumError(T a, T b, T sum) {
   const T b_part = sum - a;
   return (a - (sum - b_part)) + (b - b_part);
+}
+
+// a * b - product, exactly (Dekker), unless something overflows or underflows.
+template <typename T>
+T ProductError(T a, T b, T product) {
+  constexpr T kSplitter = (uint64_t{1} << (std::numeric_limits<T>::digits + 1) / 2) + 1;
+  const auto upper_half = [](T x) { return x * kSplitter - (x * kSplitter - x); };
+  const T a1 = upper_half(a);
+  const T b1 = upper_half(b);
+  return ((a1 * b1 - product) + a1 * (b - b1) + (a - a1) * b1) + (a - a1) * (b - b1);
 }
 
 }  // namespace thaw::check

@@ -24,7 +24,7 @@ class Oracle {
  public:
   virtual ~Oracle() = default;
 
-  // The bounds close in as `tier` rises, from 0 to Evaluator::tiers().
+  // The bounds close in as `tier` rises, from 0 to Formulas::tiers().
   virtual Bounds At(Position at, int tier) = 0;
 
   // Bounds that cost far less than those of tier 0; unknown if there are none.
@@ -38,6 +38,21 @@ class Oracle {
   virtual Number Approximate(Position at) = 0;
 
   virtual Reliability ReliabilityAt(Position /*at*/) { return Reliability::kSound; }
+
+  // Only of a reference that is a call: the whole output if each real input is moved by up to that
+  // share of itself. In turn 0 all move up by that much, and in the others at random. It is
+  // undefined if the call then fails.
+  virtual TensorBase WithInputsMoved(double /*share*/, int /*turn*/) { return {}; }
+
+  // Of a complex output, the functions above give the real part, and this has the other. It is null
+  // for a real one.
+  virtual Oracle* imaginary() { return nullptr; }
+
+  // Approximate, of both parts.
+  internal::Point ValueAt(Position at) {
+    return imaginary() == nullptr ? Approximate(at)
+                                  : internal::Point(Approximate(at), imaginary()->Approximate(at));
+  }
 };
 
 // What an op's reference says of one sample.
@@ -46,13 +61,18 @@ struct Consultation {
   std::function<std::unique_ptr<Oracle>(Formulas&)> oracle = nullptr;
   double seconds = 0;       // That the user's code took.
   std::string remark = {};  // Why a reference gave nothing.
+  // Of a reference that is a call and draws at random: an output of that many calls, end to end,
+  // rounded to its dtype.
+  std::function<TensorBase(size_t output, int calls)> draw = nullptr;
+  // What a reference that is a call gave, which shows the sizes that it has decided.
+  std::vector<TensorBase> outputs = {};
 };
 
 // All that is known of one output of one sample before any side has been looked at.
 struct Truth {
   Truth(const Sample& sample, size_t output, const std::vector<const spec::Expr*>& clauses,
-        const Consultation& reference)
-      : formulas(sample, output, clauses),
+        const Consultation& reference, SharedFormulas* shared = nullptr)
+      : formulas(sample, output, clauses, shared),
         oracle(reference.oracle ? reference.oracle(formulas) : nullptr) {}
 
   Formulas formulas;
@@ -74,6 +94,9 @@ Consultation Consult(const Sample& sample, const Invoke& invoke);
 
 // Whether the reference has a value for each element of any valid sample, however large.
 bool AnswersEveryCase(const spec::Op& op);
+
+// Whether a reference, a contract or a divergence is in index notation.
+bool HasIndices(const spec::Op& op);
 
 // What the output is drawn from; null if the reference does not say.
 const spec::Expr* DistributionOf(const spec::Op& op, size_t output);

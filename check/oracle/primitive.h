@@ -52,8 +52,11 @@ namespace thaw::check {
 enum class Primitive : uint8_t {
 #define THAW_X(enumerator, name, mpfr) enumerator,
   THAW_FOR_EACH_UNARY_PRIMITIVE(THAW_X)
+  kSinPi, kCosPi,
+  kI0, kI1, kDigamma, kErfInv,  // These, kJn and kYn are in special.h.
   THAW_FOR_EACH_BINARY_PRIMITIVE(THAW_X)
 #undef THAW_X
+  kJn, kYn,
   kAdd, kMultiply, kDivide,
 
   // These never round. A truth value is 0 or 1, and kMin and kMax pass a NaN on.
@@ -64,8 +67,16 @@ enum class Primitive : uint8_t {
 
   kRoundToDtype, kWrap,
 
+  // For bounds on errors: any number from -|a| to |a|, and exactly the most that |a| may be.
+  kNoise, kReach,
+
   // These are the evaluator's own.
-  kConstant, kLiteral, kElement, kWeight, kSelect, kReduceSum, kReduceMin, kReduceMax,
+  kConstant, kLiteral, kElement, kWeight, kSelect,
+
+  // Those of index notation, which only an IndexedProgram has.
+  kAffine, kLoad, kCell, kRange,
+
+  kReduceSum, kReduceMin, kReduceMax,
 };
 // clang-format on
 

@@ -29,13 +29,16 @@ Program::Id Program::Emit(Instruction node) {
                          id);
     if (!is_new) return entry->second;
   }
-  node.whole = IsWhole(node);
+  node.whole |= IsWhole(node);
   nodes_.push_back(std::move(node));
   return id;
 }
 
 Program::Id Program::Emit(Primitive operation, Id a, Id b, Id c) {
-  return Emit({.operation = operation, .operands = {a, b, c}});
+  const bool converts = operation >= kWrappedProduct && operation <= kWrap;
+  return Emit({.operation = operation,
+               .operands = {a, b, c},
+               .input = converts ? static_cast<int>(format_->dtype) : -1});
 }
 
 Program::Id Program::Constant(Number value) {
@@ -47,6 +50,7 @@ Program::Id Program::IsFalse(Id x) { return Emit(kEqual, x, Constant(0)); }
 Program::Id Program::Add(const Expr& expr) {
   if (expr.Is(spec::OperationClass::kLeaf)) return Leaf(expr);
   if (expr.Is(spec::OperationClass::kMember)) return Member(expr);
+  if (expr.operation == Written::kSubscript) return Entry(expr);
   std::array<Id, 3> x = {-1, -1, -1};
   for (size_t i = 0; i < expr.operands.size(); ++i) x[i] = Add(expr.operands[i]);
   return Apply(expr.operation, x[0], x[1], x[2]);
@@ -74,11 +78,19 @@ Program::Id Program::Leaf(const Expr& leaf) {
       return defined_.contains(leaf.index) ? defined_[leaf.index] : AddElement(leaf.index);
     case Written::kPart:
       if (!parts_.contains(leaf.index))
-        parts_[leaf.index] = Add(sample_->op->where[leaf.index].second);
+        parts_[leaf.index] = Add(sample_->op->where[leaf.index].expr);
       return parts_[leaf.index];
     default:
       return Constant(internal::AsNumber(ScalarNamed(*sample_, leaf)));
   }
+}
+
+// Of a list. One that it lacks may stand behind a test of its length.
+Program::Id Program::Entry(const Expr& subscript) {
+  const Value& list = sample_->inputs[subscript.operands[0].index].value;
+  const Number place = EvaluateOnce(*this, Add(subscript.operands[1]));
+  const bool exists = place >= 0 && place < internal::LengthOf(list) && place == std::rint(place);
+  return Constant(exists ? internal::EntryOf(list, static_cast<int64_t>(place)) : kNaN);
 }
 
 Program::Id Program::Member(const Expr& member) {
@@ -88,8 +100,10 @@ Program::Id Program::Member(const Expr& member) {
   if (member.operation == Written::kHasValue) return Constant(present ? 1 : 0);
   if (member.operation == Written::kValueOr)
     return present ? Constant(internal::AsNumber(value)) : Add(member.operands[1]);
-  if (member.operation == Written::kLength)
-    return Constant(present ? std::get<Dims>(value).size() : 0);
+  if (member.operation == Written::kLength) {
+    const std::optional<cases::Members>& members = sample_->inputs[object.index].members;
+    return Constant(members ? std::ssize(*members) : internal::LengthOf(value));
+  }
 
   const auto output = std::ranges::find(sample_->outputs, object.index, &Output::argument);
   if (!present && output == sample_->outputs.end()) return Constant(0);
@@ -123,14 +137,15 @@ bool Program::IsWhole(const Instruction& node) const {
 // A sum, product or power of integers may be wrapped at every step, and then no step is long.
 Program::Id Program::Wrap(Id x) {
   if (format_->is_floating()) return x;
-  if (const auto known = wrapped_.find(x); known != wrapped_.end()) return known->second;
+  const std::pair key = {x, format_->dtype};
+  if (const auto known = wrapped_.find(key); known != wrapped_.end()) return known->second;
   const Instruction node = nodes_[x];
   const auto [a, b, c] = node.operands;
   Id id = -1;
   if (node.operation == kPow && nodes_[a].whole && nodes_[b].whole) {
     id =
         Emit(kSelect, Emit(kLess, b, Constant(0)), Emit(kWrap, x), Emit(kWrappedPower, Wrap(a), b));
-  } else if (!node.whole || node.operation == kConstant) {
+  } else if (!IsWhole(node) || node.operation == kConstant) {
     id = Emit(kWrap, x);
   } else if (node.operation == kElement) {
     const Dtype dtype = sample_->inputs[node.input].tensor()->dtype();
@@ -140,7 +155,7 @@ Program::Id Program::Wrap(Id x) {
   } else {
     id = Emit(kWrap, Emit(node.operation, Wrap(a), b < 0 ? b : Wrap(b)));
   }
-  return wrapped_[x] = id;
+  return wrapped_[key] = id;
 }
 
 // This shares no arithmetic with dispatch/meaning.h, so that a test can hold each to the other.
@@ -159,7 +174,8 @@ Program::Id Program::Apply(Written operation, Id a, Id b, Id c) {
     THAW_FOR_EACH_BINARY_PRIMITIVE(THAW_X)
     THAW_X(kAdd) THAW_X(kMultiply) THAW_X(kDivide) THAW_X(kNegate) THAW_X(kAbs) THAW_X(kIsNan)
     THAW_X(kSignbit) THAW_X(kLess) THAW_X(kLessOrEqual) THAW_X(kEqual) THAW_X(kMin) THAW_X(kMax)
-    THAW_X(kRoundToDtype) THAW_X(kSelect)
+    THAW_X(kRoundToDtype) THAW_X(kSelect) THAW_X(kSinPi) THAW_X(kCosPi) THAW_X(kI0) THAW_X(kI1)
+    THAW_X(kDigamma) THAW_X(kErfInv) THAW_X(kJn) THAW_X(kYn)
 #undef THAW_X
 #define THAW_X(operation_class, name, ...) \
     case Written::k##name: return Constant(internal::OnNumbers::name(*format_));
@@ -170,6 +186,10 @@ Program::Id Program::Apply(Written operation, Id a, Id b, Id c) {
     case Written::kInfinity: return Constant(kInfinity);
     case Written::kNan: return Constant(kNaN);
     case Written::kPi: return Literal("pi");
+    case Written::kJ0: return Emit(kJn, Constant(0), a);
+    case Written::kJ1: return Emit(kJn, Constant(1), a);
+    case Written::kY0: return Emit(kYn, Constant(0), a);
+    case Written::kY1: return Emit(kYn, Constant(1), a);
     case Written::kPlus: return a;
     case Written::kComplement: return Apply(Written::kSubtract, Constant(-1), a);
     case Written::kSubtract: return Emit(kAdd, a, Emit(kNegate, b));

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "thaw/check/oracle/stretch.h"
+#include "thaw/core/parts.h"
 #include "thaw/dispatch/cases/call.h"
 #include "thaw/spec/model.h"
 
@@ -29,6 +30,9 @@ struct Sample : Call {
     return stretched && size == Stretch::kKept ? Stretch::kSeen : size;
   }
 
+  // The value of the argument that `axis` names, as it was given. With none, the last dimension.
+  int64_t axis() const { return op->axis ? std::get<int64_t>(inputs[*op->axis].value) : -1; }
+
   // The symbols' sizes, in the order of Op::symbols.
   std::vector<int64_t> SymbolSizes() const {
     std::vector<int64_t> sizes;
@@ -38,12 +42,14 @@ struct Sample : Call {
 
   const spec::Op* op = nullptr;
   std::map<std::string, int64_t> symbols;
-  int64_t index = 0;   // In the row's plan.
-  int64_t draws = 0;   // How many a random op should give, in as many calls as that takes.
-  bool brief = false;  // It is there for its values alone, so plain calls are enough.
+  int64_t index = 0;      // In the row's plan.
+  int64_t draws = 0;      // How many a random op should give, in as many calls as that takes.
+  bool brief = false;     // It is there for its values alone, so plain calls are enough.
+  bool declared = false;  // Its shapes are an entry of `sizes`.
 };
 
-// These four take a contiguous tensor on the CPU, and only values of its dtype.
+// These take a contiguous tensor on the CPU, and only values of its dtype. Of a complex one, the
+// first two take only its PartsOf, and FillWith and AllNumbers speak of both parts.
 inline internal::Number NumberAt(const TensorBase& tensor, int64_t i) {
   return internal::Load(tensor.data_ptr(), tensor.dtype(), i);
 }
@@ -52,16 +58,21 @@ inline void SetNumber(const TensorBase& tensor, int64_t i, internal::Number valu
   internal::Store(tensor.data_ptr(), tensor.dtype(), i, value);
 }
 
+inline internal::Point PointAt(const TensorBase& tensor, int64_t i) {
+  return internal::LoadPoint(tensor.data_ptr(), tensor.dtype(), i);
+}
+
 inline void FillWith(const TensorBase& tensor, internal::Number value) {
   const TensorBase one = TensorBase::empty({}, tensor.dtype());
-  SetNumber(one, 0, value);
+  internal::StorePoint(one.data_ptr(), one.dtype(), 0, {value, value});
   tensor.copy_(one);
 }
 
 template <typename F>
 bool AllNumbers(const TensorBase& tensor, const F& holds) {
-  for (int64_t i = 0; i < tensor.numel(); ++i) {
-    if (!holds(NumberAt(tensor, i))) return false;
+  const TensorBase parts = internal::PartsOf(tensor);
+  for (int64_t i = 0; i < parts.numel(); ++i) {
+    if (!holds(NumberAt(parts, i))) return false;
   }
   return true;
 }

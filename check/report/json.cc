@@ -48,6 +48,7 @@ static void Transfer(JsonField json, Site& site) {
   json.Optional("settings", site.settings);
   json.Optional("output", site.output, has_element);
   json.Optional("index", site.index, has_element);
+  json.Optional("element", site.element, !site.element.empty());
   json.Optional("inputs", site.inputs, has_element || !site.inputs.empty());
   json.Optional("values", site.results, has_element);
 }
@@ -118,6 +119,8 @@ static void Transfer(JsonField json, RowReport& row) {
   json.IfAny("saved_cases", row.saved_cases);
   json.IfAny("note", row.note);
   json.IfAny("remarks", row.remarks);
+  json.IfAny("unsampled", row.unsampled);
+  json.IfAny("excused", row.excused);
   json.IfAny("swept", row.swept);
   json.Required("waivers", row.waivers);
   json.Required("findings", row.findings);

@@ -39,12 +39,16 @@ enum class Symptom : uint8_t {
   kSeeding,
   kStaleDivergence,
   kStaleRecord,
+  kEnsures,
+  kInvariant,
+  kWeakContract,
 };
 
 inline constexpr std::string_view kSymptomNames[] = {
-    "value",        "disagreement", "unwritten",     "unstable",         "error",       "crash",
-    "hang",         "shape",        "input_changed", "out_of_bounds",    "environment", "support",
-    "distribution", "dependence",   "seeding",       "stale_divergence", "stale_record"};
+    "value",        "disagreement", "unwritten",     "unstable",         "error",        "crash",
+    "hang",         "shape",        "input_changed", "out_of_bounds",    "environment",  "support",
+    "distribution", "dependence",   "seeding",       "stale_divergence", "stale_record", "ensures",
+    "invariant",    "weak_contract"};
 
 constexpr std::string_view to_string(Symptom symptom) {
   return kSymptomNames[static_cast<int>(symptom)];
@@ -93,9 +97,9 @@ struct Numeral {
 
 struct Quantity {
   // A saved report names no dtypes, so it gives back numerals.
-  using Content = std::variant<internal::Element, internal::Number, Numeral>;
+  using Content = std::variant<internal::Element, internal::Point, Numeral>;
 
-  internal::Number number() const;
+  internal::Point point() const;
 
   std::string name;  // "self[3]", "legacy", "true".
   Content content;
@@ -106,7 +110,8 @@ struct Site {
   std::string call = {};      // "log2_out(out=float32[5] stepped, self=float32[5])"
   std::string settings = {};  // "out form, avx2, 3 threads"
   std::string output = {};
-  std::optional<Dims> index = std::nullopt;
+  std::optional<Dims> index = std::nullopt;  // In a list, it counts through all the members.
+  std::string element = {};                  // There, it is then "xs[2][0]".
   std::vector<Quantity> inputs = {};
   std::vector<Quantity> results = {};
 };
@@ -189,6 +194,8 @@ struct RowReport {
   int64_t cases = 0;
   std::array<int64_t, kForms> cases_by_form = {};
   int64_t undecided = 0;  // Elements that no precision could judge.
+  int64_t unsampled = 0;  // Elements of large results that were left out of the judged subset.
+  int64_t excused = 0;    // By `auto`, for overflow or underflow on the way.
   int64_t swept = 0;      // Inputs of an exhaustive sweep.
   double seconds = 0;
 

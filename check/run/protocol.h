@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <cstring>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -54,13 +55,22 @@ struct HookReply {
   THAW_FIELDS(arguments, results, error, seconds, raised)
 };
 
-// Asks why a side cannot run here. The answer is a string, empty if it can.
+// A call under `ensures`. See Hooks::ensures for its inputs and symbols.
+struct ConditionRequest {
+  std::string op;
+  int condition = 0;
+  Call call = {};
+  std::vector<int64_t> symbols = {};
+  THAW_FIELDS(op, condition, call, symbols)
+};
+
+// Asks why some sides of a row cannot run here. The answer is a string, empty if they can.
 struct Inquiry {
   std::string op;
-  std::string side;
+  std::vector<std::string> sides;
   Backend backend{};
   Dtype dtype{};
-  THAW_FIELDS(op, side, backend, dtype)
+  THAW_FIELDS(op, sides, backend, dtype)
 };
 
 struct Fault {
@@ -72,6 +82,12 @@ struct Fault {
   friend bool operator==(const Fault&, const Fault&) = default;
 };
 
+struct ConditionReply {
+  bool holds = false;
+  std::optional<Fault> failure = std::nullopt;  // If the call gave no answer.
+  THAW_FIELDS(holds, failure)
+};
+
 // How the message of a Symptom::kError starts, if it has the words of the error.
 inline constexpr std::string_view kRefuses = "refuses valid arguments: ";
 
@@ -80,7 +96,10 @@ struct Outcome {
   std::optional<Fault> fault = std::nullopt;
   // Contiguous, on the CPU; none after a fault. Those of several calls are joined end to end.
   std::vector<TensorBase> outputs = {};
-  THAW_FIELDS(fault, outputs)
+  // After a run-up: the calls that it made, and what they left in each argument of Call::carried.
+  int run_up = 0;
+  std::vector<TensorBase> state = {};
+  THAW_FIELDS(fault, outputs, run_up, state)
 
   // Bit for bit.
   friend bool operator==(const Outcome& a, const Outcome& b) {
@@ -98,6 +117,18 @@ struct Reply {
   double seconds = 0;              // Of processor time, for one call.
   THAW_FIELDS(distinct, outcome, seconds)
 };
+
+// The length of piece `index` under Passing::pieces, when `left` is still to come; nothing after
+// the last. The list starts again for as long as is needed, and its last turn may end in empty
+// pieces.
+inline std::optional<int64_t> PieceLength(std::span<const int64_t> lengths, int64_t index,
+                                          int64_t left) {
+  const int64_t count = std::ssize(lengths);
+  const int64_t next = lengths[index % count];
+  if (left == 0 && index > 0 && (next > 0 || index % count == 0)) return std::nullopt;
+  const bool is_stuck = index == count && std::ranges::count(lengths, 0) == count;
+  return is_stuck ? left : std::min(next, left);
+}
 
 // Every byte of poison.
 constexpr int PoisonByte(cases::Poison poison) {

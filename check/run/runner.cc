@@ -9,8 +9,10 @@ namespace {
 // How many timeouts a call gets. A GPU's first also makes a context, and may compile the kernels.
 double Allowance(Backend backend, const Call& call, const Passing& passing) {
   constexpr double kElementsInTimeout = 1 << 19;
+  const double earlier = passing.settings.run_up + passing.settings.reuses;
+  const double calls = passing.settings.calls + earlier + (passing.pieces.empty() ? 0 : 1);
   return (backend == Backend::kCuda ? 3 : 1) + (call.stretched ? 60 : 0) +
-         static_cast<double>(call.size()) * passing.settings.calls / kElementsInTimeout;
+         static_cast<double>(call.size()) * calls / kElementsInTimeout;
 }
 
 // Contexts that use a GPU at once are switched at every copy and launch, which takes longer than a
@@ -23,18 +25,21 @@ std::unique_lock<std::mutex> AwaitTurn(Backend backend, const Call& call) {
 
 }  // namespace
 
-std::string Runner::WhyNotRun(const std::string& op, Backend backend, Dtype dtype) {
-  return channel_.Ask<std::string>(Inquiry{op, side_, backend, dtype});
+Inquiry InquiryAbout(const spec::Op& op, const spec::Row& row) {
+  Inquiry inquiry = {op.full_name, {}, row.backend, row.dtype};
+  for (const spec::Implementation& side : row.sides) inquiry.sides.push_back(side.name);
+  return inquiry;
 }
 
 std::vector<Reply> Runner::Run(const std::string& op, Backend backend, const Call& call,
-                               const std::vector<Passing>& passings, double timeout) {
+                               const std::vector<Passing>& passings, double timeout, double grace) {
   const std::unique_lock turn = AwaitTurn(backend, call);
   channel_.Send(KernelRequest{op, side_, backend, call, passings});
   std::vector<Reply> replies;
   int distinct = 0;
   for (const Passing& passing : passings) {
-    std::optional<Reply> got = channel_.Receive<Reply>(timeout * Allowance(backend, call, passing));
+    std::optional<Reply> got =
+        channel_.Receive<Reply>(timeout * Allowance(backend, call, passing) + grace);
     const Reply& reply =
         replies.emplace_back(got ? std::move(*got) : Reply{distinct, Outcome{channel_.death()}});
     if (!reply.outcome) continue;

@@ -3,6 +3,10 @@
 #include <algorithm>
 #include <cstring>
 
+#include "thaw/check/oracle/sample.h"
+#include "thaw/check/run/arguments.h"
+#include "thaw/check/run/habits.h"
+#include "thaw/check/structure/impose.h"
 #include "thaw/dispatch/boxed.h"
 #include "thaw/dispatch/promotion.h"
 
@@ -35,6 +39,11 @@ void Tile(const TensorBase& tensor, const TensorBase& runs, size_t parity, Rando
        random.Below(runs.size(1)));
 }
 
+void GiveStructure(const TensorBase& tensor, const Supply& supply, Random& random) {
+  const Mould mould = {{supply.traits}, NumberAt(supply.ends, 0), NumberAt(supply.ends, 1)};
+  AlongAxis(tensor, supply.axis, [&](const TensorBase& rows) { Impose(mould, rows, random); });
+}
+
 void Spoil(const TensorBase& tensor) {
   if (!tensor.defined()) return;
   const TensorBase element = TensorBase::empty({}, tensor.dtype());
@@ -48,7 +57,7 @@ bool IsGenerator(const internal::OpTable& op, size_t argument) {
 
 }  // namespace
 
-TimedCalls::TimedCalls(const Bundle& bundle, const TimingRequest& request)
+TimedCalls::TimedCalls(const Bundle& bundle, const TimingRequest& request, Side side)
     : op_(*bundle.library->FindOp(request.op)),
       request_(request),
       workload_(request.workload),
@@ -72,12 +81,16 @@ TimedCalls::TimedCalls(const Bundle& bundle, const TimingRequest& request)
                               : IsGenerator(op_, i) ? generator_
                                                     : input.value);
     }
-    internal::KeepInRow(op_, set.arguments);
+    Pass(set);
     for (size_t r = 0; workload_.form == internal::Form::kOut && r < op_.results.size(); ++r) {
       set.results.push_back(
           Allocate(workload_.call.outputs[r].sizes, workload_.call.outputs[r].dtype));
     }
     set.results.resize(op_.results.size() + runs_.size());  // Mutated arguments may be returned.
+    std::vector<TensorBase*> tensors;
+    for (Value& argument : set.arguments) tensors.push_back(std::get_if<TensorBase>(&argument));
+    for (TensorBase& result : set.results) tensors.push_back(&result);
+    Rearrange(request.habits[side], request.heat.setting.strided ? 2 : 1, tensors);
   }
 }
 
@@ -111,10 +124,12 @@ std::vector<Value> TimedCalls::Draw(size_t set, int edition, bool with_outliers)
           .narrow(0, tensor.numel() - count - random.Below(count + 1), count)
           .copy_(*values->outliers);
     }
+    if (values->traits != 0) GiveStructure(tensor, *values, random);
   }
   if (hooks_ != nullptr) {
-    hooks_->cases(
-        {arguments, {}, workload_.symbols, workload_.call.dtype, Generator(random.Bits())});
+    std::vector<Value> passed = AsPassed(op_, workload_.call, arguments, Backend::kCpu);
+    hooks_->cases({passed, {}, workload_.symbols, workload_.call.dtype, Generator(random.Bits())});
+    TakeNumbers(op_, passed, arguments);
   }
   return arguments;
 }
@@ -128,7 +143,12 @@ void TimedCalls::Load(Set& set, const std::vector<Value>& arguments) const {
       set.arguments[i] = arguments[i];
     }
   }
-  internal::KeepInRow(op_, set.arguments);
+  Pass(set);
+}
+
+void TimedCalls::Pass(Set& set) const {
+  set.passed = AsPassed(op_, workload_.call, set.arguments, request_.backend);
+  internal::KeepInRow(op_, set.passed);
 }
 
 void TimedCalls::Reseed(int edition) const {
@@ -140,7 +160,13 @@ void TimedCalls::Reseed(int edition) const {
 
 void TimedCalls::Fill(size_t set, int edition) {
   Reseed(edition);
-  if (hooks_ != nullptr) return Load(sets_[set], Draw(set, edition, /*with_outliers=*/false));
+  const bool structured = std::ranges::any_of(
+      workload_.values,
+      [](const std::optional<Supply>& values) { return values && values->traits != 0; });
+  // Both sides must get the same values, and only rows can be filled in place.
+  const bool arranged = !request_.habits.legacy.empty() || !request_.habits.native.empty();
+  if (hooks_ != nullptr || structured || arranged)
+    return Load(sets_[set], Draw(set, edition, /*with_outliers=*/false));
   Random random = RandomFor(set, edition);
   for (size_t i = 0; i < runs_.size(); ++i) {
     if (!runs_[i].defined() || workload_.call.inputs[i].blank) continue;
@@ -164,19 +190,28 @@ void TimedCalls::FillWatched(const std::vector<Value>& arguments, int edition) {
 }
 
 void TimedCalls::Make(size_t set) {
-  auto& [arguments, results] = sets_[set];
+  auto& [arguments, passed, results] = sets_[set];
   // So that the next result can have the same memory.
   if (workload_.form != internal::Form::kOut) {
     std::fill_n(results.begin(), op_.results.size(), TensorBase());
   }
-  internal::CallBoxed(op_, workload_.form, arguments, results);
+  internal::CallBoxed(op_, workload_.form, passed, results);
 }
 
 std::vector<TensorBase> TimedCalls::Outputs() const {
-  const auto& [arguments, results] = sets_[0];
-  std::vector<TensorBase> outputs(results.begin(), results.begin() + std::ssize(op_.results));
-  for (size_t i = 0; i < arguments.size(); ++i) {
-    if (op_.parameters[i].mutated) outputs.push_back(std::get<TensorBase>(arguments[i]));
+  const auto& [arguments, passed, results] = sets_[0];
+  std::vector<TensorBase> outputs;
+  for (const cases::Output& output : workload_.call.outputs) {
+    if (output.argument < 0) {
+      outputs.push_back(AsComputed(results[outputs.size()], output));
+    } else {
+      const auto* written = std::get_if<TensorBase>(&arguments[output.argument]);
+      outputs.push_back(written != nullptr ? *written : NoOutput(output));
+    }
+  }
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    if (!workload_.call.outputs[i].ignored) continue;
+    outputs[i] = cases::Outline(outputs[i].sizes(), outputs[i].dtype());
   }
   return outputs;
 }

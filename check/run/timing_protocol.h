@@ -11,6 +11,7 @@
 
 #include "thaw/check/report/timing.h"
 #include "thaw/check/run/protocol.h"
+#include "thaw/dispatch/order.h"
 
 namespace thaw::check {
 
@@ -26,7 +27,11 @@ struct Supply {
   // repeated through the tensor.
   TensorBase runs;
   std::optional<TensorBase> outliers = std::nullopt;  // Values below and above both runs.
-  THAW_FIELDS(runs, outliers)
+  // If the tensor has a structure: its traits, and which dimension is last as its shape is written.
+  uint32_t traits = 0;
+  int64_t axis = -1;
+  TensorBase ends = TensorBase::empty({0});  // Of its domain.
+  THAW_FIELDS(runs, outliers, traits, axis, ends)
 };
 
 // How much of a call the judges need. excerpt.h has the ways to cut it down.
@@ -46,6 +51,7 @@ struct Workload {
   bool draws = false;      // Every result is held to a distribution.
   bool reseeds = false;    // The sides can be compared only if they get the same seed.
   Excerpt excerpt = Excerpt::kWhole;
+  std::optional<size_t> declared = std::nullopt;  // Its entry of `sizes`, which no worker needs.
   THAW_FIELDS(call, form, values, symbols, has_cases, draws, reseeds, excerpt)
 
   // Read and written by one call, if it touches each element once.
@@ -62,6 +68,16 @@ struct Workload {
   }
 };
 
+// How a side's kernel takes one of its tensors. See habits.h.
+struct Habit {
+  bool operator==(const Habit&) const = default;
+
+  int slot = 0;  // Among the arguments, and then the results.
+  internal::Order order = internal::Order::kRow;
+  int packing = -1;  // If it is a field of structs, which of the binding's `packed` those are.
+  int rank = 0;      // Of such a field.
+};
+
 // Answered by any number of Steps, the last of which is `done`.
 struct TimingRequest {
   std::string op;
@@ -70,7 +86,9 @@ struct TimingRequest {
   Isa isa{};
   Workload workload = {};
   Heat heat = {};
-  THAW_FIELDS(op, names.legacy, names.native, backend, isa, workload, heat)
+  BySide<std::vector<Habit>> habits = {};
+  THAW_FIELDS(op, names.legacy, names.native, backend, isa, workload, heat, habits.legacy,
+              habits.native)
 };
 
 // A call that was timed, or the excerpt of it that the workload asks for. Both sides had these

@@ -18,6 +18,7 @@
 #include <ctime>
 #include <exception>
 
+#include "thaw/check/run/arguments.h"
 #include "thaw/check/run/call.h"
 #include "thaw/check/run/float_mode.h"
 #include "thaw/check/run/gpu.h"
@@ -42,9 +43,9 @@ void Transfer(Byte* data, size_t size, F transfer) {
 }
 
 template <typename T>
-void Send(T message) {
+void Send(const T& message) {
   static Encoder encoder;
-  const std::string_view bytes = encoder.Encode(std::move(message));
+  const std::string_view bytes = encoder.Encode(message);
   Transfer(bytes.data(), bytes.size(), write);
 }
 
@@ -104,8 +105,11 @@ void Answer(const Bundle& bundle, const Inquiry& inquiry) {
   const internal::OpTable* op = bundle.library->FindOp(inquiry.op);
   const internal::TableRow* row =
       op == nullptr ? nullptr : op->FindRow(inquiry.backend, inquiry.dtype);
-  const bool has_kernel = row != nullptr && row->kernel(inquiry.side) != nullptr;
-  Send<std::string>(has_kernel ? "" : "built without the " + inquiry.side + " kernel");
+  for (const std::string& side : inquiry.sides) {
+    if (row == nullptr || row->kernel(side) == nullptr)
+      return Send("built without the " + side + " kernel");
+  }
+  Send(std::string());
 }
 
 // Most ways of calling give the same bits, which are then sent and judged once.
@@ -120,7 +124,7 @@ void Answer(const Bundle& bundle, const KernelRequest& request) {
                    .outcome = {},
                    .seconds = (ProcessorSeconds() - start) / passing.settings.calls};
     if (same == seen.end()) reply.outcome = seen.emplace_back(outcome);
-    Send(std::move(reply));
+    Send(reply);
     if (outcome.fault && outcome.fault->fatal) _exit(1);
   }
 }
@@ -129,13 +133,18 @@ TensorBase Zeros(IntArrayRef sizes, Dtype dtype) {
   return TensorBase::empty(sizes, dtype).copy_(cases::Outline(sizes, dtype));
 }
 
+std::vector<Value> ArgumentsForHook(const Call& call) {
+  std::vector<Value> arguments;
+  for (const cases::Input& input : call.inputs) {
+    arguments.push_back(input.blank ? Zeros(input.tensor()->sizes(), input.tensor()->dtype())
+                                    : input.value);
+  }
+  return arguments;
+}
+
 void Answer(const Bundle& bundle, const HookRequest& request) {
   const Call& call = request.call;
-  HookReply reply;
-  for (const cases::Input& input : call.inputs) {
-    reply.arguments.push_back(input.blank ? Zeros(input.tensor()->sizes(), input.tensor()->dtype())
-                                          : input.value);
-  }
+  HookReply reply = {.arguments = ArgumentsForHook(call)};
   for (const cases::Output& output : call.outputs) {
     if (!request.is_reference || output.argument >= 0) continue;
     reply.results.push_back(Zeros(output.sizes, output.dtype));
@@ -147,13 +156,39 @@ void Answer(const Bundle& bundle, const HookRequest& request) {
     const auto hook = request.is_reference ? hooks->reference : hooks->cases;
     THAW_CHECK(hook != nullptr, "it was not built into this program");
     FloatMode::Standard().Set();  // This clears the exceptions too.
-    hook({reply.arguments, reply.results, request.symbols, call.dtype, Generator(call.seed)});
+    const Generator generator(call.seed);
+    if (request.is_reference) generator.set_offset(call.offset);  // As a kernel's is.
+    const internal::OpTable& op = *bundle.library->FindOp(request.op);
+    std::vector<Value> passed = AsPassed(op, call, reply.arguments, Backend::kCpu);
+    hook({passed, reply.results, request.symbols, call.dtype, generator});
     reply.raised = std::fetestexcept(FE_ALL_EXCEPT);
+    TakeNumbers(op, passed, reply.arguments);
   } catch (const std::exception& error) {
     reply.error = DescribeFailure(error);
   }
   reply.seconds = ProcessorSeconds() - start;
-  Send(std::move(reply));
+  Send(reply);
+}
+
+void Answer(const Bundle& bundle, const ConditionRequest& request) {
+  std::vector<Value> arguments = ArgumentsForHook(request.call);
+  const auto hooks = std::ranges::find(bundle.hooks, request.op, &Hooks::op);
+  THAW_CHECK(hooks != bundle.hooks.end() && hooks->ensures != nullptr,
+             "the calls under `ensures` were not built into this program");
+  ConditionReply reply = {.holds = true};
+  try {
+    FloatMode::Standard().Set();
+    hooks->ensures({arguments,
+                    {},
+                    request.symbols,
+                    request.call.dtype,
+                    Generator(request.call.seed),
+                    request.condition,
+                    &reply.holds});
+  } catch (const std::exception& error) {
+    reply = {.failure = Fault{Symptom::kError, "fails (" + DescribeFailure(error) + ")"}};
+  }
+  Send(reply);
 }
 
 void Answer(const Bundle& bundle, const TimingRequest& request) {

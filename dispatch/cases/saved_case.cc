@@ -26,17 +26,30 @@ Json TensorJson(Dtype dtype, IntArrayRef sizes, const Arrangement& layout,
 }
 
 // The library never spells a real number as an integer, which a Scalar would take for one.
+Json RealJson(double real) { return std::isfinite(real) ? Json(real) : AsText(real); }
+
 Json InputJson(const Input& input, const std::optional<Arrangement>& layout) {
   if (const TensorBase* tensor = input.tensor()) {
-    return TensorJson(tensor->dtype(), tensor->sizes(), layout.value(),
-                      input.blank ? nullptr : tensor);
+    Json json = TensorJson(tensor->dtype(), tensor->sizes(), layout.value(),
+                           input.blank ? nullptr : tensor);
+    if (!input.members) return json;
+    json["members"] = Json::array();
+    for (const Member& member : *input.members) json["members"].push_back(ListOf(member.sizes));
+    return json;
   }
   const Value& value = input.value;
   if (const auto* flag = std::get_if<bool>(&value)) return *flag;
   if (const auto* integer = std::get_if<int64_t>(&value)) return *integer;
   if (const auto* list = std::get_if<Dims>(&value)) return ListOf(*list);
+  if (const auto* text = std::get_if<std::string>(&value)) return {{"text", *text}};
+  if (const auto* reals = std::get_if<std::vector<double>>(&value)) {
+    Json list = Json::array();
+    for (const double real : *reals) list.push_back(RealJson(real));
+    return list;
+  }
+  if (const auto* z = std::get_if<Complex128>(&value)) return FormatComplex(*z);
   const auto* real = std::get_if<double>(&value);
-  return real == nullptr ? Json() : std::isfinite(*real) ? Json(*real) : AsText(*real);
+  return real == nullptr ? Json() : RealJson(*real);
 }
 
 Json SettingsJson(const Settings& settings) {
@@ -46,6 +59,9 @@ Json SettingsJson(const Settings& settings) {
                {"guard", AsText(settings.guard)},
                {"poison", AsText(settings.poison)}};
   if (settings.alias >= 0) json["alias"] = settings.alias;
+  if (settings.run_up > 0) json["run_up"] = settings.run_up;
+  if (settings.reuses > 0) json["reuses"] = settings.reuses;
+  if (settings.reuses > 0 && settings.reuses_reversed) json["reuses_reversed"] = true;
   return json;
 }
 
@@ -71,9 +87,13 @@ Json CaseJson(const SavedCase& saved) {
   json["dtype"] = AsText(saved.dtype);
   json["form"] = AsText(saved.passing.form);
   json["settings"] = SettingsJson(saved.passing.settings);
+  if (!saved.passing.pieces.empty()) json["settings"]["pieces"] = saved.passing.pieces;
   json["generator"] = GeneratorJson(saved);
   if (saved.stretched) json["repeats"] = kStretchRepeats;
   if (saved.row_seed) json["row_seed"] = AsText(*saved.row_seed);
+  if (saved.watched) {
+    json["watch"] = {{"output", saved.watched->output}, {"index", ListOf(saved.watched->index)}};
+  }
   json["arguments"] = Json::object();
   auto layout = saved.passing.layouts.begin();
   for (size_t i = 0; i < saved.inputs.size(); ++i) {

@@ -22,7 +22,8 @@ inline constexpr std::string_view kCaseSuffix = ".case.json";
 using NamedResults = std::vector<std::pair<std::string, TensorBase>>;
 
 // A file knows nothing of the schema. So the inputs go by name, in any order and less any
-// generator, and the outputs are only the `out`s that the call was given.
+// generator or device, a `str` or a `ScalarType` is its text, and the outputs are only the `out`s
+// that the call was given.
 struct SavedCase : Call {
   // These take a tensor on any device, with its layout. The first copies its elements as they are
   // now, for which it waits for the current CUDA stream. The arguments come before the `out`s.
@@ -51,11 +52,16 @@ std::string ToJsonLine(const SavedCase& saved);
 // As a file has it.
 std::string ToJson(const SavedCase& saved);
 
-// The elements of a contiguous CPU tensor, exactly: "1.5 -0 inf nan:7fc00000 2*1000".
+// The elements of a contiguous CPU tensor, exactly: "1.5 -0 inf nan:7fc00000 2*1000". A complex
+// one has a comma between its parts: "1.5,-2".
 std::string FormatElements(const TensorBase& values);
 
 // The inverse. Throws unless `text` has as many elements as `values`, each of its dtype.
 void ParseElements(std::string_view text, const TensorBase& values);
+
+// One complex Scalar, in that form.
+std::string FormatComplex(Complex128 z);
+std::optional<Complex128> ParseComplex(std::string_view text);
 
 }  // namespace thaw::cases
 

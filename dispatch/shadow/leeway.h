@@ -5,6 +5,7 @@
 
 #include <optional>
 
+#include "thaw/dispatch/shadow/cheap_bound.h"
 #include "thaw/dispatch/shadow/evaluator.h"
 #include "thaw/dispatch/shadow/sieve.h"
 
@@ -31,13 +32,19 @@ class Leeway {
   // A test that only pairs which agree pass. It evaluates no term that varies.
   Sieve MakeSieve(TermEvaluator& evaluator) const;
 
-  Ruling Rule(Number legacy, Number native, TermEvaluator& evaluator, int64_t element) const;
+  Ruling Rule(Point legacy, Point native, TermEvaluator& evaluator, int64_t element) const;
+
+  bool is_exact() const { return count(Bound::Kind::kExact) == 2; }
+  bool is_auto() const { return count(Bound::Kind::kAuto) > 0; }
+  // Until then, `auto` allows only the rounding of the result.
+  void Assume(const CheapBound& cheap) { cheap_ = cheap; }
 
  private:
   int count(Bound::Kind kind) const;
   bool has_signed_zeros() const;
 
   const Bound* bounds_[2];
+  CheapBound cheap_;
 };
 
 // The values that `law` can give, rounded outwards to the dtype. Nothing if that is not known:

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cerrno>
 #include <cfenv>
+#include <iterator>
+#include <list>
 #include <new>
 #include <optional>
 #include <utility>
@@ -84,7 +86,7 @@ class ShadowedCall {
   ShadowedCall& operator=(const ShadowedCall&) = delete;
   ~ShadowedCall() {
     RowState& state = op_.state(row_.backend, row_.dtype);
-    const bool whole = outside_.limit == nullptr;
+    const bool whole = !outside_.limit;
     const bool compared =
         verdict_ == Assessment::Kind::kMismatch || (verdict_ == Assessment::Kind::kAgreed && whole);
     ++(compared ? state.compared : state.skipped);
@@ -96,35 +98,46 @@ class ShadowedCall {
     // A graph would replay the copies and native for ever, and nothing can be read back from it.
     if (row_.backend == Backend::kCuda && CudaIsCapturing()) return false;
     given_ = OperandsOf(call_);
+    JoinLists(/*only_written=*/false);
     inputs_ = given_;
     for (size_t slot = 0; slot < given_.size(); ++slot) {
-      if (IsOutput(op_, slot)) outputs_.push_back(static_cast<int>(slot));
+      if (IsOutput(op_, given_, slot)) outputs_.push_back(static_cast<int>(slot));
+    }
+    std::ranges::copy_if(outputs_, std::back_inserter(judged_),
+                         [&](int output) { return !IsIgnored(output); });
+    // Legacy will shorten these, and native needs all their room.
+    for (const Decided& each : op_.promises->decided) {
+      given_[each.output] = Given(each.output).narrow(0, 0, Given(each.output).size(0));
     }
     const auto excused = [&](int output) { return JudgeOf(output).IsWhollyExcused(); };
-    if (!AdmitScalars(op_, inputs_, outside_)) {
+    if (!AdmitScalars(op_, row_.dtype, inputs_, outside_)) {
       ReportOutside();
       return false;
     }
-    if (std::ranges::all_of(outputs_, excused)) return false;
+    if (std::ranges::all_of(judged_, excused)) return false;
 
     // All at once, so that a call too large for the cap copies nothing.
     int64_t bytes = 0;
     for (size_t slot = 0; slot < given_.size(); ++slot) {
       if (AsTensor(given_[slot]) == nullptr) continue;
-      const bool twice = IsInput(op_, slot) && IsOutput(op_, slot);
+      const bool twice = IsInput(op_, given_, slot) && IsOutput(op_, given_, slot);
       bytes += Copier::Footprint(Given(slot)) * (twice ? 2 : 1);
     }
     copier_.Reserve(bytes, Given(outputs_[0]).device());
     for (size_t slot = 0; slot < given_.size(); ++slot) {
-      if (IsInput(op_, slot) && Overwriter(slot)) inputs_[slot] = copier_.Copy(Given(slot));
+      if (IsInput(op_, given_, slot) && (Overwriter(slot) || IsMember(slot))) {
+        inputs_[slot] = copier_.Copy(Given(slot));
+      }
     }
     return true;
   }
 
   // After legacy has run.
   void Finish() {
-    const bool admitted = AdmitElements(op_, copier_, inputs_, outside_);
-    if (outside_.limit != nullptr) ReportOutside();
+    for (const auto& [output, slot] : op_.promises->decided) inputs_[slot] = Legacy(output).size(0);
+    JoinLists(/*only_written=*/true);
+    const bool admitted = AdmitElements(op_, row_.dtype, copier_, inputs_, outside_);
+    if (outside_.limit) ReportOutside();
     if (!admitted) return;
     const Operands copies = CopyForNative();
     const std::optional<std::string> error = RunNative(copies);
@@ -137,6 +150,36 @@ class ShadowedCall {
 
  private:
   const TensorBase& Given(size_t slot) const { return *AsTensor(given_[slot]); }
+
+  // What legacy has left in an output.
+  const TensorBase& Legacy(int output) const {
+    if (given_.members.contains(output)) return Given(output);
+    return *static_cast<const TensorBase*>(call_.operands[output]);
+  }
+
+  bool IsIgnored(int output) const {
+    return std::ranges::any_of(op_.promises->ignored, [&](const Ignored& each) {
+      return each.output == output &&
+             !(each.unless && TermEvaluator(op_, inputs_, output).Holds(each.unless));
+    });
+  }
+
+  // Copies the caller's lists as they are now, each into one tensor.
+  void JoinLists(bool only_written) {
+    for (const auto& [slot, members] : given_.members) {
+      if (only_written && !ParameterAt(op_, slot)->mutated) continue;
+      given_[slot] = copier_.Join(call_.tensors(slot), members, row_);
+    }
+  }
+
+  // Whether a tensor is also a member of a list, and so may be written through it.
+  bool IsMember(size_t input) const {
+    return std::ranges::any_of(given_.members, [&](const auto& list) {
+      return std::ranges::any_of(call_.tensors(list.first), [&](const TensorBase& member) {
+        return MayOverlap(member, Given(input));
+      });
+    });
+  }
 
   Judge JudgeOf(int output) { return {op_, row_, output, inputs_, outside_.elements, copier_}; }
 
@@ -152,7 +195,7 @@ class ShadowedCall {
   Operands CopyForNative() {
     Operands copies(given_.size());
     for (size_t slot = 0; slot < given_.size(); ++slot) {
-      if (!IsInput(op_, slot)) continue;
+      if (!IsInput(op_, given_, slot)) continue;
       const TensorBase copy = copier_.Copy(*AsTensor(inputs_[slot]));
       copies[slot] = copy;
       const std::optional<int> output = Overwriter(slot);
@@ -176,6 +219,10 @@ class ShadowedCall {
       if (const TensorBase* copy = AsTensor(copies[slot])) operands[slot] = copy;
       if (std::holds_alternative<Generator>(given_[slot])) operands[slot] = &generator;
     }
+    std::list<TensorList> lists;
+    for (const auto& [slot, members] : given_.members) {
+      operands[slot] = &lists.emplace_back(Parted(*AsTensor(copies[slot]), members));
+    }
     bool starved = false;
     std::optional<std::string> error = Attempt([&] {
       try {
@@ -193,18 +240,18 @@ class ShadowedCall {
 
   Assessment JudgeFailure(const std::string& error) {
     const auto excused = [&](int output) { return JudgeOf(output).IsPartlyExcused(); };
-    if (std::ranges::any_of(outputs_, excused)) return {Assessment::Kind::kNothingCompared};
+    if (std::ranges::any_of(judged_, excused)) return {Assessment::Kind::kNothingCompared};
     return {Assessment::Kind::kMismatch, {.message = "native failed: " + error}};
   }
 
   Assessment Compare(const Operands& copies) {
     Assessment::Kind highest = Assessment::Kind::kNothingCompared;
-    for (const int output : outputs_) {
+    for (const int output : judged_) {
       const Judge judge = JudgeOf(output);
       if (judge.IsWhollyExcused()) continue;
       const TensorBase& native = *AsTensor(copies[output]);
       Assessment verdict = op_.promises->is_random ? judge.CheckSupport(native)
-                                                   : judge.Compare(Given(output), native);
+                                                   : judge.Compare(Legacy(output), native);
       if (verdict.kind == Assessment::Kind::kMismatch) return verdict;
       highest = std::max(highest, verdict.kind);
     }
@@ -231,8 +278,8 @@ class ShadowedCall {
     if (options.drop_on_mismatch) ProcessRoutes::Get().Drop(op_, mismatch.message);
     if (!options.directory.empty() && ClaimCase(row_)) {
       const size_t first = op_.results.size();
-      const NativeCall call = {op_, row_, inputs_,
-                               first > 0 && IsInput(op_, first) && Overwriter(first), seed_};
+      const NativeCall call = {
+          op_, row_, inputs_, first > 0 && IsInput(op_, given_, first) && Overwriter(first), seed_};
       const std::optional<std::string> error =
           Attempt([&] { mismatch.case_path = SaveCase(call, finding, options, copier_); });
       if (error) mismatch.message += " (no case was saved: " + *error + ")";
@@ -249,6 +296,7 @@ class ShadowedCall {
   Operands given_;   // The caller's own.
   Operands inputs_;  // The same, with a copy of each input that legacy overwrites.
   std::vector<int> outputs_;
+  std::vector<int> judged_;  // Those of them whose contents mean something.
   Outside outside_;
   Assessment::Kind verdict_ = Assessment::Kind::kNothingCompared;
 };

@@ -46,14 +46,22 @@ struct WithinSteps {
       const auto low = static_cast<Unsigned>(a < b ? a : b);
       return static_cast<Unsigned>(high - low) <= static_cast<Unsigned>(most);
     } else {
-      constexpr auto kInfinity = std::bit_cast<Bits<T>>(T(std::numeric_limits<double>::infinity()));
+      constexpr auto kOverflow = std::bit_cast<Bits<T>>(T(std::numeric_limits<double>::infinity()));
+      // A format with no infinity overflows to its only NaN.
+      constexpr auto kLastNumber = static_cast<Bits<T>>(kOverflow == kMax ? kMax - 1 : kOverflow);
       const auto x = std::bit_cast<Bits<T>>(a);
       const auto y = std::bit_cast<Bits<T>>(b);
-      const bool x_nan = (x & kMax) > kInfinity;
-      const bool y_nan = (y & kMax) > kInfinity;
+      const bool x_nan = (x & kMax) > kLastNumber;
+      const bool y_nan = (y & kMax) > kLastNumber;
       const auto gap = static_cast<Bits<T>>((x & kMax) - (y & kMax));
       return (x_nan & y_nan) | (!x_nan & !y_nan & ((x ^ y) >= 0) & (gap <= most) & (gap >= -most));
     }
+  }
+
+  template <typename T>
+  THAW_INTERNAL_ANY_DEVICE bool operator()(Complex<T> a, Complex<T> b) const {
+    const bool real = (*this)(a.real, b.real);
+    return real & (*this)(a.imag, b.imag);
   }
 
   int64_t steps;
@@ -70,6 +78,19 @@ struct WithinTolerance {
     return (x == y) | ((x != x) & (y != y)) | ((gap <= DBL_MAX) & (gap <= atol + rtol * smaller));
   }
 
+  // A modulus is at least the larger part, and at most that and kSlope times the smaller. Unlike a
+  // sum of squares, neither can underflow. Any NaN fails, and is left to the contracts.
+  template <typename T>
+  THAW_INTERNAL_ANY_DEVICE bool operator()(Complex<T> a, Complex<T> b) const {
+    constexpr double kSlope = 0.4143;  // Just above sqrt(2) - 1.
+    const double across = fabs(double{a.real} - b.real);
+    const double up = fabs(double{a.imag} - b.imag);
+    const double gap = across < up ? up + kSlope * across : across + kSlope * up;
+    const double smaller = fmin(fmax(fabs(double{a.real}), fabs(double{a.imag})),
+                                fmax(fabs(double{b.real}), fabs(double{b.imag})));
+    return (gap <= DBL_MAX) & (gap <= atol + rtol * smaller);
+  }
+
   double atol;
   double rtol;
 };
@@ -79,7 +100,13 @@ struct WithinRange {
   template <typename T>
   THAW_INTERNAL_ANY_DEVICE bool operator()(T a, T /*unused*/) const {
     const auto x = static_cast<double>(a);
-    return (x >= low) & (x <= high) & (std::is_integral_v<T> || !whole || x == floor(x));
+    return (x >= low) & (x <= high) & (std::is_integral_v<T> || !whole || x == ::floor(x));
+  }
+
+  template <typename T>
+  THAW_INTERNAL_ANY_DEVICE bool operator()(Complex<T> a, Complex<T> /*unused*/) const {
+    const bool real = (*this)(a.real, a.real);
+    return real & (*this)(a.imag, a.imag);
   }
 
   double low;
