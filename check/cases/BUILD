@@ -34,5 +34,6 @@ thaw_cc_test(
     name = "sampler_test",
     size = "medium",
     srcs = glob(["*_test.cc"]),
+    shard_count = 4,  # Under the sanitizers it takes minutes.
     deps = [":testing"],
 )
