@@ -13,6 +13,7 @@ thaw_cc_library(
 )
 
 _PARTS = [
+    "corpus.h",
     "record_compare.h",
     "row_run.h",
     "tiers.h",
@@ -44,6 +45,7 @@ thaw_cc_library(
     implementation_deps = [
         ":parts",
         "//check/judge",
+        "//check/search",
         "//check/shrink",
     ],
     linkopts = ["-pthread"],

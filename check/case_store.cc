@@ -39,6 +39,22 @@ cases::SavedCase ReadCase(const std::string& path) {
   return ParseCase({path, internal::ReadFile(path, /*max_mib=*/64)});
 }
 
+std::set<std::string> ListCases(const std::string& folder) {
+  std::set<std::string> paths;
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+    if (entry.path().string().ends_with(cases::kCaseSuffix)) paths.insert(entry.path());
+  }
+  return paths;
+}
+
+std::string CallOf(cases::SavedCase saved) {
+  saved.files.clear();
+  saved.observed.clear();
+  saved.note.clear();
+  return ToJsonLine(saved);
+}
+
 std::vector<RegressionCase> LoadRegressionCases(const Subject& subject) {
   std::set<fs::path> folders;
   for (const spec::SourceFile& file : subject.files()) {
@@ -49,12 +65,7 @@ std::vector<RegressionCase> LoadRegressionCases(const Subject& subject) {
     folders.insert({folder, folder / "cases"});
   }
   std::set<std::string> paths;
-  for (const fs::path& folder : folders) {
-    std::error_code ignored;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
-      if (entry.path().string().ends_with(cases::kCaseSuffix)) paths.insert(entry.path());
-    }
-  }
+  for (const fs::path& folder : folders) paths.merge(ListCases(folder));
   std::vector<RegressionCase> cases;
   for (const std::string& path : paths) {
     cases::SavedCase saved = ReadCase(path);
@@ -68,12 +79,7 @@ std::vector<RegressionCase> LoadRegressionCases(const Subject& subject) {
 std::string DigestOfCases(const std::vector<RegressionCase>& cases, const RowName& row) {
   std::set<std::string> calls;
   for (const RegressionCase& each : cases) {
-    if (each.name() != row) continue;
-    cases::SavedCase call = each.saved;
-    call.files.clear();
-    call.observed.clear();
-    call.note.clear();
-    calls.insert(ToJsonLine(call));
+    if (each.name() == row) calls.insert(CallOf(each.saved));
   }
   if (calls.empty()) return "";
   return Concat({std::hash<std::string>()(internal::Join({calls.begin(), calls.end()}, ""))});

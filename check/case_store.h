@@ -3,6 +3,7 @@
 #ifndef THAW_CHECK_CASE_STORE_H_
 #define THAW_CHECK_CASE_STORE_H_
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,12 @@
 namespace thaw::check {
 
 cases::SavedCase ReadCase(const std::string& path);
+
+// The path of each NAME.case.json in the folder, in order; none if there is no such folder.
+std::set<std::string> ListCases(const std::string& folder);
+
+// A text that differs only between cases that make different calls.
+std::string CallOf(cases::SavedCase saved);
 
 struct RegressionCase {
   RowName name() const { return {saved.op, saved.backend, saved.dtype}; }

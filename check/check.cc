@@ -13,6 +13,7 @@
 #include "thaw/check/oracle/oracle.h"
 #include "thaw/check/row_run.h"
 #include "thaw/check/run/crew.h"
+#include "thaw/core/cores.h"
 #include "thaw/core/text.h"
 
 namespace thaw::check {
@@ -72,6 +73,14 @@ class Schedule {
     for (size_t i = 0; i < keys_.size(); ++i) {
       (has_gpu && keys_[i].row->backend == Backend::kCuda ? on_gpu : on_cpu).push_back(i);
     }
+    // The rows that run at once each get the same stretch of the time.
+    const auto turns = [&](int64_t rows, int64_t most) {
+      const int64_t jobs = std::min<int64_t>(options_.jobs > 0 ? options_.jobs : internal::UsableCores(), most);
+      return (rows + jobs - 1) / jobs;
+    };
+    const int64_t all = turns(std::ranges::count_if(keys_, CanRunHere) - std::ssize(on_gpu), INT64_MAX) +
+                        turns(std::ssize(on_gpu), kMostCrewsOnGpu);
+    seconds_ = options_.seconds / static_cast<double>(std::max<int64_t>(all, 1));
     RunAll(on_cpu, std::ssize(on_cpu));
     RunAll(on_gpu, kMostCrewsOnGpu);
     return std::move(rows_);
@@ -85,7 +94,7 @@ class Schedule {
   };
 
   void RunAll(const std::vector<size_t>& rows, int64_t most) {
-    InParallel(subject_.plugin(), options_.timeout, options_.jobs, std::ssize(rows), most,
+    InParallel(subject_, options_.timeout, options_.jobs, std::ssize(rows), most,
                [&](Crew& crew, const std::function<int64_t()>& next) {
                  for (int64_t i = next(); i >= 0; i = next()) RunOne(rows[i], crew);
                });
@@ -93,7 +102,7 @@ class Schedule {
 
   void RunOne(size_t index, Crew& crew) {
     const auto [op, row] = keys_[index];
-    rows_[index] = RowRun(subject_, *op, *row, options_, crew).Check(saved_, records_);
+    rows_[index] = RowRun(subject_, *op, *row, options_, crew).Check(saved_, records_, seconds_);
     if (index == 0)
       std::ranges::move(RemarkOnOrphans(subject_, saved_), std::back_inserter(rows_[0].remarks));
     OpState& state = ops_.at(op);
@@ -126,12 +135,18 @@ class Schedule {
              (finding.symptom == Symptom::kCrash || finding.symptom == Symptom::kHang ||
               finding.symptom == Symptom::kOutOfBounds);
     };
+    // Such a divergence shows only under a sanitizer, which not every build or machine has.
+    const auto names = [&](Symptom symptom) {
+      return std::ranges::count(op.divergences[divergence].faults, to_string(symptom)) > 0;
+    };
+    if (names(Symptom::kRace) || (names(Symptom::kSanitizer) && report.sanitizers.empty())) return true;
     return report.verdict == Verdict::kNotRun || report.stopped ||
            std::ranges::any_of(report.findings, cut_short) ||
            std::ranges::count(report.waivers, divergence, &Waiver::divergence) > 0;
   }
 
   void FindStale(const Op& op, OpState& state, Crew& crew) {
+    if (options_.blind) return;  // It may be only the search that comes upon a divergence.
     for (const size_t index : state.rows) {
       if (options_.seed == kDefaultSeed) state.by_default[keys_[index].row] = rows_[index];
     }
@@ -163,6 +178,7 @@ class Schedule {
   std::vector<RecordFile> records_;
   std::map<const Op*, OpState> ops_;
   std::vector<RowReport> rows_;
+  double seconds_ = 0;  // For the search of each row.
 
   std::mutex mutex_;
   std::vector<bool> ready_;
@@ -238,7 +254,7 @@ Report Replay(const Subject& subject, const cases::SavedCase& saved, const Optio
   THAW_CHECK(key != rows.end(), "there is no op called ", saved.op);
   Options own = options;
   own.seed = saved.row_seed.value_or(kDefaultSeed);
-  Crew crew(subject.plugin(), options.timeout);
+  Crew crew(subject, options.timeout);
   RowRun run(subject, *key->op, *key->row, own, crew);
   return {.name_space = saved.name_space,
           .seed = own.seed,

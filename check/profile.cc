@@ -85,7 +85,7 @@ Profile MeasureProfile(const Subject& subject, const RowKey& key, const Options&
   const spec::Op& op = *key.op;
   if (op.kind == spec::Kind::kRandom) return {};
   const auto first = std::ranges::find(op.arguments, spec::Type::kTensor, &spec::Argument::type);
-  Crew crew(subject.plugin(), options.timeout);
+  Crew crew(subject, options.timeout);
   Profiler profiler(key, crew);
   return op.kind == spec::Kind::kElementwise && first != op.arguments.end() && op.cases.empty()
              ? profiler.ByMagnitude(static_cast<int>(first - op.arguments.begin()))

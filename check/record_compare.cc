@@ -47,9 +47,9 @@ Outcome Recall(const SavedCase& saved, const Sample& sample) {
 }
 
 // A row in which the record is legacy.
-class Comparison {
+class RecordComparer {
  public:
-  Comparison(const RowKey& key, std::optional<double> worst_error, Crew& crew)
+  RecordComparer(const RowKey& key, std::optional<double> worst_error, Crew& crew)
       : op_(*key.op),
         row_(WithLegacy(*key.row)),
         worst_error_(worst_error),
@@ -168,9 +168,9 @@ void CompareWithRecord(const RowKey& key, const std::vector<SavedCase>& cases,
                        std::optional<double> worst_error, Crew& crew, RowReport& row) {
   // A native that hangs or crashes is wrong already, and would only take time.
   if (row.verdict == Verdict::kNotRun || row.verdict == Verdict::kNativeWrong) return;
-  Comparison comparison(key, worst_error, crew);
-  for (const SavedCase& saved : cases) comparison.Add(saved);
-  RowReport recorded = comparison.Finish();
+  RecordComparer comparer(key, worst_error, crew);
+  for (const SavedCase& saved : cases) comparer.Add(saved);
+  RowReport recorded = comparer.Finish();
 
   if (Weight(recorded.verdict) > Weight(row.verdict)) {
     row.verdict = recorded.verdict;

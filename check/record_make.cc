@@ -183,7 +183,7 @@ class Recorder {
 
 Recording RecordLegacy(const Subject& subject, const RowKey& key, const RecordedRow* earlier,
                        const Options& options) {
-  Crew crew(subject.plugin(), options.timeout);
+  Crew crew(subject, options.timeout);
   const auto [op, row] = key;
   const std::string& legacy = row->side(Side::kLegacy)->name;
   Recording recording = {.row = {key.name()},

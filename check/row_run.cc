@@ -6,12 +6,14 @@
 #include <utility>
 
 #include "thaw/check/cases/case_file.h"
+#include "thaw/check/corpus.h"
 #include "thaw/check/judge/ledger.h"
 #include "thaw/check/judge/statistics.h"
 #include "thaw/check/long_runs.h"
 #include "thaw/check/record_compare.h"
 #include "thaw/check/report/words.h"
 #include "thaw/check/run/process.h"
+#include "thaw/check/run/sanitizers.h"
 #include "thaw/check/shrink/shrink.h"
 #include "thaw/check/tiers.h"
 
@@ -54,6 +56,10 @@ void RowRun::ExaminePlan(const Sampler& sampler) {
     costly.push_back({sample.index, load, sample.declared ? Priority::kRung : Priority::kSpare});
     return true;
   };
+  const auto examine = [&](const Sample& sample, const Portion& portion) {
+    examiner_.ExaminePlanned(sample, portion);
+    if (search_) search_->Inspect(sample);
+  };
   for (int64_t index = 0; index < sampler.size(); ++index) {
     // Once one sample has been costly, the shapes of each are looked at before it is filled.
     if (!costly.empty()) {
@@ -62,14 +68,14 @@ void RowRun::ExaminePlan(const Sampler& sampler) {
     }
     std::optional<Sample> sample = sampler.Make(index);
     if (sample && !is_put_off(*sample) && examiner_.Prepare(*sample)) {
-      examiner_.ExaminePlanned(*sample);
+      examine(*sample, {});
     }
   }
   for (const Appointment& each : Arrange(std::move(costly))) {
     const std::optional<Portion> portion =
         examiner_.Apportion(sampler.MakeSketch(each.index).sample.value(), each.priority);
     std::optional<Sample> sample = portion ? sampler.Make(each.index) : std::nullopt;
-    if (sample && examiner_.Prepare(*sample)) examiner_.ExaminePlanned(*sample, *portion);
+    if (sample && examiner_.Prepare(*sample)) examine(*sample, *portion);
   }
 }
 
@@ -85,7 +91,7 @@ void RowRun::ExamineSuspects(int64_t index) {
   }
 }
 
-void RowRun::ExamineSaved(const cases::SavedCase& saved, int64_t index) {
+bool RowRun::ExamineSaved(const cases::SavedCase& saved, int64_t index) {
   auto [sample, trial] = FromSavedCase(saved, op_);
   sample.index = index;
   if (row_.backend == Backend::kCpu && trial.settings.isa > current_isa()) {
@@ -93,14 +99,50 @@ void RowRun::ExamineSaved(const cases::SavedCase& saved, int64_t index) {
         Concat({"a case that was saved on ", trial.settings.isa, " ran on ", current_isa()}));
     trial.settings.isa = current_isa();
   }
+  const Trial sanitized = trial;
+  const Sanitizer sanitizer = std::exchange(trial.settings.sanitizer, Sanitizer::kNone);
   examiner_.Examine(sample, WithTwin(sample, trial));
+  if (sanitizer == Sanitizer::kNone) return true;
+  if (options_.blind || !crew_.HasSanitizer(sanitizer)) return false;
+  examiner_.Examine(sample, {sanitized});
+  return true;
+}
+
+void RowRun::RunSearch(double seconds) {
+  const RowName name = RowKey{&op_, &row_}.name();
+  Corpus corpus(options_.corpus, subject_.declarations().name_space, name);
+  int64_t outdated = 0;
+  for (const cases::SavedCase& saved : corpus.Read()) {
+    try {
+      const auto [sample, trial] = FromSavedCase(saved, op_);
+      Case kept = {sample, trial};
+      kept.trial.settings.isa = std::min(trial.settings.isa, current_isa());
+      kept.trial.settings.sanitizer = Sanitizer::kNone;
+      outdated += search_->Resume(kept) ? 0 : 1;
+    } catch (const Error&) {
+      ++outdated;
+    }
+  }
+  if (outdated > 0) {
+    ledger_.Remark(Concat({"the declaration no longer allows ", Count(outdated, "case"), " of the corpus"}));
+  }
+  search_->Run(seconds);
+  if (options_.corpus.empty()) return;
+  for (const Case& find : search_->Finds()) {
+    cases::SavedCase saved = ToSavedCase(find.sample, find.trial, row_.backend);
+    Label(saved);
+    corpus.Add(saved);
+  }
 }
 
 void RowRun::Label(Finding& finding) const {
   if (!finding.reproducer) return;
-  cases::SavedCase& saved = *finding.reproducer;
+  finding.reproducer->note = to_string(finding);
+  Label(*finding.reproducer);
+}
+
+void RowRun::Label(cases::SavedCase& saved) const {
   saved.name_space = subject_.declarations().name_space;
-  saved.note = to_string(finding);
   if (saved.row_seed) saved.row_seed = options_.seed;
   if (subject_.prebuilt()) return;
   for (const spec::SourceFile& file : subject_.files()) {
@@ -137,20 +179,24 @@ void RowRun::ExamineRecord(const std::vector<RecordFile>& records, RowReport& re
   }
 }
 
-void RowRun::ExamineAll(const Sampler& sampler, const std::vector<RegressionCase>& saved) {
+void RowRun::ExamineAll(const Sampler& sampler, const std::vector<RegressionCase>& saved,
+ double seconds) {
   ledger_.BeginWholeRow();
+  if (!options_.blind) search_.emplace(sampler, examiner_, ledger_, crew_, options_.seed);
   ExaminePlan(sampler);
   int64_t index = sampler.size();
   for (const RegressionCase& each : saved) {
     if (each.name() != RowKey{&op_, &row_}.name()) continue;
     try {
-      ExamineSaved(each.saved, index++);
+      if (ExamineSaved(each.saved, index++)) continue;
+      ledger_.Remark(Concat({each.path, " was run without ", TitleOf(each.saved.passing.settings.sanitizer)}));
     } catch (const Error& error) {
       internal::Fail({each.path, ": ", error.what()});
     }
   }
   ExamineSuspects(ExamineLongRuns(sampler, row_, examiner_, index));
-  if (options_.exhaustive) SweepExhaustively(subject_.plugin(), sampler, options_, ledger_);
+  if (search_) RunSearch(seconds);
+  if (options_.exhaustive) SweepExhaustively(subject_, sampler, options_, ledger_);
   if (options_.huge) ExamineHuge(sampler, examiner_, ledger_);
   for (const std::string& shortfall : sampler.Shortfalls()) ledger_.Remark(shortfall);
 }
@@ -178,14 +224,15 @@ std::vector<Finding> RowRun::ShrinkLeads(const Sampler& sampler) {
 }
 
 RowReport RowRun::Check(const std::vector<RegressionCase>& saved,
-                        const std::vector<RecordFile>& records) {
+                        const std::vector<RecordFile>& records, double seconds) {
   if (std::optional<RowReport> report = NotRun()) return std::move(*report);
   const auto start = std::chrono::steady_clock::now();
-  std::optional<Sampler> sampler;
-  Attempt([&] { ExamineAll(sampler.emplace(op_, row_, options_.seed), saved); });
-  RowReport report = ledger_.Finish(sampler ? ShrinkLeads(*sampler) : std::vector<Finding>());
-  if (report.cases == 0 && sampler && !error_) {
-    if (std::string why = sampler->WhyNoCases(); !why.empty()) report.note = std::move(why);
+  Attempt([&] { ExamineAll(sampler_.emplace(op_, row_, options_.seed), saved, seconds); });
+  RowReport report = ledger_.Finish(sampler_ ? ShrinkLeads(*sampler_) : std::vector<Finding>());
+  if (search_) search_->Describe(report);
+  if (options_.blind) report.remarks.emplace_back("--blind left out the search and the sanitizers");
+  if (report.cases == 0 && sampler_ && !error_) {
+    if (std::string why = sampler_->WhyNoCases(); !why.empty()) report.note = std::move(why);
   }
   if (!row_.has(Side::kLegacy) && !error_) Attempt([&] { ExamineRecord(records, report); });
   if (error_) {
@@ -203,7 +250,8 @@ RowReport RowRun::Check(const std::vector<RegressionCase>& saved,
 RowReport RowRun::Replay(const cases::SavedCase& saved) {
   if (std::optional<RowReport> report = NotRun()) return std::move(*report);
   ledger_.BeginReplay();
-  ExamineSaved(saved, 0);
+  THAW_CHECK(ExamineSaved(saved, 0), "the case needs ", TitleOf(saved.passing.settings.sanitizer),
+             ", which cannot be had for these kernels here");
   RowReport report = ledger_.Finish(Fold(ledger_.Leads()));
   if (!row_.has(Side::kLegacy) && HasLegacyResults(saved, op_)) {
     CompareWithRecord({&op_, &row_}, {saved}, std::nullopt, crew_, report);

@@ -12,6 +12,7 @@
 #include "thaw/check/options.h"
 #include "thaw/check/record.h"
 #include "thaw/check/run/subject.h"
+#include "thaw/check/search/search.h"
 
 namespace thaw::check {
 
@@ -23,20 +24,24 @@ class RowRun {
 
   // The planned cases, those of `saved` that are of this row, and the tiers that were asked for.
   // If legacy is retired, also its cases in `records`. An error stops the row, which keeps what it
-  // has found.
+  // has found. The search gets `seconds`, if that is more than it takes anyway.
   RowReport Check(const std::vector<RegressionCase>& saved,
-                  const std::vector<RecordFile>& records = {});
+                  const std::vector<RecordFile>& records = {}, double seconds = 0);
 
   RowReport Replay(const cases::SavedCase& saved);
 
  private:
   // The row, if it cannot run here.
   std::optional<RowReport> NotRun();
-  void ExamineAll(const Sampler& sampler, const std::vector<RegressionCase>& saved);
+  void ExamineAll(const Sampler& sampler, const std::vector<RegressionCase>& saved,
+ double seconds);
   void ExaminePlan(const Sampler& sampler);
+  void RunSearch(double seconds);
   void ExamineSuspects(int64_t index);
-  void ExamineSaved(const cases::SavedCase& saved, int64_t index);
+  // False if the case needs a sanitizer that cannot be had. It has then been run without.
+  bool ExamineSaved(const cases::SavedCase& saved, int64_t index);
   void ExamineRecord(const std::vector<RecordFile>& records, RowReport& report);
+  void Label(cases::SavedCase& saved) const;
   void Label(Finding& finding) const;
   std::vector<Finding> ShrinkLeads(const Sampler& sampler);
   // Keeps the first error that any step throws.
@@ -49,6 +54,8 @@ class RowRun {
   Crew& crew_;
   Ledger ledger_;
   Examiner examiner_;
+  std::optional<Sampler> sampler_;
+  std::optional<Search> search_;
   std::optional<std::string> error_;
 };
 

@@ -9,8 +9,8 @@
 namespace thaw::check {
 
 Stopwatch::Stopwatch(const Subject& subject, double timeout)
-    : channel_(std::make_unique<Channel>(subject.plugin(), Cores::kOwn)),
-      crew_(std::make_unique<Crew>(subject.plugin(), timeout)) {}
+    : channel_(std::make_unique<Channel>(Outfit{subject.plugin(), Cores::kOwn})),
+      crew_(std::make_unique<Crew>(subject, timeout)) {}
 
 Stopwatch::~Stopwatch() = default;
 

@@ -123,7 +123,7 @@ std::optional<Sample> Stretched(const Sampler& sampler, const spec::Op& op) {
 
 }  // namespace
 
-void SweepExhaustively(const std::string& plugin, const Sampler& sampler, const Options& options,
+void SweepExhaustively(const Subject& subject, const Sampler& sampler, const Options& options,
                        Ledger& ledger) {
   const spec::Op& op = ledger.op();
   const auto is_tensor = [](const spec::Argument& argument) {
@@ -153,7 +153,7 @@ void SweepExhaustively(const std::string& plugin, const Sampler& sampler, const 
   const int64_t most = cpu ? chunks : 2 * kMostCrewsOnGpu;
   std::mutex mutex;
   int64_t done = 0;
-  InParallel(plugin, options.timeout, options.jobs, chunks, most,
+  InParallel(subject, options.timeout, options.jobs, chunks, most,
              [&](Crew& crew, const std::function<int64_t()>& next) {
                Examiner examiner(crew, ledger);
                Sample sample = *model;

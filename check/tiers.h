@@ -13,7 +13,7 @@
 namespace thaw::check {
 
 // Every value in the domain of a unary op's input, on each instruction set and every core.
-void SweepExhaustively(const std::string& plugin, const Sampler& sampler, const Options& options,
+void SweepExhaustively(const Subject& subject, const Sampler& sampler, const Options& options,
                        Ledger& ledger);
 
 // One call on more than 2^32 elements; see stretch.h.

@@ -291,7 +291,8 @@ Divergence ReadDivergence(const Node& node, const FormulaReader& formulas, const
   for (const Node& item : fields.List("faults")) {
     const Text fault = item.AsText("a kind of fault");
     CheckKnown(fault, "kind of fault",
-               {"crash", "hang", "out_of_bounds", "input_changed", "shape", "environment"});
+               {"crash", "hang", "out_of_bounds", "input_changed", "shape", "environment",
+                "sanitizer", "race"});
     if (divergence.reference) {
       FailAt(item.at(),
              {"expected no faults beside a reference, which holds the side to a result"});

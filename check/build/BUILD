@@ -5,7 +5,10 @@ load("//tools:python.bzl", "thaw_py_test")
 
 embedded_files(
     name = "headers",
-    srcs = ["//core:cuda_check.cc"],
+    srcs = [
+        "openmp_order.inc",
+        "//core:cuda_check.cc",
+    ],
     declared_in = "thaw/check/build/plan.h",
     function = "thaw::build::RuntimeHeaders",
     headers_of = ["//check:bundle"],
@@ -44,6 +47,7 @@ thaw_cc_library(
     ],
     deps = [
         ":process",
+        "//check/listing",
         "//check/run:subject",
         "//codegen",
         "//dispatch",

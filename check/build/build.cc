@@ -3,17 +3,12 @@
 #include <algorithm>
 #include <cstdio>
 #include <iterator>
-#include <map>
-#include <tuple>
+#include <memory>
 #include <utility>
 
-#include "thaw/check/build/cache.h"
+#include "thaw/check/build/builder.h"
 #include "thaw/check/build/diagnose.h"
-#include "thaw/check/build/fortran.h"
-#include "thaw/check/build/members.h"
-#include "thaw/check/build/plan.h"
-#include "thaw/check/build/prototypes.h"
-#include "thaw/check/build/toolchain.h"
+#include "thaw/check/build/workshop.h"
 
 namespace thaw::build {
 namespace {
@@ -21,230 +16,28 @@ namespace {
 namespace fs = std::filesystem;
 using spec::FileDecl;
 
-constexpr const char* kPartExports = "{ global: _ZN*thaw_ops_*; local: *; };\n";
-constexpr const char* kPluginExports = "{ global: thaw_plugin_bundle; local: *; };\n";
-constexpr const char* kCudaProbe = "#include <cmath>\n#include <string>\n__global__ void f() {}\n";
+struct Built {
+  explicit Built(std::unique_ptr<PluginBuilder> by) : builder(std::move(by)), plugin(builder->Build()) {}
 
-fs::path FolderOf(const FileDecl& file) { return fs::path(file.path).parent_path(); }
-
-// One source file, compiled one way.
-struct Object {
-  BuildStep step;
-  Language language;
-  const spec::Text* source;  // Null for generated code.
-  Words flags;
-  Product product = {};
+  std::unique_ptr<PluginBuilder> builder;
+  std::string plugin;
 };
 
-// nvcc compiles nothing at all, as when it refuses the host compiler.
-class UnusableNvcc : public Error {
- public:
-  using Error::Error;
-};
-
-class PluginBuilder {
- public:
-  PluginBuilder(spec::Declarations declarations, const std::vector<spec::SourceFile>& files,
-                bool may_use_nvcc)
-      : declarations_(std::move(declarations)),
-        plan_(MakePlan(declarations_, files, may_use_nvcc && toolchain_.has_nvcc())),
-        runtime_headers_(cache_.Store(RuntimeHeaders())),
-        library_headers_(cache_.Store(plan_.headers)) {}
-
-  std::string Build() {
-    std::vector<std::vector<const Object*>> parts;
-    for (const Part& part : plan_.parts) parts.push_back(ObjectsOf(part));
-    std::vector<const Object*> dispatcher;
-    for (const Unit& unit : plan_.dispatcher) {
-      dispatcher.push_back(Add(unit, {"-O1", "-I" + library_headers_.string()}));
-    }
-    CompileAll();
-
-    Words inputs(parts.size());
-    RunInParallel(parts.size(), [&](size_t i) { inputs[i] = LinkPart(plan_.parts[i], parts[i]); });
-    for (const Object* object : dispatcher) inputs.insert(inputs.begin(), object->product.path);
-    std::string plugin = Link(inputs, kPluginExports, {});
-    CheckComplete(plugin);
-    cache_.Prune();
-    return plugin;
-  }
-
- private:
-  static Words UsersFlags(const FileDecl& file, const Part& part) {
-    Words flags = {"-I" + FolderOf(file).string()};
-    for (const spec::Text& folder : file.include_dirs) {
-      const fs::path path = FolderOf(file) / folder.text;
-      if (!fs::is_directory(path)) {
-        spec::FailAt(folder.at, {"there is no folder ", path.string()});
-      }
-      flags.push_back("-I" + path.string());
-    }
-    return flags + file.cflags + part.cflags;
-  }
-
-  std::vector<const Object*> ObjectsOf(const Part& part) {
-    std::vector<const Object*> objects;
-    std::vector<FortranSource> fortran;
-    for (const FileDecl& file : declarations_.files) {
-      for (const spec::Text& source : file.sources) {
-        const Language language = LanguageOf(source);
-        const fs::path path = FolderOf(file) / source.text;
-        if (!fs::is_regular_file(path)) {
-          spec::FailAt(source.at, {"there is no file ", path.string()});
-        }
-        if (language == Language::kCuda && !plan_.with_cuda) continue;
-        const Words flags = UsersFlags(file, part);
-        if (language == Language::kFortran) {
-          fortran.push_back({&source, path, FolderOf(file), flags});
-          continue;
-        }
-        objects.push_back(Add(
-            {toolchain_.Compile(language, path, flags, FolderOf(file)), language, &source, flags}));
-      }
-    }
-    auto [prepared, is_new] = fortran_.try_emplace(part.cflags);
-    if (is_new) prepared->second = PrepareFortran(std::move(fortran), toolchain_, cache_);
-    for (const FortranSource& source : prepared->second) {
-      objects.push_back(
-          Add({toolchain_.Compile(Language::kFortran, source.path, source.flags, source.folder),
-               Language::kFortran, source.listed, source.flags}));
-    }
-    for (Unit unit : part.adapters) {
-      if (unit.file != nullptr) {
-        unit.text.insert(0, DeclareFortran(declarations_.name_space, *unit.file, prepared->second));
-      }
-      objects.push_back(
-          Add(unit, unit.file == nullptr ? Words() : AdapterFlags(UsersFlags(*unit.file, part))));
-    }
-    return objects;
-  }
-
-  const Object* Add(const Unit& unit, const Words& flags) {
-    const std::string name = unit.language == Language::kCuda ? "generated.cu" : "generated.cc";
-    const Words own = {"-I" + runtime_headers_.string(),
-                       plan_.with_cuda ? "-DTHAW_WITH_CUDA=1" : "-DTHAW_WITH_CUDA=0", "-w"};
-    const fs::path source = cache_.Store({{name, unit.text}}) / name;
-    return Add({toolchain_.Compile(unit.language, source, own + flags,
-                                   unit.file == nullptr ? "/" : FolderOf(*unit.file)),
-                unit.language, nullptr, flags});
-  }
-
-  // Parts with the same flags share their objects.
-  const Object* Add(const Object& object) {
-    return &objects_.try_emplace(object.step.command, object).first->second;
-  }
-
-  void CompileAll() {
-    std::vector<Object*> order;
-    for (auto& [command, object] : objects_) order.push_back(&object);
-    // The slowest first, which keeps every core busy to the end.
-    std::ranges::stable_sort(order, std::greater(), [](const Object* object) {
-      return std::tuple(object->language, fs::file_size(object->step.inputs[0]));
-    });
-    RunInParallel(order.size(), [&](size_t i) { order[i]->product = cache_.Make(order[i]->step); });
-
-    const auto failed_in_nvcc = std::ranges::find_if(order, [](const Object* object) {
-      return object->language == Language::kCuda && object->product.path.empty();
-    });
-    if (failed_in_nvcc != order.end()) CheckNvcc(**failed_in_nvcc);
-
-    // One side's flags need not suit the other's source, as with -mavx2. So such a source is left
-    // out of the part, and only blamed if the part misses it.
-    std::ranges::stable_partition(order,
-                                  [](const Object* object) { return object->source != nullptr; });
-    for (const Object* object : order) {
-      if (!object->product.path.empty()) continue;
-      const auto compiled_otherwise = [&](const Object* other) {
-        return other->source == object->source && !other->product.path.empty();
-      };
-      if (object->source == nullptr || std::ranges::none_of(order, compiled_otherwise)) {
-        const spec::Text what = object->source ? *object->source : spec::Text{"this", Top()};
-        FailToBuild(declarations_, what.at, what.text + " does not compile", object->product.log);
-      }
-      left_out_ = object;
-    }
-  }
-
-  // The user's flags may be what makes nvcc work, or what breaks it, so both ways are tried.
-  void CheckNvcc(const Object& failed) {
-    const fs::path source = cache_.Store({{"probe.cu", kCudaProbe}}) / "probe.cu";
-    Product product;
-    for (const Words& flags : {failed.flags, Words()}) {
-      product = cache_.Make(toolchain_.Compile(Language::kCuda, source, flags, failed.step.folder));
-      if (!product.path.empty()) return;
-    }
-    throw UnusableNvcc(std::string(FirstError(product.log)));
-  }
-
-  std::string LinkPart(const Part& part, const std::vector<const Object*>& objects) {
-    Words adapters;
-    std::vector<Member> members;
-    bool cuda = part.uses_cuda;
-    for (const Object* object : objects) {
-      const std::string& path = object->product.path;
-      if (object->source == nullptr) {
-        adapters.push_back(path);
-      } else if (!path.empty() && std::ranges::count(members, path, &Member::object) == 0) {
-        members.push_back({*object->source, path});
-      }
-      cuda |= object->language == Language::kCuda;
-    }
-    Words flags = LinkerFlags(part.cflags);
-    for (const FileDecl& file : declarations_.files) {
-      flags = flags + LinkerFlags(file.cflags) + ResolveLink(file.link, FolderOf(file));
-    }
-    if (!fortran_.at(part.cflags).empty()) flags = flags + toolchain_.FortranRuntime();
-    if (cuda && toolchain_.has_nvcc()) flags = flags + toolchain_.CudaRuntime();
-    return Link(adapters + NeededObjects(adapters, members), kPartExports, flags);
-  }
-
-  std::string Link(const Words& inputs, const char* exports, const Words& flags) {
-    const fs::path script = cache_.Store({{"exports.map", exports}}) / "exports.map";
-    Product product =
-        cache_.Make(toolchain_.Link(inputs, script, flags, FolderOf(declarations_.files[0])));
-    if (product.path.empty()) spec::FailAt(Top(), {"the kernels do not link\n\n", product.log});
-    return std::move(product.path);
-  }
-
-  void CheckComplete(const std::string& plugin) const {
-    try {
-      CheckLoadable(declarations_, plugin);
-    } catch (const spec::DeclarationError& error) {
-      if (left_out_ == nullptr) throw;
-      throw spec::DeclarationError(internal::Concat(
-          {error.what(), "\n\nWith some binding's cflags, ", left_out_->source->text,
-           " does not compile:\n", left_out_->product.log}));
-    }
-  }
-
-  spec::Location Top() const { return {declarations_.files[0].path}; }
-
-  const spec::Declarations declarations_;
-  const Toolchain toolchain_;
-  const BuildPlan plan_;
-  BuildCache cache_;
-  const fs::path runtime_headers_;
-  const fs::path library_headers_;
-  std::map<Words, Object> objects_;                      // By command.
-  std::map<Words, std::vector<FortranSource>> fortran_;  // By the cflags of a part.
-  const Object* left_out_ = nullptr;
-};
-
-std::string BuildWhatCanBe(const spec::Declarations& declarations,
+Built BuildWhatCanBe(const spec::Declarations& declarations,
                            const std::vector<spec::SourceFile>& files) {
   try {
-    return PluginBuilder(declarations, files, /*may_use_nvcc=*/true).Build();
+    return Built(std::make_unique<PluginBuilder>(declarations, files, /*may_use_nvcc=*/true));
   } catch (const UnusableNvcc& error) {
     std::fprintf(stderr,
                  "thaw: the CUDA kernels are left out, since nvcc does not work here: %s\n"
                  "thaw: NVCC_CCBIN can name another host compiler for it\n",
                  error.what());
-    return PluginBuilder(declarations, files, /*may_use_nvcc=*/false).Build();
+    return Built(std::make_unique<PluginBuilder>(declarations, files, /*may_use_nvcc=*/false));
   }
 }
 
 // A C header seldom says extern "C". If that is all that is wrong, the user still gets a verdict.
-std::string BuildWithEitherLinkage(spec::Declarations declarations,
+Built BuildWithEitherLinkage(spec::Declarations declarations,
                                    const std::vector<spec::SourceFile>& files) {
   try {
     return BuildWhatCanBe(declarations, files);
@@ -255,12 +48,12 @@ std::string BuildWithEitherLinkage(spec::Declarations declarations,
       std::erase_if(file.includes, is_c);
     }
     try {
-      std::string plugin = BuildWhatCanBe(declarations, files);
+      Built built = BuildWhatCanBe(declarations, files);
       std::fputs(
           "thaw: the headers under `includes` were taken as C; other builds need them under "
           "`c_includes`\n",
           stderr);
-      return plugin;
+      return built;
     } catch (const spec::DeclarationError&) {
       throw spec::DeclarationError(error.what());
     }
@@ -282,9 +75,7 @@ spec::Declarations KeepOnly(const OpNames& ops, spec::Declarations declarations)
   return declarations;
 }
 
-}  // namespace
-
-std::string BuildPlugin(const std::vector<spec::SourceFile>& files, const OpNames& ops) {
+Built BuildOps(const std::vector<spec::SourceFile>& files, const OpNames& ops) {
   // With absolute paths, the cache and the plugin serve from any working directory.
   std::vector<spec::SourceFile> absolute = files;
   for (spec::SourceFile& file : absolute) {
@@ -305,12 +96,18 @@ std::string BuildPlugin(const std::vector<spec::SourceFile>& files, const OpName
   }
 }
 
+}  // namespace
+
+std::string BuildPlugin(const std::vector<spec::SourceFile>& files, const OpNames& ops) {
+  return BuildOps(files, ops).plugin;
+}
+
 check::Subject LoadSubject(const std::vector<std::string>& files,
                            const std::function<OpNames(const check::Subject&)>& choose) {
   if (files.empty()) return check::Subject::Prebuilt();
   std::vector<spec::SourceFile> sources = spec::ReadSourceFiles(files);
-  std::string plugin = BuildPlugin(sources, choose ? choose({sources, ""}) : OpNames());
-  return {std::move(sources), std::move(plugin)};
+  Built built = BuildOps(sources, choose ? choose({sources, ""}) : OpNames());
+  return {std::move(sources), std::move(built.plugin), OpenWorkshop(std::move(built.builder))};
 }
 
 }  // namespace thaw::build

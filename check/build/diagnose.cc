@@ -71,11 +71,19 @@ Location FindMention(const Declarations& declarations, const std::string& functi
 }
 
 // What `ldd -r` does, for this program with `library` in it. LD_PRELOAD cannot hold a space.
-std::string TraceLoading(const fs::path& library) {
+std::string TraceLoading(const fs::path& library, Words preloaded = {}) {
+  preloaded.push_back("./" + library.filename().string());
   return Run({fs::read_symlink("/proc/self/exe")}, library.parent_path(),
-             {"LD_PRELOAD=./" + library.filename().string(), "LD_TRACE_LOADED_OBJECTS=1",
+             {"LD_PRELOAD=" + internal::Join(preloaded, ":"), "LD_TRACE_LOADED_OBJECTS=1",
               "LD_WARN=1", "LD_BIND_NOW=1"})
       .log;
+}
+
+std::string FirstUndefined(const std::string& trace) {
+  const size_t at = trace.find(kUndefined);
+  if (at == std::string::npos) return "";
+  const size_t start = at + kUndefined.size();
+  return trace.substr(start, trace.find_first_of(",\t \n", start) - start);
 }
 
 // Most sanitizers' runtimes must be in a process from its start. Looking at what would be loaded
@@ -96,8 +104,8 @@ void RefuseSanitizers(const std::string& trace, const Location& at) {
         shows(Concat({"\tlib", runtime, ".so"})) || shows(Concat({"\tlibclang_rt.", runtime}));
     if ((is_linked && !loads_late) || shows(Concat({kUndefined, "__", runtime, "_"}))) {
       spec::FailAt(at, {"the kernels are built with -fsanitize=", flag,
-                        ", whose runtime this command cannot load; drop the flag, or build the "
-                        "kernels and their command with it by `thaw_library`"});
+                        ", whose runtime this command cannot load; drop the flag, since `thaw check` "
+                        "makes its own sanitized build of whatever is under `sources`"});
     }
   }
 }
@@ -159,11 +167,14 @@ void CheckLoadable(const Declarations& declarations, const std::string& plugin) 
                    {"the kernels need ", line.substr(0, line.find(' ')),
                     ", which the loader cannot find; add its folder to `link` with -L"});
     }
-    if (line.starts_with(kUndefined)) {
-      const std::string_view symbol = line.substr(kUndefined.size());
-      FailUndefined(declarations, std::string(symbol.substr(0, symbol.find_first_of(",\t "))));
-    }
   }
+  if (const std::string symbol = FirstUndefined(trace); !symbol.empty()) {
+    FailUndefined(declarations, symbol);
+  }
+}
+
+std::string FindUndefined(const std::string& plugin, const Words& preloaded) {
+  return FirstUndefined(TraceLoading(plugin, preloaded));
 }
 
 }  // namespace thaw::build

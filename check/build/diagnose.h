@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "thaw/check/build/process.h"
 #include "thaw/spec/model.h"
 
 namespace thaw::build {
@@ -27,6 +28,9 @@ std::string_view FirstError(std::string_view log);
 // Throws unless this program could load `plugin`, and every `library` of a binding exists. None of
 // their code is run.
 void CheckLoadable(const spec::Declarations& declarations, const std::string& plugin);
+
+// The first symbol that `plugin` would lack with those libraries preloaded; empty if none.
+std::string FindUndefined(const std::string& plugin, const Words& preloaded);
 
 }  // namespace thaw::build
 

@@ -82,6 +82,7 @@ void AddAdapters(const FileDecl& file, const std::vector<OpInContext>& ops, Back
 // The calls of `reference`, `cases` and `ensures` belong to neither side.
 Part HooksPart(const spec::Declarations& declarations, const std::vector<OpInContext>& ops) {
   Part part;
+  part.is_side = false;
   for (const FileDecl& file : declarations.files) {
     if (const std::string hooks = EmitHooks(file, ops); !hooks.empty()) {
       part.adapters.push_back(MakeUnit(hooks, &file));

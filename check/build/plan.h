@@ -27,6 +27,7 @@ struct Part {
   Words cflags;
   std::vector<Unit> adapters;
   bool uses_cuda = false;
+  bool is_side = true;  // Otherwise it has the hooks.
 };
 
 struct BuildPlan {

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <spawn.h>
+#include <sys/personality.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -34,15 +35,9 @@ std::vector<char*> Pointers(const Words& words) {
 }
 
 Words Environment(const Words& variables) {
-  Words all = variables;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view text = *entry;
-    const auto hides = [&](const std::string& own) {
-      return own.starts_with(text.substr(0, text.find('=') + 1));
-    };
-    if (std::ranges::none_of(variables, hides)) all.emplace_back(text);
-  }
-  return all;
+  Words inherited;
+  for (char** entry = environ; *entry != nullptr; ++entry) inherited.emplace_back(*entry);
+  return Overlay(variables, inherited);
 }
 
 std::string ReadToEnd(int descriptor) {
@@ -110,6 +105,17 @@ class ProcessGroup {
 
 }  // namespace
 
+Words Overlay(const Words& variables, const Words& others) {
+  Words all = variables;
+  for (const std::string& other : others) {
+    const auto hides = [&](const std::string& own) {
+      return own.starts_with(std::string_view(other).substr(0, other.find('=') + 1));
+    };
+    if (std::ranges::none_of(variables, hides)) all.push_back(other);
+  }
+  return all;
+}
+
 pid_t Spawn(const Launch& launch) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
@@ -128,10 +134,14 @@ pid_t Spawn(const Launch& launch) {
   // Under OMP_PROC_BIND this thread has one core, which the child would inherit.
   const cpu_set_t cores = internal::OpenCores();
   sched_setaffinity(0, sizeof(cores), &cores);
+  // A personality is a thread's own, and its children inherit it.
+  const int usual = personality(0xffffffff);
+  if (launch.fixes_addresses) personality(usual | ADDR_NO_RANDOMIZE);
   pid_t child = 0;
   const int error =
       posix_spawn(&child, launch.program.c_str(), &actions, &attributes,
                   Pointers(launch.arguments).data(), Pointers(launch.environment).data());
+  personality(usual);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   errno = error;

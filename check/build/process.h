@@ -24,10 +24,14 @@ struct Launch {
   std::vector<int> files;
   std::filesystem::path folder = {};
   std::optional<pid_t> group = {};  // To join; 0 is a new one, which the child leads.
+  bool fixes_addresses = false;     // Where the system allows it, they are not made random.
 };
 
 // Starts a child that may use every core that this process may. Returns -1 and sets errno if not.
 pid_t Spawn(const Launch& launch);
+
+// `variables`, and those of `others` that have other names. Each is NAME=VALUE.
+Words Overlay(const Words& variables, const Words& others);
 
 // Waits for a child to end, and returns its status.
 int AwaitExit(pid_t child);

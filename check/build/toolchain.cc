@@ -70,6 +70,13 @@ std::string GpuModels() {
   return models;
 }
 
+std::optional<std::string> FileOf(const Words& compiler, const std::string& name) {
+  const Exit found = Run(compiler + Words{"-print-file-name=" + name}, "/");
+  const fs::path file = internal::Trim(found.log);
+  if (!found.ok || !file.is_absolute()) return std::nullopt;
+  return fs::weakly_canonical(file);
+}
+
 std::string InScratch(std::string_view name) { return internal::Concat({kScratch, name}); }
 
 Words Dependencies() { return {"-MD", "-MP", "-MF", InScratch(kDependencyFile)}; }
@@ -142,6 +149,10 @@ BuildStep Toolchain::CompileCuda(const Words& arguments, const std::string& sour
                    "--expt-relaxed-constexpr", "--extended-lambda"};
   if (!given({"-std", "--std"})) command.emplace_back("-std=c++20");
   if (!given({"-O"})) command.emplace_back("-O2");
+  // It changes no code, and lets compute-sanitizer name a line.
+  if (!given({"-G", "--device-debug", "-lineinfo", "--generate-line-info"})) {
+    command.emplace_back("-lineinfo");
+  }
   if (!given({"-ccbin", "--compiler-bindir"}) && std::getenv("NVCC_CCBIN") == nullptr &&
       cxx_.size() == 1) {
     command = command + Words{"-ccbin", cxx_[0]};
@@ -199,10 +210,26 @@ Words Toolchain::CudaRuntime() const {
 
 // The C++ compiler links, and may be another version's or another maker's.
 Words Toolchain::FortranRuntime() const {
-  const Exit found = Run(Fortran() + Words{"-print-file-name=libgfortran.so"}, "/");
-  const fs::path library = internal::Trim(found.log);
-  if (!found.ok || !library.is_absolute()) return {"-lgfortran", "-lm"};
-  return ResolveLink({fs::weakly_canonical(library), "-lm"}, "/");
+  return ResolveLink({FileOf(Fortran(), "libgfortran.so").value_or("-lgfortran"), "-lm"}, "/");
+}
+
+Words Toolchain::CompilerOf(Language language) const {
+  return language == Language::kFortran ? Fortran() : language == Language::kC ? cc_ : cxx_;
+}
+
+std::optional<std::string> Toolchain::FindFile(const std::string& name) const {
+  return FileOf(cxx_, name);
+}
+
+std::optional<std::string> Toolchain::FindProgram(const std::string& name) const {
+  const Exit found = Run(cxx_ + Words{"-print-prog-name=" + name}, "/");
+  const Words programs = FindPrograms(std::string(internal::Trim(found.log))) + FindPrograms(name);
+  return programs.empty() ? std::nullopt : std::optional(programs[0]);
+}
+
+std::optional<std::string> Toolchain::FindBesideNvcc(const std::string& name) const {
+  const Words programs = nvcc_ ? FindPrograms(fs::path(*nvcc_).replace_filename(name)) : Words();
+  return programs.empty() ? std::nullopt : std::optional(programs[0]);
 }
 
 Words Toolchain::InToolkit(const std::string& flag, std::string_view folders,

@@ -37,6 +37,14 @@ class Toolchain {
   Words CudaRuntime() const;
   Words FortranRuntime() const;
 
+  // The command that compiles C, C++ or Fortran; empty if there is none.
+  Words CompilerOf(Language language) const;
+
+  // A file or a program that comes with the C++ compiler, such as libasan.so or objdump.
+  std::optional<std::string> FindFile(const std::string& name) const;
+  std::optional<std::string> FindProgram(const std::string& name) const;
+  std::optional<std::string> FindBesideNvcc(const std::string& name) const;
+
  private:
   // It is looked for only when it is needed, so that a wrong $FC hurts nobody else.
   static Words Fortran();

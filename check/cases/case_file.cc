@@ -136,6 +136,10 @@ std::pair<Sample, Trial> FromSavedCase(const SavedCase& saved, const spec::Op& o
              ", and must each meet the requirements of ", op.full_name);
   if (op.kind != spec::Kind::kRandom) trial.settings.calls = 1;
   if (saved.backend == Backend::kCpu) trial.settings.stream = cases::StreamKind::kDefault;
+  const cases::Sanitizer sanitizer = trial.settings.sanitizer;
+  THAW_CHECK(
+      sanitizer == cases::Sanitizer::kNone || IsOnGpu(sanitizer) == (saved.backend == Backend::kCuda),
+      "the case's sanitizer, ", sanitizer, ", is not one for the backend ", saved.backend);
   THAW_CHECK(sample.size() * trial.settings.calls <= kMostElements,
              "the case's calls may give at most ", kMostElements, " elements");
   if (std::ranges::count(UsableForms(sample), passing.form) > 0) trial.form = passing.form;

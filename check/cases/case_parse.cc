@@ -188,7 +188,10 @@ void ReadSettings(const Node& node, Passing& passing) {
   using enum cases::StreamKind;
   const Fields fields(node, "the settings",
                       {"isa", "threads", "stream", "guard", "poison", "alias", "run_up", "reuses",
-                       "reuses_reversed", "pieces"});
+                       "reuses_reversed", "pieces", "sanitizer"});
+  using enum cases::Sanitizer;
+  ReadName(fields, "sanitizer", {kNone, kAddress, kThread, kMemcheck, kRacecheck, kSynccheck},
+           settings.sanitizer);
   ReadName(fields, "isa", {Isa::kBaseline, Isa::kAvx2, Isa::kAvx512}, settings.isa);
   ReadName(fields, "stream", {kDefault, kOwn, kHeld}, settings.stream);
   ReadName(fields, "guard", {cases::Guard::kStart, cases::Guard::kEnd}, settings.guard);

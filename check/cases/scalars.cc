@@ -43,9 +43,7 @@ void CollectNumbers(const spec::Expr& expr, std::vector<Number>& numbers) {
   for (const spec::Expr& operand : expr.operands) CollectNumbers(operand, numbers);
 }
 
-// The numbers that a declaration names, where its behaviour may well change.
-std::vector<Number> Landmarks(const spec::Op& op) {
-  constexpr size_t kMost = 12;  // Each adds six special values, and a polynomial has many.
+std::vector<Number> NumbersInTruth(const spec::Op& op) {
   const Big::Precision precision(128);
   std::vector<Number> numbers;
   for (const spec::Divergence& divergence : op.divergences) {
@@ -53,12 +51,29 @@ std::vector<Number> Landmarks(const spec::Op& op) {
   }
   for (const spec::Expr& reference : op.reference) CollectNumbers(reference, numbers);
   for (const spec::Part& part : op.where) CollectNumbers(part.expr, numbers);
+  return numbers;
+}
+
+// The numbers that a declaration names, where its behaviour may well change.
+std::vector<Number> Landmarks(const spec::Op& op) {
+  constexpr size_t kMost = 12;  // Each adds six special values, and a polynomial has many.
+  std::vector<Number> numbers = NumbersInTruth(op);
   std::erase_if(numbers, [](Number x) { return x == 0 || x == 1 || x == 2; });
   numbers.resize(std::min(numbers.size(), kMost));
   return numbers;
 }
 
 }  // namespace
+
+std::vector<Number> NumbersNamedBy(const spec::Op& op) {
+  std::vector<Number> numbers = NumbersInTruth(op);
+  const Big::Precision precision(128);
+  for (const spec::Requirement& each : op.requirements) CollectNumbers(each.condition, numbers);
+  for (const spec::Postcondition& each : op.ensures) {
+    if (each.condition) CollectNumbers(*each.condition, numbers);
+  }
+  return numbers;
+}
 
 std::optional<Values> ValuesOf(const spec::Op& op, const spec::Argument& argument, Dtype row) {
   if (argument.type == Type::kBool || argument.type == Type::kGenerator ||

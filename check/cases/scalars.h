@@ -22,6 +22,9 @@ std::optional<Values> ValuesOf(const spec::Op& op, const spec::Argument& argumen
 Values ValuesWithin(const spec::Op& op, const spec::Argument& argument, Dtype row,
                     std::optional<spec::Range> domain);
 
+// Every number that the formulas and conditions of the op name.
+std::vector<internal::Number> NumbersNamedBy(const spec::Op& op);
+
 // Nothing if the domain lets the flag be either.
 std::optional<bool> OnlyValueOfFlag(const spec::Op& op, const spec::Argument& flag);
 

@@ -34,16 +34,18 @@ class ComplexScreen final : public Screen {
     return doubts_;
   }
 
-  double ToleranceUsed(double most, int sides) const override {
-    T used = 0;
+  Most ToleranceUsed(double most, int sides) const override {
+    Most used;
     for (int64_t i = 0; i < count_; ++i) {
       const T share = (shots_[i].nearest / sides - shots_[i].rounding) / shots_[i].allowed;
-      if (shots_[i].allowed > 0 && share > used && share <= most) used = share;
+      if (shots_[i].allowed > 0 && share > used.figure && share <= most) {
+ used = {static_cast<double>(share), i};
+}
     }
-    return static_cast<double>(used);
+    return used;
   }
 
-  double Distance(const Run& run, const Pairing& pairing) override {
+  Most Distance(const Run& run, const Pairing& pairing) override {
     const Program::Id scale = pairing.native->terms->scale();
     if (scale >= 0) formulas_.Over(scale, run, scales_.data());
     Buffers legacy;
@@ -51,15 +53,19 @@ class ComplexScreen final : public Screen {
     legacy.Load(run, pairing.legacy->values);
     native.Load(run, pairing.native->values);
     Number most = 0;
+    int64_t place = 0;
     for (int64_t i = 0; i < run.count; ++i) {
       const Point p = legacy.Middle(i);
       const Point q = native.Middle(i);
       if (p == q || !p.is_finite() || !q.is_finite()) continue;
       const bool scaled = scale >= 0 && scales_[i].finite();
       const Number size = scaled ? scales_[i].mid : std::min(p.modulus(), q.modulus());
-      most = std::max(most, (p - q).modulus() / format_.Ulp(size));
+      const Number distance = (p - q).modulus() / format_.Ulp(size);
+      if (distance <= most) continue;
+      most = distance;
+      place = i;
     }
-    return static_cast<double>(most);
+    return {static_cast<double>(most), place};
   }
 
  private:

@@ -170,6 +170,10 @@ std::vector<Observation> Examiner::Examine(const Sample& sample, const std::vect
     ExamineRun(sample, trials[0]);
     return {};
   }
+  if (!trials.empty() && trials[0].settings.sanitizer != cases::Sanitizer::kNone) {
+    ExamineSanitized(sample, trials[0]);
+    return {};
+  }
   Portion portion = UsualPortion(sample);
   // A saved case, which has no patterns, is worth the wait if nothing else can judge it.
   if (!trials.empty() && trials[0].patterns.empty() && !sample.op->has_reference()) portion = {};

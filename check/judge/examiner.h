@@ -46,6 +46,23 @@ class Examiner {
   void Judge(const Sample& sample, const std::vector<Observation>& observations,
              bool legacy_is_live = true);
 
+  // Like Examine, for a sample that is not one of the row's. Only findings and waivers are entered.
+  Summits::ByOutput Scout(const Sample& sample, const std::vector<Trial>& trials);
+
+  // What has come of a call under a sanitizer.
+  struct Inspection {
+    std::optional<Trace> trace = std::nullopt;
+    std::optional<Fault> fault = std::nullopt;
+    bool is_report = false;                    // The fault is the sanitizer's, and has been judged.
+    std::optional<int> excuse = std::nullopt;  // The divergence that allows it.
+  };
+
+  // One call of the side under the trial's sanitizer, which must be at hand. Only a report counts
+  // against the side. Throws if the sanitizer itself fails.
+  Inspection Inspect(Side side, const Sample& sample, const Trial& trial);
+
+  bool ShouldRun(Side side, const Sample& sample) const;
+
   // Calls the side no more.
   void Bench(Side side) { strikes_[side] = kMostStrikes; }
   bool has_died(Side side) const { return strikes_[side] > 0 || !fatal_divergences_[side].empty(); }
@@ -69,7 +86,6 @@ class Examiner {
   static constexpr int kMostStrikes = 48;
 
   bool IsAlive(Side side) const;
-  bool ShouldRun(Side side, const Sample& sample) const;
   // All, but for a party that has been too slow for as large a sample.
   Portion UsualPortion(const Sample& sample) const;
   // Whether there will be a reference or a result of legacy to hold each of native's results to.
@@ -85,6 +101,7 @@ class Examiner {
                std::vector<Observation>& observations);
   std::vector<Observation> ObserveSides(const Sample& sample, const std::vector<Trial>& trials,
                                         const Portion& portion);
+  void ExamineSanitized(const Sample& sample, const Trial& trial);
   void JudgeFaults(const Sample& sample, const std::vector<Observation>& observations);
   void JudgeInvariants(const Sample& sample, const std::vector<Observation>& observations);
   // What is wrong with either side on the state that one of them has run up.

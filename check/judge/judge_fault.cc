@@ -125,6 +125,7 @@ std::optional<int> JudgeFault(const Sample& sample, const Observation& observati
   }
   ledger.Report(charge, sample, trials, [&](Finding& finding) {
     finding.message = message;
+    finding.location = fault.location;
     finding.site.inputs = ExhibitInputs(sample);
   });
   return std::nullopt;

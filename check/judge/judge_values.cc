@@ -154,7 +154,9 @@ class ValueJudge {
       // The screen cannot tell what is waived, so then JudgeElement enters the larger shares.
       const bool may_be_waived = entrant.terms->has_divergences() || entrant.terms->is_auto();
       const double most = may_be_waived ? 1 : internal::kInfinity;
-      ledger_.NoteTolerance(entrant.side(), screen_->ToleranceUsed(most, 1));
+      const Screen::Most used = screen_->ToleranceUsed(most, 1);
+      ledger_.NoteTolerance(entrant.side(), used.figure);
+      NoteHeight(entrant, used.figure, lineup_.PlaceIn(run, used.place));
     }
     for (const Screen::Doubt& doubt :
          screen_->Sift(Challenges(entrant) ? std::min(to_beat(), Rivalry::kSlack) : to_beat())) {
@@ -295,6 +297,15 @@ class ValueJudge {
     };
     ledger_.NoteError(entrant.side(), output_, peak.error, lineup_.sample(), entrant.trials(),
                       describe, contests);
+    if (!entrant.terms->is_auto() && !entrant.terms->has_tolerance()) {
+      NoteHeight(entrant, peak.error, peak.at);
+    }
+  }
+
+  void NoteHeight(const Entrant& entrant, double height, Position at) {
+    if (entrant.side() != ledger_.tested()) return;
+    ledger_.summits().Note(output_, height, lineup_.sample(), *entrant.trials()[0],
+                           lineup_.formulas().frame().output(at));
   }
 
   // What Terms::RuleAt gives, as far as an error's unit needs it. That would reduce again.
@@ -313,14 +324,21 @@ class ValueJudge {
   void CompareRun(const Run& run, size_t index) {
     const Pairing& pairing = lineup_.pairings()[index];
     Entrant& native = *pairing.native;
-    if (!std::isinf(distance_)) distance_ = std::max(distance_, screen_->Distance(run, pairing));
+    Screen::Most apart;
+    if (!std::isinf(distance_)) apart = screen_->Distance(run, pairing);
+    distance_ = std::max(distance_, apart.figure);
     if (MeasuresTolerance(native)) {
       screen_->Aim(run, native, pairing.legacy->values);
-      ledger_.NoteTolerance(std::nullopt, native.terms->is_auto()
-                                              ? screen_->ToleranceUsed(1, 2)
-                                              : screen_->ToleranceUsed(internal::kInfinity, 1));
+      apart = native.terms->is_auto() ? screen_->ToleranceUsed(1, 2)
+                                      : screen_->ToleranceUsed(internal::kInfinity, 1);
+      ledger_.NoteTolerance(std::nullopt, apart.figure);
+    } else if (native.terms->is_auto()) {
+      apart = {};
     }
-    if (oracle_ == nullptr) open_.set();
+    if (oracle_ == nullptr) {
+      open_.set();
+      NoteHeight(native, apart.figure, lineup_.PlaceIn(run, apart.place));
+    }
     if (pairing.legacy->is_unstable || native.is_unstable || open_.none()) return;
     screen_->Aim(run, native, pairing.legacy->values);
     const double leeway = native.terms->is_rival() ? lineup_.Leeway(native).value_or(0) : INFINITY;

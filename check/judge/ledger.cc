@@ -150,6 +150,18 @@ bool Ledger::HasCharged(const Charge& charge) const {
   return dockets_.contains(charge);
 }
 
+bool Ledger::HasFailed(Side side) const {
+  const std::scoped_lock lock(mutex_);
+  return std::ranges::any_of(dockets_,
+                             [&](const auto& docket) { return docket.first.side != Other(side); });
+}
+
+void Ledger::Adopt(const Ledger& blank) {
+  const std::scoped_lock lock(mutex_);
+  waived_.insert(blank.waived_.begin(), blank.waived_.end());
+  dockets_.insert(blank.dockets_.begin(), blank.dockets_.end());
+}
+
 Lead Ledger::Describe(const Charge& charge, const Sample& sample, const Trials& trials,
                       const Details& details) const {
   const Trial& trial = *trials[0];

@@ -16,6 +16,7 @@
 #include "thaw/check/judge/insights.h"
 #include "thaw/check/judge/observation.h"
 #include "thaw/check/judge/pace.h"
+#include "thaw/check/judge/summits.h"
 #include "thaw/check/judge/wrongness.h"
 #include "thaw/check/oracle/sample.h"
 #include "thaw/check/report/result.h"
@@ -94,6 +95,7 @@ class Ledger {
 
   Pace& pace() const { return *pace_; }
   Assurance& assurance() { return assurance_; }
+  Summits& summits() { return summits_; }
   // Each is null unless it was asked for below.
   Diagnoses* diagnoses() const { return diagnoses_.get(); }
   Weaknesses* weaknesses() const { return weaknesses_.get(); }
@@ -108,8 +110,13 @@ class Ledger {
   void Waive(int divergence);
   bool HasWaived(int divergence) const;
   bool HasCharged(const Charge& charge) const;
+  // Whether anything has been found but against the other side.
+  bool HasFailed(Side side) const;
   void Report(const Charge& charge, const Sample& sample, const Trials& trials,
               const Details& details, std::optional<InputClass> inputs = std::nullopt);
+
+  // Takes over the findings and the waivers of a Blank one, and nothing else.
+  void Adopt(const Ledger& blank);
 
   // Draws that are odd, but too few to condemn. The oddest of each side are worth more.
   void Suspect(Side side, double surprise, const Sample& sample, const Trial& trial);
@@ -149,6 +156,7 @@ class Ledger {
 
   std::shared_ptr<Pace> pace_ = std::make_shared<Pace>();
   Assurance assurance_;
+  Summits summits_;
   std::unique_ptr<Diagnoses> diagnoses_;
   std::unique_ptr<Weaknesses> weaknesses_;
 

@@ -60,18 +60,20 @@ class ScreenIn : public Screen {
     return doubts_;
   }
 
-  double ToleranceUsed(double most, int sides) const override {
-    T used = 0;
+  Most ToleranceUsed(double most, int sides) const override {
+    Most used;
     for (int64_t i = 0; i < count_; ++i) {
       const Target& target = targets_[i];
       const T error = std::fabs(got_[i].mid - truths_[i].mid) - truths_[i].radius;
       const T share = (error / sides - target.rounding) / target.tolerance;
-      if (target.tolerance > 0 && share > used && share <= most) used = share;
+      if (target.tolerance > 0 && share > used.figure && share <= most) {
+ used = {static_cast<double>(share), i};
+}
     }
-    return static_cast<double>(used);
+    return used;
   }
 
-  double Distance(const Run& run, const Pairing& pairing) override {
+  Most Distance(const Run& run, const Pairing& pairing) override {
     const Program::Id scale = pairing.native->terms->scale();
     if (scale >= 0) formulas_.Over(scale, run, scales_.data());
     Buffer legacy;
@@ -79,6 +81,7 @@ class ScreenIn : public Screen {
     pairing.legacy->values.Over(run, legacy.data());
     pairing.native->values.Over(run, native.data());
     T most = 0;
+    int64_t place = 0;
     for (int64_t i = 0; i < run.count; ++i) {
       const T p = legacy[i].mid;
       const T q = native[i].mid;
@@ -86,9 +89,11 @@ class ScreenIn : public Screen {
       const bool scaled = scale >= 0 && scales_[i].finite();
       const T ulp = Ulp(scaled ? std::fabs(scales_[i].mid) : std::min(std::fabs(p), std::fabs(q)));
       const T distance = std::fabs(p - q);
-      if (!(distance <= most * ulp)) most = std::isnan(distance) ? kNever : distance / ulp;
+      if (distance <= most * ulp) continue;
+      most = std::isnan(distance) ? kNever : distance / ulp;
+      place = i;
     }
-    return static_cast<double>(most);
+    return {static_cast<double>(most), place};
   }
 
  private:

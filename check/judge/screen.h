@@ -18,6 +18,12 @@ class Screen {
     double error;   // At most this, in ULP.
   };
 
+  // The largest of some figure.
+  struct Most {
+    double figure = 0;
+    int64_t place = 0;
+  };
+
   static std::unique_ptr<Screen> Make(Formulas& formulas);
   static std::unique_ptr<Screen> MakeComplex(Formulas& formulas);  // Make calls it if need be.
   virtual ~Screen() = default;
@@ -30,11 +36,11 @@ class Screen {
 
   // The largest share of the tolerance, up to `most`, that an element uses. Under `auto`, each of
   // so many `sides` has one, and the rounding of its result is not counted.
-  virtual double ToleranceUsed(double most, int sides) const = 0;
+  virtual Most ToleranceUsed(double most, int sides) const = 0;
 
   // The largest contract::UlpDistance between the sides, or if native's contract has a scale, the
   // largest in its ULP.
-  virtual double Distance(const Run& run, const Pairing& pairing) = 0;
+  virtual Most Distance(const Run& run, const Pairing& pairing) = 0;
 };
 
 }  // namespace thaw::check

@@ -65,6 +65,7 @@ void TransferCharge(JsonField json, Finding& finding) {
 static void Transfer(JsonField json, Finding& finding) {
   TransferCharge(json, finding);
   if (!json.Has("call", !finding.site.call.empty())) return;
+  json.IfAny("location", finding.location);
   json.Optional("cases", finding.cases);
   Transfer(json, finding.site);
   json.IfAny("case", finding.case_path);
@@ -109,6 +110,13 @@ static void TransferErrors(JsonField json, RowReport& row) {
   }
 }
 
+static void Transfer(JsonField json, Coverage& coverage) {
+  json.Required("lines", coverage.lines);
+  json.Required("lines_reached", coverage.lines_reached);
+  json.Required("unreached", coverage.unreached);
+  json.Optional("partly_reached", coverage.partly_reached);
+}
+
 static void Transfer(JsonField json, RowReport& row) {
   Transfer(json, row.name);
   json.Required("verdict", row.verdict);
@@ -122,6 +130,13 @@ static void Transfer(JsonField json, RowReport& row) {
   json.IfAny("unsampled", row.unsampled);
   json.IfAny("excused", row.excused);
   json.IfAny("swept", row.swept);
+  json.IfAny("searched", row.searched);
+  json.IfAny("sanitizers", row.sanitizers);
+  for (const Side side : internal::kBothSides) {
+    std::optional<Coverage>& coverage = row.sides[side].coverage;
+    json.Optional(side == Side::kNative ? "coverage" : "legacy_coverage", coverage,
+                  coverage.has_value());
+  }
   json.Required("waivers", row.waivers);
   json.Required("findings", row.findings);
 }

@@ -42,13 +42,15 @@ enum class Symptom : uint8_t {
   kEnsures,
   kInvariant,
   kWeakContract,
+  kSanitizer,
+  kRace,
 };
 
 inline constexpr std::string_view kSymptomNames[] = {
     "value",        "disagreement", "unwritten",     "unstable",         "error",        "crash",
     "hang",         "shape",        "input_changed", "out_of_bounds",    "environment",  "support",
     "distribution", "dependence",   "seeding",       "stale_divergence", "stale_record", "ensures",
-    "invariant",    "weak_contract"};
+    "invariant",    "weak_contract", "sanitizer", "race"};
 
 constexpr std::string_view to_string(Symptom symptom) {
   return kSymptomNames[static_cast<int>(symptom)];
@@ -122,6 +124,8 @@ struct Finding {
   std::optional<Side> side = std::nullopt;  // None for a disagreement.
   std::string message = {};  // Follows the side's name: "is 3.5 ULP off; the contract allows 1".
 
+  std::string location = {};  // "new.c:12", if a sanitizer has named a line.
+
   // A stale divergence has none of these.
   Site site = {};
   int64_t cases = 0;  // How many failed in this way.
@@ -165,6 +169,14 @@ const Row* FindRow(const std::vector<Row>& rows, const RowName& name) {
   return row == rows.end() ? nullptr : &*row;
 }
 
+// The lines of a kernel, and of the user's functions that it can call. Each is as in "new.c:12".
+struct Coverage {
+  int64_t lines = 0;
+  int64_t lines_reached = 0;
+  std::vector<std::string> unreached = {};
+  std::vector<std::string> partly_reached = {};  // These ran, but hold a branch that did not.
+};
+
 // How one side did in a row.
 struct SideReport {
   bool present = false;  // A saved report does not say.
@@ -172,6 +184,7 @@ struct SideReport {
   std::optional<WorstError> worst_finite = std::nullopt;  // If the worst is infinite.
   // Under rtol and atol, the largest share of the tolerance that a result used and was not waived.
   std::optional<double> tolerance_used = std::nullopt;
+  std::optional<Coverage> coverage = std::nullopt;  // If it was traced.
 };
 
 struct RowReport {
@@ -197,6 +210,8 @@ struct RowReport {
   int64_t unsampled = 0;  // Elements of large results that were left out of the judged subset.
   int64_t excused = 0;    // By `auto`, for overflow or underflow on the way.
   int64_t swept = 0;      // Inputs of an exhaustive sweep.
+  int64_t searched = 0;   // The calls that the search has judged, besides the cases.
+  std::vector<std::string> sanitizers = {};  // Those that have watched the side under test.
   double seconds = 0;
 
   bool is_distribution = false;

@@ -94,10 +94,11 @@ std::string TextReport::Line(const RowReport& row) const {
   // Near zero, an error that a tolerance allows is a vast number of ULP.
   const auto share = [](double used) { return FormatError(100 * used) + "% tol"; };
   const auto error = [&](Side side) {
-    const auto& [present, worst, worst_finite, used] = row.sides[side];
+    const auto& [present, worst, worst_finite, used, coverage] = row.sides[side];
     if (used) return share(worst && std::isinf(worst->error) ? INFINITY : *used);
     return worst ? figure(worst->error) : row.FindWaiver(side) != nullptr ? "waived" : "-";
   };
+  const std::string gap = CountUnreached(row);
   const std::string_view style = row.failed()                     ? kRed
                                  : row.verdict == Verdict::kMatch ? kGreen
                                                                   : kYellow;
@@ -105,7 +106,8 @@ std::string TextReport::Line(const RowReport& row) const {
          Figures(Concat({row.cases}), error(Side::kLegacy), error(Side::kNative),
                  row.tolerance_apart ? share(*row.tolerance_apart) : figure(row.worst_distance)) +
          (row.Shows(Symptom::kStaleDivergence) ? Paint(kRed, "  stale divergence") : "") +
-         (row.Shows(Symptom::kWeakContract) ? Paint(kRed, "  weak contract") : "") + "\n";
+         (row.Shows(Symptom::kWeakContract) ? Paint(kRed, "  weak contract") : "") +
+         (gap.empty() || row.failed() ? "" : Paint(kYellow, "  " + gap)) + "\n";
 }
 
 std::string TextReport::Waivers(const Report& report) const {

@@ -92,6 +92,35 @@ std::string to_string(const Finding& finding) {
   return Concat({Blamed(finding), " ", finding.message});
 }
 
+std::string CountUnreached(const RowReport& row) {
+  const Coverage coverage = row.sides.native.coverage.value_or(Coverage());
+  if (!coverage.unreached.empty()) {
+    return Count(std::ssize(coverage.unreached), "line") + " not reached";
+  }
+  return coverage.partly_reached.empty() ? "" : "a branch not reached";
+}
+
+std::string ListUnreached(Side side, const Coverage& coverage) {
+  const auto list = [](std::vector<std::string> lines) {
+    constexpr int64_t kMostShown = 12;
+    if (const int64_t more = std::ssize(lines) - kMostShown; more > 1) {
+      lines.resize(kMostShown);
+      lines.push_back(internal::Concat({"and ", more, " more"}));
+    }
+    return internal::Join(lines);
+  };
+  std::vector<std::string> clauses;
+  if (!coverage.unreached.empty()) {
+    clauses.push_back(internal::Concat({coverage.unreached.size(), " of ", side, "'s ",
+                                        coverage.lines, " lines (", list(coverage.unreached), ")"}));
+  }
+  if (!coverage.partly_reached.empty()) {
+    clauses.push_back(
+        internal::Concat({"a branch of ", side, " at ", list(coverage.partly_reached)}));
+  }
+  return clauses.empty() ? "" : "no case reached " + internal::Join(clauses, ", or ");
+}
+
 std::string Explain(const RowReport& row, const Finding& finding) {
   std::string text = Concat({row.name, ": ", finding, "\n"});
   const Site& site = finding.site;

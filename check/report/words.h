@@ -36,6 +36,12 @@ inline Side Blamed(const Finding& finding) { return finding.side.value_or(Side::
 // "native is 3.5 ULP off; the contract allows 1".
 std::string to_string(const Finding& finding);
 
+// "2 lines not reached", of native. Empty if all of it ran, or if it was not traced.
+std::string CountUnreached(const RowReport& row);
+
+// The lines themselves, as a remark. Empty if there are none.
+std::string ListUnreached(Side side, const Coverage& coverage);
+
 // Several lines, each of which ends in a newline.
 std::string Explain(const RowReport& row, const Finding& finding);
 

@@ -17,9 +17,13 @@ thaw_cc_library(
 thaw_cc_library(
     name = "subject",
     srcs = ["subject.cc"],
-    hdrs = ["subject.h"],
+    hdrs = [
+        "subject.h",
+        "workshop.h",
+    ],
     deps = [
         "//check:bundle",
+        "//dispatch/cases",
         "//spec",
     ],
 )
@@ -46,6 +50,7 @@ thaw_cc_library(
         exclude = _PROTOCOL + [
             "subject.h",
             "worker.h",
+            "workshop.h",
         ],
     ),
     deps = [
@@ -53,6 +58,7 @@ thaw_cc_library(
         ":subject",
         ":worker",
         "//check/build:process",
+        "//check/listing",
         "//check/oracle",
         "//check/structure",
         "@thaw_cuda//:runtime",

@@ -19,6 +19,7 @@
 #include "thaw/check/run/history.h"
 #include "thaw/check/run/placed_list.h"
 #include "thaw/check/run/placement.h"
+#include "thaw/check/run/stepper.h"
 #include "thaw/core/storage_hook.h"
 #include "thaw/dispatch/binding.h"
 #include "thaw/dispatch/boxed.h"
@@ -104,7 +105,10 @@ class GuardedCall {
   const std::list<Placement>& placements() const { return placements_; }
 
  private:
-  void CallOnce() { internal::CallBoxed(op_, passing_.form, arguments_, results_); }
+  void CallOnce() {
+    const Stepping stepping(request_.steps);
+    internal::CallBoxed(op_, passing_.form, arguments_, results_);
+  }
 
   // Puts back the inputs that a call overwrites, but for those that are carried on.
   void RestoreData() const {
@@ -141,13 +145,21 @@ class GuardedCall {
   }
 
   static internal::Ref<internal::Storage> Allocate(int64_t bytes, Device device) try {
+    const Stepping stepping(false);
     Placement::Options options = running->options_;
     options.backend = device.backend;
     const Placement& placement = running->placements_.emplace_back(bytes, options);
+    // Filling that memory has taken a kernel too.
+    if (device.backend == Backend::kCuda) running->PoisonShared();
     return internal::Storage::Borrow(placement.data(), bytes, [region = placement.region()] {});
   } catch (const std::bad_alloc&) {
     running->shortage_ = std::current_exception();
     throw;
+  }
+
+  // A sanitizer would take longer over it than over the kernel, whose results it does not show.
+  void PoisonShared() const {
+    if (passing_.settings.sanitizer == cases::Sanitizer::kNone) PoisonSharedMemory(options_.poison);
   }
 
   std::optional<Fault> Invoke(const std::function<void()>& calls) {
@@ -157,6 +169,7 @@ class GuardedCall {
       hold.emplace();
     }
     for (const Placement& placement : placements_) placement.Deliver();
+    if (request_.backend == Backend::kCuda) PoisonShared();
     // Without this, a kernel on the wrong stream would fail by chance, and not only when held.
     if (request_.backend == Backend::kCuda && !hold) cuda::synchronize();
 

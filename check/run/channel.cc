@@ -5,7 +5,7 @@ namespace thaw::check {
 void Channel::Send(const Request& request) {
   const bool fresh = process_ == nullptr;
   if (fresh) {
-    process_ = std::make_unique<Process>(plugin_, cores_);
+    process_ = std::make_unique<Process>(outfit_);
     delivered_ = true;
     const std::optional<std::string> ready = Receive<std::string>(kPatience);
     THAW_CHECK(ready, "cannot load the kernels: a worker ", death_.message);
@@ -13,13 +13,14 @@ void Channel::Send(const Request& request) {
   }
   delivered_ = process_->Send(encoder_.Encode(request), kPatience);
   // A worker with the cores to itself has every side, so a death while it was idle has no culprit.
-  if (delivered_ || fresh || cores_ == Cores::kShared) return;
+  if (delivered_ || fresh || outfit_.cores == Cores::kShared) return;
   Dismiss();
   Send(request);
 }
 
 std::optional<std::string_view> Channel::ReceiveBytes(double patience) {
   const auto bytes = delivered_ ? process_->Receive(patience) : std::nullopt;
+  aside_ = process_->TakeAside();
   if (bytes) return bytes;
   death_ = process_->death();
   Dismiss();

@@ -19,7 +19,7 @@ class Channel {
   // As long as a worker may take to load the kernels, or to do anything but run them.
   static constexpr double kPatience = 120;
 
-  Channel(std::string plugin, Cores cores) : plugin_(std::move(plugin)), cores_(cores) {}
+  explicit Channel(Outfit outfit) : outfit_(std::move(outfit)) {}
 
   // Throws if the kernels cannot be loaded. If the worker has died, Receive will find that.
   void Send(const Request& request);
@@ -46,18 +46,21 @@ class Channel {
   // How the worker ended, once Receive has given nothing.
   const Fault& death() const { return death_; }
 
+  // What came with the last answer, or in its place.
+  const Aside& aside() const { return aside_; }
+
   // The part of the floating-point mode that loading the kernels has changed, if any.
   const std::string& changed_on_load() const { return changed_on_load_; }
 
  private:
   std::optional<std::string_view> ReceiveBytes(double patience);
 
-  std::string plugin_;
-  Cores cores_;
+  Outfit outfit_;
   Encoder encoder_;
   std::unique_ptr<Process> process_;
   bool delivered_ = false;  // The last request.
   Fault death_;
+  Aside aside_;
   std::string changed_on_load_;
 };
 

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "thaw/check/run/sanitizers.h"
 #include "thaw/core/cores.h"
 
 namespace thaw::check {
@@ -18,8 +19,17 @@ constexpr double kTimeoutsOfHook = 6;  // It is written to be plain, not quick.
 
 }  // namespace
 
-Runner& Crew::runner(const std::string& side) {
-  return runners_.try_emplace(side, plugin_, side).first->second;
+Runner* Crew::runner(const std::string& side, cases::Sanitizer sanitizer) {
+  const std::pair key(side, sanitizer);
+  if (const auto known = runners_.find(key); known != runners_.end()) return &known->second;
+  std::optional<Outfit> outfit = OutfitFor(sanitizer, subject_.plugin(), workshop());
+  if (!outfit) return nullptr;
+  return &runners_.try_emplace(key, std::move(*outfit), side, workshop()).first->second;
+}
+
+bool Crew::HasSanitizer(cases::Sanitizer sanitizer) const {
+  return OutfitFor(sanitizer, subject_.plugin(), workshop()) &&
+         (IsOnGpu(sanitizer) || !workshop()->Build(sanitizer).runtimes.empty());
 }
 
 HookReply Crew::RunHook(const HookRequest& request, double grace) {
@@ -35,7 +45,7 @@ HookReply Crew::RunHook(const HookRequest& request, double grace) {
 
 ConditionReply Crew::RunCondition(const std::string& giver, const ConditionRequest& request,
                                   double grace) {
-  Channel& channel = conditions_.try_emplace(giver, plugin_, Cores::kShared).first->second;
+  Channel& channel = conditions_.try_emplace(giver, Outfit{subject_.plugin()}).first->second;
   channel.Send(request);
   std::optional<ConditionReply> reply =
       channel.Receive<ConditionReply>(kTimeoutsOfHook * timeout_ + grace);
@@ -62,7 +72,7 @@ int Crew::deaths() const {
   return deaths;
 }
 
-void InParallel(const std::string& plugin, double timeout, int jobs, int64_t count, int64_t most,
+void InParallel(const Subject& subject, double timeout, int jobs, int64_t count, int64_t most,
                 const std::function<void(Crew&, const std::function<int64_t()>&)>& work) {
   std::atomic<int64_t> taken = 0;
   std::atomic<bool> failed = false;
@@ -73,7 +83,7 @@ void InParallel(const std::string& plugin, double timeout, int jobs, int64_t cou
   };
   const auto run = [&] {
     try {
-      Crew crew(plugin, timeout);
+      Crew crew(subject, timeout);
       work(crew, next);
     } catch (...) {
       if (!failed.exchange(true)) failure = std::current_exception();

@@ -5,8 +5,10 @@
 #include <functional>
 #include <map>
 #include <string>
+#include <utility>
 
 #include "thaw/check/run/runner.h"
+#include "thaw/check/run/subject.h"
 
 namespace thaw::check {
 
@@ -14,10 +16,17 @@ namespace thaw::check {
 // for the user's hooks.
 class Crew {
  public:
-  Crew(const std::string& plugin, double timeout)
-      : plugin_(plugin), timeout_(timeout), hooks_(plugin, Cores::kShared) {}
+  Crew(const Subject& subject, double timeout)
+      : subject_(subject), timeout_(timeout), hooks_({subject.plugin()}) {}
 
-  Runner& runner(const std::string& side);
+  Runner& runner(const std::string& side) { return *runner(side, cases::Sanitizer::kNone); }
+
+  // Null if that sanitizer cannot be had. The first call may build the kernels for it.
+  Runner* runner(const std::string& side, cases::Sanitizer sanitizer);
+
+  bool HasSanitizer(cases::Sanitizer sanitizer) const;
+
+  Workshop* workshop() const { return subject_.workshop(); }
 
   // Throws if the hook fails in any way. It has `grace` more seconds than usual before it hangs.
   HookReply RunHook(const HookRequest& request, double grace = 0);
@@ -38,9 +47,9 @@ class Crew {
   int deaths() const;
 
  private:
-  std::string plugin_;
+  const Subject& subject_;
   double timeout_;
-  std::map<std::string, Runner> runners_;
+  std::map<std::pair<std::string, cases::Sanitizer>, Runner> runners_;
   Channel hooks_;
   std::map<std::string, Channel> conditions_;
   int deaths_of_conditions_ = 0;
@@ -49,7 +58,7 @@ class Crew {
 // Runs `work` on each of up to `most` new threads, with a crew for each. `next` gives out 0, 1, 2
 // and so on among them, and -1 from `count` on or once one has thrown. The first exception is
 // thrown again here. There are at most `jobs` threads too, or if that is 0, one for each core.
-void InParallel(const std::string& plugin, double timeout, int jobs, int64_t count, int64_t most,
+void InParallel(const Subject& subject, double timeout, int jobs, int64_t count, int64_t most,
                 const std::function<void(Crew& crew, const std::function<int64_t()>& next)>& work);
 
 // Each worker on the GPU has a context, and contexts take turns.

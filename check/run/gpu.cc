@@ -3,6 +3,7 @@
 #include <cuda.h>
 #include <dlfcn.h>
 
+#include <array>
 #include <chrono>
 #include <thread>
 #include <vector>
@@ -79,6 +80,48 @@ void WaitForRelease(void* argument) {
   }
 }
 
+// Each block writes `word` all over the first `bytes` of its shared memory. It is PTX, so that this
+// file needs no nvcc and any GPU can run it.
+constexpr const char* kFillShared = R"(
+.version 6.3
+.target sm_75
+.address_size 64
+.extern .shared .align 4 .b8 memory[];
+.visible .entry fill(.param .u32 word, .param .u32 bytes) {
+  .reg .u32 %word, %next, %end, %step;
+  .reg .pred %more;
+  ld.param.u32 %word, [word];
+  ld.param.u32 %end, [bytes];
+  mov.u32 %next, memory;
+  add.u32 %end, %end, %next;
+  mov.u32 %step, %tid.x;
+  mad.lo.u32 %next, %step, 4, %next;
+  mov.u32 %step, %ntid.x;
+again:
+  st.volatile.shared.u32 [%next], %word;
+  mad.lo.u32 %next, %step, 4, %next;
+  setp.lt.u32 %more, %next, %end;
+  @%more bra again;
+  ret;
+})";
+
+struct SharedFiller {
+  SharedFiller() {
+    THAW_CUDA_CHECK(cudaFree(nullptr));
+    THAW_CUDA_CHECK(cudaDeviceGetAttribute(&blocks, cudaDevAttrMultiProcessorCount, 0));
+    THAW_CUDA_CHECK(cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, 0));
+    CUmodule module = nullptr;
+    THAW_DRIVER_CHECK(cuModuleLoadData, &module, kFillShared);
+    THAW_DRIVER_CHECK(cuModuleGetFunction, &kernel, module, "fill");
+    THAW_DRIVER_CHECK(cuFuncSetAttribute, kernel, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                      bytes);
+  }
+
+  CUfunction kernel = nullptr;
+  int blocks = 0;  // With all the shared memory that one can have, no two share a multiprocessor.
+  int bytes = 0;
+};
+
 cudaEvent_t NewEvent() {
   cudaEvent_t event = nullptr;
   THAW_CUDA_CHECK(cudaEventCreate(&event));
@@ -104,6 +147,17 @@ Region StretchOnGpu(int64_t block_bytes) {
 
 void FillOnGpu(void* data, int byte, int64_t bytes) {
   THAW_CUDA_CHECK(cudaMemsetAsync(data, byte, bytes, cuda::current_stream()));
+}
+
+void PoisonSharedMemory(int byte) {
+  constexpr int kThreads = 1024;
+  static SharedFiller filler;
+  static auto* const launch = THAW_DRIVER(cuLaunchKernel);
+  uint32_t word = 0x01010101U * byte;
+  std::array<void*, 2> arguments = {&word, &filler.bytes};
+  // If an earlier kernel has crashed this fails too, and FinishOnGpu says why.
+  launch(filler.kernel, filler.blocks, 1, 1, kThreads, 1, 1, filler.bytes, cuda::current_stream(),
+         arguments.data(), nullptr);
 }
 
 std::optional<Fault> FinishOnGpu() {

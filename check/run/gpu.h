@@ -22,6 +22,10 @@ Region StretchOnGpu(int64_t block_bytes);
 // Queued on the current stream.
 void FillOnGpu(void* data, int byte, int64_t bytes);
 
+// Likewise. It fills the shared memory of every multiprocessor, which keeps what it holds from one
+// launch to the next.
+void PoisonSharedMemory(int byte);
+
 // Waits for every stream. After a fault, CUDA is of no more use to the process.
 std::optional<Fault> FinishOnGpu();
 

@@ -13,6 +13,7 @@ namespace {
 Region MapOnGpu(int64_t /*bytes*/) { Refuse(); }
 Region StretchOnGpu(int64_t /*block_bytes*/) { Refuse(); }
 void FillOnGpu(void* /*data*/, int /*byte*/, int64_t /*bytes*/) { Refuse(); }
+void PoisonSharedMemory(int /*byte*/) { Refuse(); }
 std::optional<Fault> FinishOnGpu() { Refuse(); }
 std::string GpuName() { return ""; }
 double TimeOnGpu(const std::function<void()>& /*queue*/) { Refuse(); }

@@ -13,6 +13,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
+#include <filesystem>
 #include <new>
 #include <thread>
 #include <utility>
@@ -30,12 +31,15 @@ using internal::Concat;
 
 constexpr int kTickMilliseconds = 100;
 constexpr size_t kTailBytes = 400;
+constexpr size_t kMostReportBytes = 1 << 12;
+constexpr const char* kSelf = "/proc/self/exe";
 constexpr uint64_t kLongestMessage = uint64_t{1} << 32;
 
 // The user's own settings of thaw must not steer a check. Idle OpenMP threads must not spin if
 // the cores are `shared` with other workers. Otherwise they spin from one call to the next, but not
 // for libgomp's usual milliseconds, which on a busy machine keep a partner off the core.
-std::vector<std::string> WorkerEnvironment(bool shared) {
+std::vector<std::string> WorkerEnvironment(const Outfit& outfit) {
+  const bool shared = outfit.cores == Cores::kShared;
   std::vector<std::string> variables;
   if (shared) {
     variables.emplace_back("OMP_WAIT_POLICY=passive");
@@ -53,7 +57,7 @@ std::vector<std::string> WorkerEnvironment(bool shared) {
     if (shared && std::ranges::any_of(kForOneProcess, names)) continue;
     if (std::ranges::none_of(kDropped, names)) variables.emplace_back(variable);
   }
-  return variables;
+  return build::Overlay(outfit.variables, variables);
 }
 
 // Out of the way of the numbers that the worker gets its files under.
@@ -69,7 +73,7 @@ std::string DescribeFailure(const std::exception& error) {
   return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "out of memory" : error.what();
 }
 
-Process::Process(const std::string& plugin, Cores use) {
+Process::Process(const Outfit& outfit) : is_launched_(!outfit.launcher.empty()) {
   std::array<int, 2> sockets{};
   std::array<int, 2> pipe{};
   THAW_CHECK(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) == 0 &&
@@ -84,13 +88,17 @@ Process::Process(const std::string& plugin, Cores use) {
   noise_ = pipe[0];
   fcntl(noise_, F_SETFL, O_NONBLOCK);
 
-  build::Words arguments = {"thaw", std::string(kWorkerVerb)};
-  if (!plugin.empty()) arguments.push_back(plugin);
+  build::Words arguments = outfit.launcher;
+  arguments.emplace_back(is_launched_ ? std::filesystem::read_symlink(kSelf).string() : "thaw");
+  arguments.emplace_back(kWorkerVerb);
+  if (!outfit.plugin.empty()) arguments.push_back(outfit.plugin);
   static_assert(kWorkerSocket == 3);
-  pid_ = build::Spawn({.program = "/proc/self/exe",
+  pid_ = build::Spawn({.program = is_launched_ ? arguments[0] : kSelf,
                        .arguments = arguments,
-                       .environment = WorkerEnvironment(use == Cores::kShared),
-                       .files = {-1, pipe[1], pipe[1], sockets[1]}});
+                       .environment = WorkerEnvironment(outfit),
+                       .files = {-1, pipe[1], pipe[1], sockets[1]},
+                       .group = is_launched_ ? std::optional(0) : std::nullopt,
+                       .fixes_addresses = outfit.fixes_addresses});
   const int error = errno;
   close(sockets[1]);
   close(pipe[1]);
@@ -107,7 +115,8 @@ Process::~Process() {
 }
 
 int Process::Reap() {
-  kill(pid_, SIGKILL);  // One that is already exiting keeps its own status.
+  // One that is already exiting keeps its own status. A launcher leads a group.
+  kill(is_launched_ ? -pid_ : pid_, SIGKILL);
   return build::AwaitExit(std::exchange(pid_, -1));
 }
 
@@ -150,6 +159,11 @@ bool Process::DrainNoise() {
   std::array<char, 1 << 16> chunk;  // NOLINT(*-member-init)
   const ssize_t size = read(noise_, chunk.data(), chunk.size());
   if (size > 0) tail_.append(chunk.data(), size);
+  if (size > 0 && is_launched_ && aside_.printed.size() < kMostReportBytes) {
+    const std::string_view text(chunk.data(), size);
+    const size_t start = aside_.printed.empty() ? text.find(kReportPrefix) : 0;
+    if (start != std::string_view::npos) aside_.printed += text.substr(start, kMostReportBytes);
+  }
   if (tail_.size() > kTailBytes) tail_.erase(0, tail_.size() - kTailBytes);
   return size != 0;
 }
@@ -190,6 +204,11 @@ bool Process::Move(int events, char* data, size_t size, double patience) {
   return true;
 }
 
+Aside Process::TakeAside() {
+  if (is_launched_) DrainNoise();
+  return std::exchange(aside_, {});
+}
+
 bool Process::Send(std::string_view bytes, double patience) {
   tail_.clear();
   return Move(POLLOUT, const_cast<char*>(bytes.data()), bytes.size(), patience);
@@ -199,6 +218,10 @@ std::optional<std::string_view> Process::Receive(double patience) {
   uint64_t header = 0;
   if (!Move(POLLIN, reinterpret_cast<char*>(&header), sizeof(header), patience))
     return std::nullopt;
+  if (header == (kAlarmed | sizeof(Alarm))) {
+    char* alarm = reinterpret_cast<char*>(&aside_.alarm.emplace());
+    return Move(POLLIN, alarm, sizeof(Alarm), patience) ? Receive(patience) : std::nullopt;
+  }
   const uint64_t length = header & ~kLastWords;
   if (length > kLongestMessage) {
     death_ = {Symptom::kCrash, "writes to a file descriptor that is not its own", true};

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "thaw/check/run/protocol.h"
 
@@ -19,11 +20,29 @@ std::string DescribeFailure(const std::exception& error);
 // Whether other workers run at the same time. None does while kernels are timed.
 enum class Cores : uint8_t { kShared, kOwn };
 
+// What a worker is started with.
+struct Outfit {
+  std::string plugin;
+  Cores cores = Cores::kShared;
+  std::vector<std::string> variables = {};  // NAME=VALUE, which come before the user's.
+  std::vector<std::string> launcher = {};   // A command that starts the worker, if not thaw itself.
+  bool fixes_addresses = false;
+};
+
+// What a worker has let out since the last request, besides its answers.
+struct Aside {
+  std::optional<Alarm> alarm = std::nullopt;
+  std::string printed = {};  // The start of what it has printed, from a kReportPrefix on.
+};
+
+// A launcher puts this before each line of its own.
+inline constexpr std::string_view kReportPrefix = "=========";
+
 // A worker, as the engine sees it. It is started afresh, since a forked child can use neither
 // OpenMP nor CUDA. It dies with this object, and with the thread that made it.
 class Process {
  public:
-  Process(const std::string& plugin, Cores use);
+  explicit Process(const Outfit& outfit);
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();
@@ -34,6 +53,7 @@ class Process {
   std::optional<std::string_view> Receive(double patience);
 
   const Fault& death() const { return death_; }
+  Aside TakeAside();
 
  private:
   // Sends for POLLOUT, and receives for POLLIN.
@@ -49,6 +69,8 @@ class Process {
   int socket_ = -1;
   int noise_ = -1;    // Its standard output and error.
   std::string tail_;  // The end of what it has printed since the last request.
+  bool is_launched_;
+  Aside aside_;
   std::string buffer_;
   Fault death_;
 };

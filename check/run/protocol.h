@@ -4,6 +4,7 @@
 #define THAW_CHECK_RUN_PROTOCOL_H_
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <cstring>
 #include <optional>
@@ -34,7 +35,87 @@ struct KernelRequest {
   Backend backend{};
   Call call = {};
   std::vector<Passing> passings = {};
-  THAW_FIELDS(op, side, backend, call, passings)
+  bool steps = false;  // Whether to go an instruction at a time, for a Harvest.
+  THAW_FIELDS(op, side, backend, call, passings, steps)
+};
+
+// Asks where a side's adapter is, for an EntryPoint.
+struct EntryRequest {
+  std::string op;
+  std::string side;
+  Backend backend{};
+  Dtype dtype{};
+  THAW_FIELDS(op, side, backend, dtype)
+};
+
+// Every address of code in a message is counted as in the file of this object.
+struct EntryPoint {
+  std::string object;  // Empty for the program itself.
+  uint64_t address = 0;
+  THAW_FIELDS(object, address)
+};
+
+// Asks what those instructions and imported functions of a side lead to.
+struct HarvestRequest {
+  EntryRequest side;
+  std::vector<uint64_t> instructions = {};
+  std::vector<std::string> imports = {};
+  THAW_FIELDS(side, instructions, imports)
+};
+
+// A constant of machine code, whose type is not known.
+struct Word {
+  friend auto operator<=>(const Word&, const Word&) = default;
+
+  uint64_t bits = 0;          // Extended by its sign, if it is immediate.
+  bool is_immediate = false;  // Otherwise it is the eight bytes at an address.
+};
+
+struct Harvest {
+  std::vector<Word> words = {};
+  std::vector<std::string> libraries = {};  // Those that the side calls, but for the language's own.
+  THAW_FIELDS(words, libraries)
+};
+
+// What one comparison in a traced kernel has met during a call.
+struct Comparison {
+  static constexpr uint8_t kLess = 1;
+  static constexpr uint8_t kEqual = 2;
+  static constexpr uint8_t kGreater = 4;
+
+  // A switch is a comparison for each of its first cases, whose sites are this far apart.
+  static constexpr uint32_t kNextCase = 1 << 26;
+  static constexpr uint32_t kMostCases = 64;
+
+  uint32_t site = 0;  // The address that its hook returns to.
+  // The site of the comparison just before it, if that found its operands equal. So the second half
+  // of `(m == 17) & (n == 33)` is a comparison of its own where the first half holds.
+  uint32_t after = 0;
+  uint8_t outcomes = 0;
+  internal::Number left = 0;  // The operands, where they were nearest.
+  internal::Number right = 0;
+};
+
+// What a traced kernel has done. Other threads than the caller's add only their blocks, so that it
+// is the same on every run.
+struct Trace {
+  std::vector<uint32_t> blocks = {};  // The addresses that their marks return to.
+  std::vector<Comparison> comparisons = {};
+  int64_t steps = 0;    // Blocks, each as often as it ran.
+  bool is_cut = false;  // The call took too many, and its worker has ended.
+  THAW_FIELDS(blocks, comparisons, steps, is_cut)
+};
+
+// A sanitizer's first report in a call. It is sent at once and as it is, since the worker may not
+// live to answer, and may not allocate meanwhile.
+struct Alarm {
+  enum class Tool : uint8_t { kAddress, kUndefined, kThread };
+  using Stack = std::array<uint32_t, 24>;  // Return addresses, the innermost first, and then zeros.
+
+  Tool tool{};
+  std::array<Stack, 2> stacks = {};  // A race has two.
+  std::array<char, 64> kind = {};    // "heap-buffer-overflow".
+  std::array<char, 3000> text = {};  // The start of what the sanitizer prints.
 };
 
 // A call of the user's `reference` or `cases`.
@@ -78,7 +159,8 @@ struct Fault {
   std::string message;   // Follows the side's name.
   bool fatal = false;    // The worker is of no more use.
   bool is_ours = false;  // It is thaw or the machine that failed, and the kernel is not to blame.
-  THAW_FIELDS(symptom, message, fatal, is_ours)
+  std::string location = {};  // As Finding::location.
+  THAW_FIELDS(symptom, message, fatal, is_ours, location)
   friend bool operator==(const Fault&, const Fault&) = default;
 };
 
@@ -115,7 +197,9 @@ struct Reply {
   int distinct = 0;                // Numbers the different outcomes of a request, as they come.
   std::optional<Outcome> outcome;  // Sent the first time only.
   double seconds = 0;              // Of processor time, for one call.
-  THAW_FIELDS(distinct, outcome, seconds)
+  std::optional<Trace> trace = std::nullopt;  // From a sanitized build, whose outputs are not sent.
+  std::optional<Harvest> harvest = std::nullopt;
+  THAW_FIELDS(distinct, outcome, seconds, trace, harvest)
 };
 
 // The length of piece `index` under Passing::pieces, when `left` is still to come; nothing after
@@ -141,6 +225,8 @@ inline constexpr int kWorkerSocket = 3;
 inline constexpr int kWorkerGaveUp = 213;
 // Marks the length of the text that a worker sends as it dies on a guard page.
 inline constexpr uint64_t kLastWords = uint64_t{1} << 63;
+// Marks the length of an Alarm, after which the worker may go on.
+inline constexpr uint64_t kAlarmed = uint64_t{1} << 62;
 
 constexpr bool IsInplace(internal::Form form) {
   return form == internal::Form::kInplace || form == internal::Form::kInplaceMethod;

@@ -3,6 +3,8 @@
 #include <mutex>
 #include <utility>
 
+#include "thaw/check/run/sanitizers.h"
+
 namespace thaw::check {
 namespace {
 
@@ -45,14 +47,53 @@ std::vector<Reply> Runner::Run(const std::string& op, Backend backend, const Cal
     if (!reply.outcome) continue;
     ++distinct;
     if (const std::optional<Fault>& fault = reply.outcome->fault; fault && fault->fatal) {
-      ++deaths_;
-      Dismiss();
+      PutDown();
       THAW_CHECK(!fault->is_ours, "at a case of ", call.size(), " elements, thaw's worker ",
                  fault->message);
       break;
     }
   }
   return replies;
+}
+
+Reply Runner::Sanitize(const std::string& op, Backend backend, const Call& call,
+                       const Passing& passing, double timeout, double grace) {
+  const std::unique_lock turn = AwaitTurn(backend, call);
+  channel_.Send(KernelRequest{op, side_, backend, call, {passing}});
+  std::optional<Reply> got =
+      channel_.Receive<Reply>(timeout * Allowance(backend, call, passing) + grace);
+  Reply reply = got ? std::move(*got) : Reply{0, Outcome{channel_.death()}};
+  std::optional<Fault>& fault = reply.outcome.value().fault;
+  const Aside aside = channel_.aside();
+  const bool has_ended = (fault && fault->fatal) || (reply.trace && reply.trace->is_cut);
+  if (has_ended) Dismiss();
+  std::optional<Fault> report = ExplainGpuReport(passing.settings.sanitizer, aside.printed);
+  if (aside.alarm) {
+    report = ExplainAlarm(*aside.alarm, workshop_->List(FindEntry({op, backend, call.dtype}).object));
+  }
+  if (report) {
+    report->fatal |= has_ended;
+    fault = std::move(report);
+  }
+  if (fault && fault->fatal) PutDown();
+  if (fault && fault->is_ours) internal::Fail({trouble_ = fault->message});
+  return reply;
+}
+
+const EntryPoint& Runner::FindEntry(const RowName& row) {
+  if (row != last_row_) {
+    last_entry_ = channel_.Ask<EntryPoint>(EntryRequest{row.op, side_, row.backend, row.dtype});
+    last_row_ = row;
+  }
+  return last_entry_;
+}
+
+Harvest Runner::Step(const std::string& op, const Call& call, const Passing& passing,
+                     double timeout) {
+  channel_.Send(KernelRequest{op, side_, Backend::kCpu, call, {passing}, /*steps=*/true});
+  const std::optional<Reply> reply = channel_.Receive<Reply>(timeout);
+  if (reply && reply->outcome.value().fault) Dismiss();
+  return reply ? reply->harvest.value() : Harvest();
 }
 
 }  // namespace thaw::check

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "thaw/check/run/channel.h"
+#include "thaw/check/run/workshop.h"
 #include "thaw/spec/model.h"
 
 namespace thaw::check {
@@ -15,8 +16,9 @@ Inquiry InquiryAbout(const spec::Op& op, const spec::Row& row);
 // One named side, in a worker of its own, so that no other side can spoil its memory or its state.
 class Runner {
  public:
-  Runner(const std::string& plugin, std::string side)
-      : side_(std::move(side)), channel_(plugin, Cores::kShared) {}
+  // `workshop` names the lines in a sanitizer's report.
+  Runner(Outfit outfit, std::string side, Workshop* workshop = nullptr)
+      : side_(std::move(side)), channel_(std::move(outfit)), workshop_(workshop) {}
 
   // Empty if those sides can run here. Every worker has them all, so any one can say.
   std::string WhyNotRun(const Inquiry& inquiry) { return channel_.Ask<std::string>(inquiry); }
@@ -30,8 +32,29 @@ class Runner {
   std::vector<Reply> Run(const std::string& op, Backend backend, const Call& call,
                          const std::vector<Passing>& passings, double timeout, double grace = 0);
 
+  // One call under the sanitizer that the runner was made for. A report takes the place of any
+  // other fault. The sanitizers of the CPU report each line once in a worker's life. It throws if
+  // the sanitizer itself fails.
+  Reply Sanitize(const std::string& op, Backend backend, const Call& call, const Passing& passing,
+                 double timeout, double grace = 0);
+
+  // Why the sanitizer itself does not work here, once Sanitize has found that it does not.
+  const std::string& trouble() const { return trouble_; }
+
+  // The constants that a call on the CPU uses before it has gone far; none if it dies.
+  Harvest Step(const std::string& op, const Call& call, const Passing& passing, double timeout);
+
+  const EntryPoint& FindEntry(const RowName& row);
+  Harvest Read(const HarvestRequest& request) { return channel_.Ask<Harvest>(request); }
+
   // Ends the worker, so that the next call has no past.
   void Dismiss() { channel_.Dismiss(); }
+
+  // The same, and it counts as a death.
+  void PutDown() {
+    ++deaths_;
+    Dismiss();
+  }
 
   // How many of its workers have died.
   int deaths() const { return deaths_; }
@@ -39,7 +62,11 @@ class Runner {
  private:
   std::string side_;
   Channel channel_;
+  Workshop* workshop_;
   int deaths_ = 0;
+  RowName last_row_;
+  EntryPoint last_entry_;
+  std::string trouble_;
 };
 
 }  // namespace thaw::check

@@ -76,7 +76,7 @@ float ResultOf(Runner& runner) {
 TEST(Runner, CallsAnySideByItsName) {
   std::vector<float> results;
   for (const char* side : {"blocked", "legacy", "native"}) {
-    Runner runner("", side);
+    Runner runner({""}, side);
     EXPECT_EQ(runner.WhyNotRun({"f", {side}, Backend::kCpu, Dtype::kFloat32}), "");
     results.push_back(ResultOf(runner));
   }
@@ -85,12 +85,12 @@ TEST(Runner, CallsAnySideByItsName) {
 
 TEST(Runner, SaysThatASideIsMissing) {
   EXPECT_EQ(
-      Runner("", "tiled").WhyNotRun({"f", {"legacy", "tiled"}, Backend::kCpu, Dtype::kFloat32}),
+      Runner({""}, "tiled").WhyNotRun({"f", {"legacy", "tiled"}, Backend::kCpu, Dtype::kFloat32}),
       "built without the tiled kernel");
 }
 
 TEST(Runner, SendsAnOutcomeOnlyTheFirstTime) {
-  Runner runner("", "native");
+  Runner runner({""}, "native");
   const std::vector<Reply> replies = RunOn(runner, 2);
   EXPECT_TRUE(replies[0].outcome);
   EXPECT_FALSE(replies[1].outcome);
@@ -98,7 +98,7 @@ TEST(Runner, SendsAnOutcomeOnlyTheFirstTime) {
 }
 
 TEST(Runner, KeepsASidesStateUntilItIsDismissed) {
-  Runner runner("", "counting");
+  Runner runner({""}, "counting");
   EXPECT_EQ(ResultOf(runner), 1);
   EXPECT_EQ(ResultOf(runner), 2);
   runner.Dismiss();
@@ -106,12 +106,12 @@ TEST(Runner, KeepsASidesStateUntilItIsDismissed) {
 }
 
 TEST(Runner, FindsAWritePastTheEnd) {
-  Runner runner("", "overrunning");
+  Runner runner({""}, "overrunning");
   EXPECT_THAT(RunOn(runner)[0].outcome->fault->message, HasSubstr("past the end of out"));
 }
 
 TEST(Runner, StopsAtADeathAndStartsAgain) {
-  Runner runner("", "aborting");
+  Runner runner({""}, "aborting");
   for (const int deaths : {1, 2}) {
     const std::vector<Reply> replies = RunOn(runner, 3);
     ASSERT_EQ(replies.size(), 1);

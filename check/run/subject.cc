@@ -40,10 +40,12 @@ void RestoreFloatMode() { std::fesetenv(FE_DFL_ENV); }
 
 }  // namespace
 
-Subject::Subject(std::vector<spec::SourceFile> files, std::string plugin)
+Subject::Subject(std::vector<spec::SourceFile> files, std::string plugin,
+                 std::shared_ptr<Workshop> workshop)
     : files_(std::move(files)),
       plugin_(std::move(plugin)),
-      declarations_(spec::ParseDeclarations(files_)) {
+      declarations_(spec::ParseDeclarations(files_)),
+      workshop_(std::move(workshop)) {
   RestoreFloatMode();
 }
 

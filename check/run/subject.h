@@ -1,10 +1,12 @@
 #ifndef THAW_CHECK_RUN_SUBJECT_H_
 #define THAW_CHECK_RUN_SUBJECT_H_
 
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "thaw/check/bundle.h"
+#include "thaw/check/run/workshop.h"
 #include "thaw/spec/model.h"
 
 namespace thaw::check {
@@ -13,7 +15,8 @@ namespace thaw::check {
 class Subject {
  public:
   // `plugin` is the shared object that was built from `files`.
-  Subject(std::vector<spec::SourceFile> files, std::string plugin);
+  Subject(std::vector<spec::SourceFile> files, std::string plugin,
+          std::shared_ptr<Workshop> workshop = nullptr);
 
   // The ops that a build gave this program: a plugin linked into it, as in a parity test, or else
   // PROGRAM.so beside it. Throws if there is neither.
@@ -26,6 +29,7 @@ class Subject {
   // As dlopen takes it, for which the empty name is the program itself.
   const std::string& plugin() const { return plugin_; }
   const spec::Declarations& declarations() const { return declarations_; }
+  Workshop* workshop() const { return workshop_.get(); }  // Null if it is prebuilt.
 
   // The kernels. The first call loads the plugin, and so runs the user's static initialisers.
   const Bundle& bundle() const;
@@ -37,6 +41,7 @@ class Subject {
   std::vector<spec::SourceFile> files_;
   std::string plugin_;
   spec::Declarations declarations_;
+  std::shared_ptr<Workshop> workshop_;
   bool prebuilt_ = false;
 };
 

@@ -14,7 +14,7 @@
 namespace thaw::check {
 
 using Request = std::variant<Inquiry, KernelRequest, HookRequest, ConditionRequest, TimingRequest,
-                             CopyRequest, SurveyRequest, GpuRequest>;
+                             CopyRequest, SurveyRequest, GpuRequest, EntryRequest, HarvestRequest>;
 
 // Walks a message. `Derived` moves the bytes, in one direction or the other.
 template <typename Derived>

@@ -18,7 +18,11 @@
 #include <ctime>
 #include <exception>
 
+#include "thaw/check/run/alarms.h"
 #include "thaw/check/run/arguments.h"
+#include "thaw/check/run/harvest.h"
+#include "thaw/check/run/stepper.h"
+#include "thaw/check/run/tracer.h"
 #include "thaw/check/run/call.h"
 #include "thaw/check/run/float_mode.h"
 #include "thaw/check/run/gpu.h"
@@ -112,8 +116,51 @@ void Answer(const Bundle& bundle, const Inquiry& inquiry) {
   Send(std::string());
 }
 
+const std::byte* AdapterOf(const Bundle& bundle, const EntryRequest& request) {
+  const internal::TableRow* row =
+      bundle.library->FindOp(request.op)->FindRow(request.backend, request.dtype);
+  return *static_cast<const std::byte* const*>(row->kernel(request.side));
+}
+
+void Answer(const Bundle& bundle, const EntryRequest& request) {
+  Send(EntryPointOf(AdapterOf(bundle, request)));
+}
+
+void Answer(const Bundle& bundle, const HarvestRequest& request) {
+  Send(HarvestListed(AdapterOf(bundle, request.side), request));
+}
+
+// One call, of which it matters what runs and not what comes of it.
+void AnswerFromInside(const Bundle& bundle, const KernelRequest& request) {
+  const std::byte* adapter =
+      AdapterOf(bundle, {request.op, request.side, request.backend, request.call.dtype});
+  const bool traces = !request.steps && request.backend == Backend::kCpu;
+  if (traces) {
+    const uintptr_t base = BaseOf(adapter);
+    ArmAlarm(base);
+    BeginTrace(base, [] {
+      Send(Reply{.outcome = Outcome(), .trace = EndTrace()});
+      _exit(0);
+    });
+  }
+  const Outcome outcome =
+      RunKernel(*bundle.library->FindOp(request.op), request, request.passings[0]);
+  Reply reply = {.outcome = Outcome{outcome.fault}};
+  DisarmAlarm();
+  if (traces) reply.trace = EndTrace();
+  if (request.steps) reply.harvest = HarvestSteps(adapter, TakeSteps());
+  Send(reply);
+  if (outcome.fault && outcome.fault->fatal) _exit(1);
+}
+
 // Most ways of calling give the same bits, which are then sent and judged once.
 void Answer(const Bundle& bundle, const KernelRequest& request) {
+  const auto is_watched = [&](const Passing& passing) {
+    return request.steps || passing.settings.sanitizer != cases::Sanitizer::kNone;
+  };
+  if (std::ranges::any_of(request.passings, is_watched)) {
+    return AnswerFromInside(bundle, request);
+  }
   const internal::OpTable& op = *bundle.library->FindOp(request.op);
   std::vector<Outcome> seen;
   for (const Passing& passing : request.passings) {

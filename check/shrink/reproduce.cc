@@ -127,6 +127,7 @@ class Reproducer {
   // For the side that is not blamed. Only its results can show that a call under `ensures` works.
   bool IsWorthRunning(Side other, const Load& load) const {
     if (charge_.symptom == Symptom::kEnsures) return true;
+    if (charge_.symptom == Symptom::kSanitizer || charge_.symptom == Symptom::kRace) return false;
     const bool is_rival = ledger_.row().has_contract(spec::Contract::Kind::kNoWorseThanLegacy) ||
                           ledger_.row().has_contract(spec::Contract::Kind::kAuto);
     const bool has_no_say =

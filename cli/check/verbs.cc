@@ -15,6 +15,7 @@
 #include "thaw/check/run/worker.h"
 #include "thaw/cli/report_file.h"
 #include "thaw/cli/verbs.h"
+#include "thaw/core/file.h"
 #include "thaw/core/text.h"
 #include "thaw/evidence/bench/machine.h"
 
@@ -157,6 +158,11 @@ Verb CheckVerb() {
            Switch("--exhaustive", "Also try all 2^32 inputs of each unary op of a 32-bit dtype",
                   arguments->engine.exhaustive),
            Switch("--huge", "Also try tensors of more than 2^32 elements", arguments->engine.huge),
+           NumberFlag("--seconds", "Search for this long, over all the rows", arguments->seconds),
+           TextFlag("--corpus", "DIR", "Keep the inputs that reach new code, and start from them",
+                    arguments->engine.corpus),
+           Switch("--blind", "Only the planned cases: no search, sanitizers or coverage",
+                  arguments->engine.blind),
            NumberFlag("--jobs", "Rows at a time; one for each core unless given", arguments->jobs),
            TextFlag("--save-cases", "DIR", "Where failing cases go, in place of the cache",
                     arguments->engine.case_directory)},
@@ -200,6 +206,11 @@ check::Options EngineOptions(const CheckOptions& options) {
   engine.on_progress = Progress();
   THAW_CHECK(options.timeout != 0U, "--timeout must be at least 1");
   THAW_CHECK(options.jobs != 0U && options.jobs <= 1024U, "--jobs must be in [1, 1024]");
+  THAW_CHECK(options.seconds <= 10000000U, "--seconds must be at most 10000000");
+  THAW_CHECK(!engine.blind || (!options.seconds && engine.corpus.empty()),
+             "--blind leaves out the search, and so takes neither --seconds nor --corpus");
+  engine.seconds = static_cast<double>(options.seconds.value_or(0));
+  if (!engine.corpus.empty()) internal::MakeFolder(engine.corpus, internal::Audience::kUsual);
   if (options.timeout) engine.timeout = static_cast<double>(*options.timeout);
   engine.jobs = static_cast<int>(options.jobs.value_or(0));
   if (engine.case_directory.empty()) engine.case_directory = check::DefaultCaseDirectory();

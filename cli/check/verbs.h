@@ -18,6 +18,7 @@ struct CheckOptions : check::Selection {
   std::optional<uint64_t> seed;
   std::optional<uint64_t> timeout;
   std::optional<uint64_t> jobs;
+  std::optional<uint64_t> seconds;
   check::Options engine;  // What the other flags set.
   // Each is empty if it was not given.
   std::string json_path;

@@ -56,6 +56,12 @@ Arrangement Arrangement::Of(const TensorBase& tensor) {
   return {tensor.strides(), static_cast<int64_t>(lowest % kBoundary) / tensor.element_size()};
 }
 
+std::string_view to_string(Sanitizer sanitizer) {
+  constexpr std::string_view kNames[] = {"none",     "address",   "thread",
+                                         "memcheck", "racecheck", "synccheck"};
+  return kNames[static_cast<int>(sanitizer)];
+}
+
 std::string_view to_string(StreamKind stream) {
   constexpr std::string_view kNames[] = {"default", "own", "held"};
   return kNames[static_cast<int>(stream)];

@@ -123,6 +123,13 @@ enum class Poison : uint8_t { kNan, kNumber };
 // What happens to the generator between successive calls.
 enum class Between : uint8_t { kNothing, kSameSeed, kNewSeed };
 
+// What watches a call from inside. kAddress is AddressSanitizer and UBSan together, and the last
+// three are the tools of NVIDIA's compute-sanitizer.
+enum class Sanitizer : uint8_t { kNone, kAddress, kThread, kMemcheck, kRacecheck, kSynccheck };
+
+constexpr bool IsOnGpu(Sanitizer sanitizer) { return sanitizer >= Sanitizer::kMemcheck; }
+
+std::string_view to_string(Sanitizer sanitizer);
 std::string_view to_string(StreamKind stream);
 std::string_view to_string(Guard guard);
 std::string_view to_string(Poison poison);
@@ -144,6 +151,7 @@ struct Settings {
   // elements in reverse order.
   int reuses = 0;
   bool reuses_reversed = false;
+  Sanitizer sanitizer = Sanitizer::kNone;
 };
 
 struct Passing {

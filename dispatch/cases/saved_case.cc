@@ -62,6 +62,7 @@ Json SettingsJson(const Settings& settings) {
   if (settings.run_up > 0) json["run_up"] = settings.run_up;
   if (settings.reuses > 0) json["reuses"] = settings.reuses;
   if (settings.reuses > 0 && settings.reuses_reversed) json["reuses_reversed"] = true;
+  if (settings.sanitizer != Sanitizer::kNone) json["sanitizer"] = AsText(settings.sanitizer);
   return json;
 }
 

@@ -132,6 +132,10 @@ std::string SpeedupMarkup(const BenchRow& row) {
 std::string Notes(const StatusRow& row) {
   std::vector<std::string> notes = {"routed by " + row.origin};
   if (row.check.cases > 0) notes.push_back(Count(row.check.cases, "case"));
+  if (const std::optional<check::Coverage>& coverage = row.check.sides.native.coverage) {
+    notes.push_back(
+        Concat({coverage->lines_reached, " of ", Count(coverage->lines, "line"), " reached"}));
+  }
   if (!row.divergences.empty()) {
     notes.push_back(Count(std::ssize(row.divergences), "declared divergence"));
   }

@@ -1,0 +1,27 @@
+// From the blocks that have run to the lines that have not.
+
+#ifndef THAW_CHECK_LISTING_COVERAGE_H_
+#define THAW_CHECK_LISTING_COVERAGE_H_
+
+#include <cstdint>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "thaw/check/listing/listing.h"
+#include "thaw/check/report/result.h"
+
+namespace thaw::check {
+
+// `reached` has the address that each mark returns to, if it has run. Only the lines of sources
+// count, and of those only the ones that do more than jump.
+Coverage MeasureCoverage(const Listing& listing,
+                         const std::vector<const Listing::Function*>& functions,
+                         const std::set<uint64_t>& reached);
+
+// The names of those that have no marks, as they come from an archive or from assembly.
+std::vector<std::string> UnmarkedFunctions(const std::vector<const Listing::Function*>& functions);
+
+}  // namespace thaw::check
+
+#endif  // THAW_CHECK_LISTING_COVERAGE_H_

@@ -1,0 +1,21 @@
+// The hooks that code calls if it is built with -fsanitize-coverage=trace-pc,trace-cmp. The command
+// exports them, and so they come before those of a sanitizer's runtime.
+
+#ifndef THAW_CHECK_RUN_TRACER_H_
+#define THAW_CHECK_RUN_TRACER_H_
+
+#include <cstdint>
+
+#include "thaw/check/run/protocol.h"
+
+namespace thaw::check {
+
+// Starts to trace the object that is loaded at `base`. If any thread takes too many steps, it calls
+// `cut`, which must end the process. Counting steps and not seconds makes every run alike.
+void BeginTrace(uintptr_t base, void (*cut)());
+
+Trace EndTrace();
+
+}  // namespace thaw::check
+
+#endif  // THAW_CHECK_RUN_TRACER_H_

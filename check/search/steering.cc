@@ -1,0 +1,163 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "thaw/check/cases/narrow.h"
+#include "thaw/check/cases/work.h"
+#include "thaw/check/search/solve.h"
+#include "thaw/check/search/tactics.h"
+
+namespace thaw::check {
+namespace {
+
+using internal::Number;
+
+constexpr int kMostAttemptsAtGate = 3;  // Each from another find.
+constexpr int64_t kSmallFind = 48;      // Elements. It leaves room for a vector and a tail.
+// Beyond this much work, a find is tried with fewer values and is steered by its sizes and scalars.
+constexpr double kLargeFind = 1 << 15;
+
+// The fills that have no parameters, and show the most between them.
+constexpr std::array kVariedFills = {Fill::kModerate,  Fill::kPositive,   Fill::kSeams,
+                                     Fill::kSprinkled, Fill::kAnyBinade,  Fill::kEnds,
+                                     Fill::kOffset,    Fill::kSmallIntegers};
+// With a tail, with none, and past the usual blocks.
+constexpr std::array<int64_t, 5> kVariedSizes = {1, 7, 32, 67, 261};
+
+std::optional<Number> GapAt(const Reading& reading, const Gate& gate) {
+  const auto found = reading.gates.find(gate);
+  if (found == reading.gates.end()) return std::nullopt;
+  return found->second.left - found->second.right;
+}
+
+// A neighbour shows a slope, even under a modulus. A setting further off shows one that rounding or
+// a step would hide.
+std::vector<Number> ProbesOf(const Knob& knob, Number x) {
+  const Number far = x == 0 ? 1 : knob.is_whole() ? 2 * x + 3 : 1.375L * x;
+  std::vector<Number> probes = {knob.Beside(x, 1), knob.Beside(x, -1)};
+  probes.insert(knob.is_whole() ? probes.end() : probes.begin(),
+                {knob.Nearest(knob.Nearest(far) == x ? x / 2 : far)});
+  if (knob.kind != Knob::Kind::kSize) probes.push_back(knob.Nearest(x == 0 ? -1 : -0.625L * x));
+  std::erase(probes, x);
+  return probes;
+}
+
+}  // namespace
+
+void Steering::Run() {
+  while (!lab_.fresh().empty() && !lab_.is_spent()) {
+    Find find = std::move(lab_.fresh().front());
+    lab_.fresh().pop_front();
+    lab_.finds().push_back(find);
+    lab_.Judge(find.found.sample, {find.found.trial});
+    Reduce(find);
+    lab_.finds().back() = find;
+    Vary(find);
+    Steer(find.found);
+  }
+}
+
+void Steering::Reduce(Find& find) {
+  for (auto [axis, size] : FreeAxes(find.found.sample)) {
+    const auto keeps = [&, &axis = axis](int64_t start, int64_t length) {
+      const Editor::Edited part = lab_.editor().Part(find.found.sample, axis, start, length);
+      if (!part) return false;
+      const Case smaller = find.found.With(*part);
+      if (!std::ranges::includes(lab_.Trace(smaller).feats, find.feats)) return false;
+      find.found = smaller;
+      return true;
+    };
+    while (size > 1 && find.found.sample.size() > kSmallFind && !lab_.is_spent()) {
+      const int64_t half = (size + 1) / 2;
+      if (!keeps(0, half) && !keeps(size - half, half)) break;
+      size = half;
+    }
+  }
+}
+
+// New code has been run once, perhaps on values that hide what it does.
+void Steering::Vary(const Find& find) {
+  const Case& found = find.found;
+  Editor& editor = lab_.editor();
+  const bool is_thorough =
+      std::ranges::any_of(find.feats, &Feat::is_block) && WorkOf(found.sample) <= kLargeFind;
+  for (const Fill fill : std::span(kVariedFills).first(is_thorough ? kVariedFills.size() : 1)) {
+    lab_.Try(found, editor.Refilled(found.sample, fill));
+  }
+  if (!is_thorough) return;
+  for (const Editor::Edited& sample :
+       {Editor::Edited(found.sample), editor.Refilled(found.sample, Fill::kModerate)}) {
+    if (!sample) continue;
+    const std::vector<Trial> trials = PlanTrials(*sample, lab_.row(), current_isa());
+    for (const Trial& trial : trials) lab_.Trace({*sample, trial});
+    lab_.Judge(*sample, trials);
+  }
+  for (const Knob& knob : editor.KnobsOf(found.sample)) {
+    for (const int64_t size : kVariedSizes) {
+      if (knob.kind != Knob::Kind::kSize || lab_.is_spent()) break;
+      const Editor::Edited resized = editor.Turned(found.sample, knob, static_cast<Number>(size));
+      if (!resized || WorkOf(*resized) > kLargeFind) continue;
+      lab_.Try(found, resized);
+      lab_.Try(found, editor.Refilled(*resized, Fill::kModerate));
+    }
+  }
+}
+
+// Once the operands have been equal, the neighbours of that case give the other outcomes.
+bool Steering::IsWorthTrying(const Gate& gate, const Comparison& comparison) {
+  const bool is_open = comparison.left != comparison.right
+                           ? !lab_.HasSeen({gate, Comparison::kEqual})
+                           : !lab_.HasSeen({gate, Comparison::kLess}) ||
+                                 !lab_.HasSeen({gate, Comparison::kGreater});
+  return is_open && attempts_[gate]++ < kMostAttemptsAtGate;
+}
+
+void Steering::Steer(const Case& start) {
+  const Reading first = lab_.Trace(start);
+  std::set<Gate> gates;
+  std::set<Number> operands;
+  for (const auto& [gate, comparison] : first.gates) {
+    if (!IsWorthTrying(gate, comparison)) continue;
+    gates.insert(gate);
+    operands.insert({std::fabs(comparison.left), std::fabs(comparison.right)});
+  }
+  if (gates.empty()) return;
+  for (const Knob& knob : lab_.editor().KnobsOf(start.sample, operands)) {
+    if (knob.kind == Knob::Kind::kElements && WorkOf(start.sample) > kLargeFind) continue;
+    if (!lab_.is_spent()) Turn(start, knob, first, gates);
+  }
+}
+
+void Steering::Turn(const Case& start, const Knob& knob, const Reading& first,
+                    const std::set<Gate>& gates) {
+  const auto read = [&](Number x, std::optional<Side> side) {
+    const Editor::Edited sample =
+        lab_.is_spent() ? std::nullopt : lab_.editor().Turned(start.sample, knob, x);
+    return sample ? lab_.Trace(start.With(*sample), side) : Reading();
+  };
+  const Number origin = std::isfinite(knob.value) ? knob.value : knob.Nearest(1);
+  const bool is_as_it_was = origin == knob.value && knob.kind != Knob::Kind::kTensor;
+  std::vector<std::pair<Number, Reading>> probes = {
+      {origin, is_as_it_was ? first : read(origin, std::nullopt)}};
+  for (const Number x : ProbesOf(knob, origin)) probes.emplace_back(x, read(x, std::nullopt));
+
+  for (const Gate& gate : gates) {
+    std::vector<Shot> shots;
+    for (const auto& [x, reading] : probes) {
+      const std::optional<Number> gap = GapAt(reading, gate);
+      if (gap && (shots.empty() || *gap != shots[0].gap)) shots.push_back({x, *gap});
+    }
+    const auto gauge = [&](Number x) { return GapAt(read(x, gate.side), gate); };
+    for (size_t i = 1; i < shots.size() && !lab_.HasSeen({gate, Comparison::kEqual}); ++i) {
+      const std::optional<Number> root = Solve(knob, shots[0], shots[i], gauge);
+      if (!root) continue;
+      for (const Number x : {*root, knob.Beside(*root, 1), knob.Beside(*root, -1)}) {
+        lab_.Try(start, lab_.editor().Turned(start.sample, knob, x));
+      }
+      break;
+    }
+  }
+}
+
+}  // namespace thaw::check

@@ -1,0 +1,72 @@
+#ifndef THAW_CHECK_SEARCH_TRACING_H_
+#define THAW_CHECK_SEARCH_TRACING_H_
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "thaw/check/listing/listing.h"
+#include "thaw/check/search/watch.h"
+
+namespace thaw::check {
+
+// A comparison in the user's code, as Comparison tells them apart.
+struct Gate {
+  friend auto operator<=>(const Gate&, const Gate&) = default;
+
+  Side side;
+  uint32_t site;
+  uint32_t after;
+};
+
+// Something that a call can do for the first time: reach a block, or take a gate one way.
+struct Feat {
+  friend auto operator<=>(const Feat&, const Feat&) = default;
+
+  bool is_block() const { return outcome == 0; }
+
+  Gate gate;
+  uint8_t outcome = 0;
+};
+
+// What the sides have done in one case.
+struct Reading {
+  std::set<Feat> feats = {};
+  std::map<Gate, Comparison> gates = {};
+  double effort = 0;
+  bool has_died = false;
+};
+
+// One side in its build for AddressSanitizer and UBSan, which is also the one that is traced.
+class TracedSide {
+ public:
+  TracedSide(Side side, Runner& runner, Workshop& workshop, Examiner& examiner, Ledger& ledger);
+
+  const Watch& watch() const { return watch_; }
+
+  void Run(const Case& each, Reading& reading);
+
+  // What the side can call, and whatever else it has been seen to.
+  std::vector<const Listing::Function*> Functions() const;
+
+  // Nothing if no line of the user's is part of the side.
+  std::optional<Coverage> Measure() const;
+
+ private:
+  bool IsUsers(uint32_t site);
+
+  Runner& runner_;
+  Workshop& workshop_;
+  RowName row_;
+  Watch watch_;
+  const Listing* listing_ = nullptr;  // Once a call has been made.
+  uint64_t adapter_ = 0;
+  std::set<uint64_t> reached_;
+  std::map<uint32_t, bool> is_users_;
+};
+
+}  // namespace thaw::check
+
+#endif  // THAW_CHECK_SEARCH_TRACING_H_
