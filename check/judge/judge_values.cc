@@ -310,7 +310,9 @@ class ValueJudge {
 
   // What Terms::RuleAt gives, as far as an error's unit needs it. That would reduce again.
   contract::Criterion UnitOf(Terms& terms, Point truth) {
-    if (terms.has_tolerance()) return terms.RuleAt(lineup_.at(), truth.modulus());
+    if (terms.has_tolerance() || (!is_long_ && terms.scale() < 0)) {
+      return terms.RuleAt(lineup_.at(), truth.modulus());
+    }
     return {.scale = terms.scale() < 0 ? std::nullopt : std::optional(Bounds())};
   }
 

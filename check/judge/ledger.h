@@ -115,7 +115,7 @@ class Ledger {
   void Report(const Charge& charge, const Sample& sample, const Trials& trials,
               const Details& details, std::optional<InputClass> inputs = std::nullopt);
 
-  // Takes over the findings and the waivers of a Blank one, and nothing else.
+  // Takes over the findings and the waivers of a Blank one, and the errors that come with findings.
   void Adopt(const Ledger& blank);
 
   // Draws that are odd, but too few to condemn. The oddest of each side are worth more.

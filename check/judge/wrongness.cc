@@ -14,6 +14,8 @@ using contract::Criterion;
 using internal::Concat;
 using internal::Number;
 
+constexpr int kMostDigits = 8;
+
 // A float64 result for a true zero is more ULP off than a double can say.
 double Capped(Number x) {
   return static_cast<double>(std::isinf(x) ? x : std::min(x, Number{DBL_MAX}));
@@ -40,7 +42,11 @@ std::string Mistake::Distance(const Criterion& rule) const {
   std::string absolute = FormatError(Capped((got - truth).modulus()));
   if (rule.kind != Criterion::Kind::kTolerance) {
     if (error == DBL_MAX) return absolute;
-    return FormatError(error) + (rule.scale ? " ULP of the scale" : " ULP");
+    // With the digits that tell it from the bound.
+    const auto bound = static_cast<double>(rule.ulps.middle());
+    int digits = 3;
+    while (digits < kMostDigits && error > bound && FormatError(error, digits) == FormatError(bound, digits)) ++digits;
+    return FormatError(error, digits) + (rule.scale ? " ULP of the scale" : " ULP");
   }
   if (std::isinf(Share(rule)) || Share(rule) <= 1) return absolute;
   return Concat({absolute, " (", FormatError(Share(rule)), " times the tolerance)"});
@@ -69,7 +75,9 @@ std::string DescribeRule(const Criterion& rule, bool is_derived) {
   if (rule.kind == Criterion::Kind::kTolerance) {
     return Concat({"the contract allows rtol ", rule.rtol, " and atol ", rule.atol});
   }
-  return "the contract allows " + FormatError(static_cast<double>(rule.ulps.middle()));
+  // A bound that was typed is shown whole.
+  const auto bound = static_cast<double>(rule.ulps.middle());
+  return "the contract allows " + FormatError(bound, FormatError(bound, kMostDigits).size() > kMostDigits ? 3 : kMostDigits);
 }
 
 }  // namespace thaw::check

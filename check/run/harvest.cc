@@ -55,6 +55,9 @@ class Harvester {
 
   const Segment& home() const { return home_; }
 
+  // Leaves out the object that holds the code, unless that is the side's own.
+  void Overlook(const void* code) { overlooked_ = SegmentOf(code, segments_); }
+
   // Whether the code is the side's own, or a library's that it has chosen.
   bool Visit(const void* code) {
     constexpr std::array kOfLanguages = {"libc.so",     "ld-linux",    "libstdc++", "libc++",
@@ -63,6 +66,7 @@ class Harvester {
     const Segment* segment = SegmentOf(code, segments_);
     if (segment == nullptr) return false;
     if (segment->base == home_.base) return true;
+    if (segment == overlooked_) return false;
     const std::string name = std::filesystem::path(segment->object).filename();
     const auto names = [&](const char* prefix) { return name.starts_with(prefix); };
     if (name.empty() || std::ranges::any_of(kOfLanguages, names)) return false;
@@ -108,6 +112,7 @@ class Harvester {
 
   std::vector<Segment> segments_;
   Segment home_;
+  const Segment* overlooked_ = nullptr;
   std::set<Word> words_;
   std::set<std::string> libraries_;
 };
@@ -138,7 +143,9 @@ Harvest HarvestListed(const std::byte* adapter, const HarvestRequest& request) {
 
 Harvest HarvestSteps(const std::byte* adapter, std::span<const std::byte* const> steps) {
   Harvester harvester(adapter);
-  for (const std::byte* instruction : std::set(std::ranges::find(steps, adapter), steps.end())) {
+  const auto first = std::ranges::find(steps, adapter);
+  if (first != steps.begin()) harvester.Overlook(first[-1]);  // The dispatcher, which it returns to.
+  for (const std::byte* instruction : std::set(first, steps.end())) {
     if (harvester.Visit(instruction)) harvester.Read(instruction);
   }
   return harvester.Finish();

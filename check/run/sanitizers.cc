@@ -16,7 +16,8 @@ using internal::Concat;
 // thaw handles signals and names lines itself. Both sides may hold one source, and libstdc++ is
 // not built with the sanitizer.
 constexpr const char* kAddressOptions =
-    "ASAN_OPTIONS=halt_on_error=0:symbolize=0:color=never:handle_segv=0:handle_sigbus=0:"
+    "ASAN_OPTIONS=halt_on_error=0:symbolize=0:color=never:stack_trace_format=#%n:"
+    "handle_segv=0:handle_sigbus=0:"
     "handle_sigfpe=0:detect_leaks=0:detect_odr_violation=0:detect_container_overflow=0:"
     "detect_stack_use_after_return=0:allocator_may_return_null=1:malloc_context_size=0:"
     "quarantine_size_mb=4:protect_shadow_gap=0:verify_asan_link_order=0";

@@ -41,6 +41,9 @@ struct Knob {
   Number Beside(Number x, int way) const;
   // About half of the values between the two are on either side of it.
   Number Halfway(Number a, Number b) const;
+  bool IsLike(const Knob& other) const {
+    return kind == other.kind && place == other.place && variable == other.variable;
+  }
   bool is_whole() const { return values == nullptr || values->format().is_integral(); }
 
   Kind kind;

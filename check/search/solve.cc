@@ -13,8 +13,6 @@ constexpr int kMostLeaps = 6;       // In search of the other sign.
 constexpr int kMostRetreats = 3;    // From a setting that does not reach the comparison.
 constexpr int kMostHalvings = 160;  // Every second step is one, and a double needs 64.
 
-Number Secant(Shot a, Shot b) { return b.x - b.gap * (b.x - a.x) / (b.gap - a.gap); }
-
 bool Straddle(Shot a, Shot b) { return (a.gap < 0) != (b.gap < 0); }
 
 std::optional<Shot> Leap(const Knob& knob, Shot far, Shot near, int leaps, const Gauge& gauge) {

@@ -129,31 +129,64 @@ void Steering::Steer(const Case& start) {
   }
 }
 
+// Only one secant step is taken, which is enough for `m == 2 * n`.
+Steering::Attempt Steering::Restore(Attempt attempt, const Knob& turned, const Gate& gate) {
+  const auto gap_before = [&](const Reading& reading) -> std::optional<Number> {
+    const auto found = reading.gates.lower_bound({gate.side, gate.after, 0});
+    const bool is_it = found != reading.gates.end() && found->first.side == gate.side &&
+                       found->first.site == gate.after;
+    return is_it ? GapAt(reading, found->first) : std::nullopt;
+  };
+  const std::optional<Number> gap = gap_before(attempt.reading);
+  if (!attempt.made || gap.value_or(0) == 0) return attempt;
+  for (const Knob& knob : lab_.editor().KnobsOf(attempt.made->sample)) {
+    if (knob.kind > Knob::Kind::kScalar || knob.IsLike(turned)) continue;
+    const std::vector<Number> probes = ProbesOf(knob, knob.value);
+    if (probes.empty()) continue;
+    const std::optional<Number> other = gap_before(Read(*attempt.made, knob, probes[0], gate.side).reading);
+    if (!other || other == gap) continue;
+    const Number x = knob.Nearest(Secant({knob.value, *gap}, {probes[0], *other}));
+    Attempt restored = Read(*attempt.made, knob, x, gate.side);
+    if (restored.reading.gates.contains(gate)) return restored;
+  }
+  return attempt;
+}
+
+Steering::Attempt Steering::Read(const Case& start, const Knob& knob, Number x, std::optional<Side> side) {
+  const Editor::Edited sample = lab_.is_spent() ? std::nullopt : lab_.editor().Turned(start.sample, knob, x);
+  if (!sample) return {};
+  const Case made = start.With(*sample);
+  return {made, lab_.Trace(made, side)};
+}
+
 void Steering::Turn(const Case& start, const Knob& knob, const Reading& first,
                     const std::set<Gate>& gates) {
-  const auto read = [&](Number x, std::optional<Side> side) {
-    const Editor::Edited sample =
-        lab_.is_spent() ? std::nullopt : lab_.editor().Turned(start.sample, knob, x);
-    return sample ? lab_.Trace(start.With(*sample), side) : Reading();
-  };
   const Number origin = std::isfinite(knob.value) ? knob.value : knob.Nearest(1);
   const bool is_as_it_was = origin == knob.value && knob.kind != Knob::Kind::kTensor;
-  std::vector<std::pair<Number, Reading>> probes = {
-      {origin, is_as_it_was ? first : read(origin, std::nullopt)}};
-  for (const Number x : ProbesOf(knob, origin)) probes.emplace_back(x, read(x, std::nullopt));
+  std::vector<std::pair<Number, Attempt>> probes = {
+      {origin, is_as_it_was ? Attempt{start, first} : Read(start, knob, origin, std::nullopt)}};
+  for (const Number x : ProbesOf(knob, origin)) probes.emplace_back(x, Read(start, knob, x, std::nullopt));
 
   for (const Gate& gate : gates) {
+    // A gate that lies behind an equality is lost as soon as one of its operands is turned.
+    bool restores = gate.after != 0 && knob.kind <= Knob::Kind::kScalar;
+    const auto settle = [&](const Attempt& attempt) {
+      if (!restores || attempt.reading.gates.contains(gate)) return attempt;
+      return Restore(attempt, knob, gate);
+    };
     std::vector<Shot> shots;
-    for (const auto& [x, reading] : probes) {
-      const std::optional<Number> gap = GapAt(reading, gate);
+    for (const auto& [x, attempt] : probes) {
+      const std::optional<Number> gap = GapAt(settle(attempt).reading, gate);
       if (gap && (shots.empty() || *gap != shots[0].gap)) shots.push_back({x, *gap});
+      restores &= gap || shots.size() > 1;
     }
-    const auto gauge = [&](Number x) { return GapAt(read(x, gate.side), gate); };
+    const auto gauge = [&](Number x) { return GapAt(settle(Read(start, knob, x, gate.side)).reading, gate); };
     for (size_t i = 1; i < shots.size() && !lab_.HasSeen({gate, Comparison::kEqual}); ++i) {
       const std::optional<Number> root = Solve(knob, shots[0], shots[i], gauge);
       if (!root) continue;
       for (const Number x : {*root, knob.Beside(*root, 1), knob.Beside(*root, -1)}) {
-        lab_.Try(start, lab_.editor().Turned(start.sample, knob, x));
+        const std::optional<Case> made = settle(Read(start, knob, x, std::nullopt)).made;
+        if (made) lab_.Judge(made->sample, {made->trial});
       }
       break;
     }

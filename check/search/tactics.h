@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <map>
+#include <optional>
 #include <set>
 
 #include "thaw/check/search/lab.h"
@@ -23,11 +24,19 @@ class Steering {
   void Forget() { attempts_.clear(); }
 
  private:
+  struct Attempt {
+    std::optional<Case> made = std::nullopt;  // Unless the op does not take it.
+    Reading reading = {};
+  };
+
   void Reduce(Find& find);
   void Vary(const Find& find);
   bool IsWorthTrying(const Gate& gate, const Comparison& comparison);
   void Steer(const Case& start);
   void Turn(const Case& start, const Knob& knob, const Reading& first, const std::set<Gate>& gates);
+  Attempt Read(const Case& start, const Knob& knob, internal::Number x, std::optional<Side> side);
+  // Turns another knob, so that the equality before the gate holds again.
+  Attempt Restore(Attempt attempt, const Knob& turned, const Gate& gate);
 
   Lab& lab_;
   std::map<Gate, int> attempts_;

@@ -10,6 +10,7 @@ namespace {
 
 // Each of these costs a new worker.
 constexpr int kMostDeathsOnCpu = 48;
+constexpr int kMostDeathsUnderSanitizer = 96;  // There every attempt that fails is one.
 constexpr int kMostDeathsOnGpu = 4;
 constexpr int kMostHangs = 8;
 
@@ -70,7 +71,8 @@ class Reproducer {
       crew_.set_timeout(timeout);
       lead.finding.message = original.finding.message;
     } else if (!lead.sample.stretched) {
-      const int deaths = cpu ? kMostDeathsOnCpu : kMostDeathsOnGpu;
+      const bool is_sanitized = lead.trial.settings.sanitizer != cases::Sanitizer::kNone;
+      const int deaths = !cpu ? kMostDeathsOnGpu : is_sanitized ? kMostDeathsUnderSanitizer : kMostDeathsOnCpu;
       if (shrinks) lead = Shrink(lead, sampler, WithDeaths(deaths));
       // What `thaw replay` will see.
       crew_.DismissRunners();

@@ -37,6 +37,25 @@ struct ReluByFmax {
   __device__ float operator()(float x) const { return fmaxf(x, 0); }
 };
 
+struct NegWithGap {
+  __device__ float operator()(float x) const { return x == 41.738F ? x : -x; }
+};
+// Most of the threads that wait are not in the mask.
+struct NegWithShortMask {
+  __device__ float operator()(float x) const {
+    __syncwarp(0xf);
+    return -x;
+  }
+};
+// What it reads is inside the block's allocation, if that is rounded up.
+struct NegReadingPastShared {
+  __device__ float operator()(float x) const {
+    __shared__ volatile float tile[kThreads + 1];
+    const float unused = tile[threadIdx.x + blockDim.x / 128];
+    return unused == unused ? -x : __fmul_rn(x, -1);
+  }
+};
+
 template <typename Function, typename T>
 __global__ void Map(T* out, const T* x, int64_t n) {
   if (Index() < n) out[Index()] = Function()(x[Index()]);
@@ -76,6 +95,24 @@ __global__ void Partials(double* partials, const float* x, int64_t n) {
     if (threadIdx.x < half) own[threadIdx.x] += own[threadIdx.x + half];
   }
   if (threadIdx.x == 0) partials[blockIdx.x] = own[0];
+}
+
+// One warp does it all. Its lanes run in step on today's GPUs, so the sum comes out right.
+__global__ void SumWithoutBarrier(float* out, const float* x, int64_t n) {
+  __shared__ volatile double own[32];
+  double sum = 0;
+  for (int64_t i = threadIdx.x; i < n; i += 32) sum += x[i];
+  own[threadIdx.x] = sum;
+  for (int i = 1; threadIdx.x == 0 && i < 32; ++i) sum += own[i];
+  if (threadIdx.x == 0) *out = sum;
+}
+
+// It counts on finding zeros, as it does on a GPU that has run nothing else.
+__global__ void SumOfUnwrittenShared(float* out, const float* x, int64_t n) {
+  __shared__ volatile double own[4096];
+  double sum = own[4095];
+  for (int64_t i = 0; i < n; ++i) sum += x[i];
+  *out = sum;
 }
 
 // Returns how many partial sums there are.
@@ -220,6 +257,26 @@ void geometric_with_float_complement(float* out, int64_t n, double p, uint64_t s
 void geometric_with_too_few_streams(float* out, int64_t n, double p, uint64_t seed, uint64_t offset,
                                     cudaStream_t stream) {
   Geometric<<<Blocks(n), kThreads, 0, stream>>>(out, n, log1p(-p), seed, offset, 200 * kThreads);
+}
+
+void sum_without_barrier(float* out, const float* x, int64_t n, void*, cudaStream_t stream) {
+  SumWithoutBarrier<<<1, 32, 0, stream>>>(out, x, n);
+}
+
+void sum_of_unwritten_shared(float* out, const float* x, int64_t n, void*, cudaStream_t stream) {
+  SumOfUnwrittenShared<<<1, 1, 0, stream>>>(out, x, n);
+}
+
+void neg_with_gap(float* out, const float* x, int64_t n, cudaStream_t stream) {
+  Map<NegWithGap><<<Blocks(n), kThreads, 0, stream>>>(out, x, n);
+}
+
+void neg_with_short_mask(float* out, const float* x, int64_t n, cudaStream_t stream) {
+  Map<NegWithShortMask><<<Blocks(n), kThreads, 0, stream>>>(out, x, n);
+}
+
+void neg_reading_past_shared(float* out, const float* x, int64_t n, cudaStream_t stream) {
+  Map<NegReadingPastShared><<<Blocks(n), kThreads, 0, stream>>>(out, x, n);
 }
 
 void neg_on_joined_stream(float* out, const float* x, int64_t n, cudaStream_t stream) {

@@ -29,6 +29,9 @@ UnaryByte not_with_32_bit_index;
 Sum sum_onto_old_output, sum_by_even_tree, sum_finished_on_default_stream;
 Draw geometric_with_float_complement, geometric_with_too_few_streams;
 
+Sum sum_without_barrier, sum_of_unwritten_shared;
+Unary neg_with_gap, neg_with_short_mask, neg_reading_past_shared;
+
 Unary neg_on_joined_stream;
 Sum sum_by_atomics;
 

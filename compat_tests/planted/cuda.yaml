@@ -68,6 +68,30 @@ ops:
         legacy: *neg
         native: gpu::neg_on_joined_stream(out.data, self.data, out.numel, stream)
 
+  - <<: *elementwise
+    func: native_value_neg_has_gap(Tensor self) -> Tensor
+    domain: {self: [-100, 100], self.numel: *few}
+    dispatch:
+      CUDA:
+        legacy: *neg
+        native: gpu::neg_with_gap(out.data, self.data, out.numel, stream)
+
+  - <<: *elementwise
+    func: native_sanitizer_neg_waits_outside_its_mask(Tensor self) -> Tensor
+    domain: {self: [-100, 100], self.numel: *few}
+    dispatch:
+      CUDA:
+        legacy: *neg
+        native: gpu::neg_with_short_mask(out.data, self.data, out.numel, stream)
+
+  - <<: *elementwise
+    func: native_sanitizer_neg_reads_past_shared_memory(Tensor self) -> Tensor
+    domain: {self: [-100, 100], self.numel: *few}
+    dispatch:
+      CUDA:
+        legacy: *neg
+        native: gpu::neg_reading_past_shared(out.data, self.data, out.numel, stream)
+
   - &sum
     func: native_value_sum_halves_odd_count_of_blocks(Tensor self) -> Tensor
     kind: reduction
@@ -112,6 +136,26 @@ ops:
         native:
           <<: *plain_sum
           call: gpu::sum_by_atomics(out.data, self.data, self.numel, workspace, stream)
+
+  - <<: *sum
+    func: native_race_sum_lacks_barrier(Tensor self) -> Tensor
+    domain: {self: [-1.0e+6, 1.0e+6], self.numel: *few}
+    dispatch:
+      CUDA:
+        legacy: *plain_sum
+        native:
+          <<: *plain_sum
+          call: gpu::sum_without_barrier(out.data, self.data, self.numel, workspace, stream)
+
+  - <<: *sum
+    func: native_unstable_sum_reads_unwritten_shared_memory(Tensor self) -> Tensor
+    domain: {self: [-1.0e+6, 1.0e+6], self.numel: *few}
+    dispatch:
+      CUDA:
+        legacy: *plain_sum
+        native:
+          <<: *plain_sum
+          call: gpu::sum_of_unwritten_shared(out.data, self.data, self.numel, workspace, stream)
 
   - &geometric
     func: >-

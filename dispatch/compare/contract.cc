@@ -1,6 +1,8 @@
 #include "thaw/dispatch/compare/contract.h"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 
 namespace thaw::contract {
 namespace {
@@ -34,6 +36,15 @@ bool IsWrongZero(Number got, const Bounds& truth) {
   return got == 0 && truth.low == 0 && truth.high == 0 &&
          std::signbit(got) != std::signbit(truth.low) &&
          std::signbit(got) != std::signbit(truth.high);
+}
+
+// The finest evaluation rounds to odd, so a point whose last bit is set stands for anything short of
+// its two neighbours. This is nearly how far those are, or else 0.
+Number DoubtIn(const Bounds& truth) {
+  const Number x = truth.low;
+  if (x != truth.high || x == static_cast<double>(x) || !std::isnormal(x)) return 0;
+  const Number step = std::ldexp(std::numeric_limits<Number>::epsilon(), std::ilogb(x));
+  return std::fmod(x / step, 2) != 0 ? step * (1 - 0x1p-32L) : 0;
 }
 
 Standing AtMost(const Bounds& value, const Bounds& bound) {
@@ -77,6 +88,9 @@ Judgement Judge(Number got, const Bounds& truth, const Criterion& rule, const Dt
   Judgement judgement = JudgeDistance(distance, size, rule, format);
   if (rule.kind == Criterion::Kind::kExact) {
     judgement.standing = IsRounded(got, truth, judgement.error, format);
+  } else if (const Number doubt = format.is_floating() ? DoubtIn(truth) : 0; doubt > 0) {
+    const Bounds wider = {distance.low - doubt, distance.high + doubt};
+    judgement.standing = JudgeDistance(wider, size, rule, format).standing;
   }
   return judgement;
 }
