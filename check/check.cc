@@ -75,11 +75,13 @@ class Schedule {
     }
     // The rows that run at once each get the same stretch of the time.
     const auto turns = [&](int64_t rows, int64_t most) {
-      const int64_t jobs = std::min<int64_t>(options_.jobs > 0 ? options_.jobs : internal::UsableCores(), most);
+      const int64_t jobs =
+          std::min<int64_t>(options_.jobs > 0 ? options_.jobs : internal::UsableCores(), most);
       return (rows + jobs - 1) / jobs;
     };
-    const int64_t all = turns(std::ranges::count_if(keys_, CanRunHere) - std::ssize(on_gpu), INT64_MAX) +
-                        turns(std::ssize(on_gpu), kMostCrewsOnGpu);
+    const int64_t all =
+        turns(std::ranges::count_if(keys_, CanRunHere) - std::ssize(on_gpu), INT64_MAX) +
+        turns(std::ssize(on_gpu), kMostCrewsOnGpu);
     seconds_ = options_.seconds / static_cast<double>(std::max<int64_t>(all, 1));
     RunAll(on_cpu, std::ssize(on_cpu));
     RunAll(on_gpu, kMostCrewsOnGpu);
@@ -139,7 +141,8 @@ class Schedule {
     const auto names = [&](Symptom symptom) {
       return std::ranges::count(op.divergences[divergence].faults, to_string(symptom)) > 0;
     };
-    if (names(Symptom::kRace) || (names(Symptom::kSanitizer) && report.sanitizers.empty())) return true;
+    if (names(Symptom::kRace) || (names(Symptom::kSanitizer) && report.sanitizers.empty()))
+      return true;
     return report.verdict == Verdict::kNotRun || report.stopped ||
            std::ranges::any_of(report.findings, cut_short) ||
            std::ranges::count(report.waivers, divergence, &Waiver::divergence) > 0;

@@ -19,9 +19,10 @@ struct Options {
   int jobs = 0;               // Rows at a time; 0 for one a core.
   bool require_cuda = false;  // A CUDA row that cannot run fails.
 
-  bool blind = false;       // Only the planned cases, on the ordinary build.
-  double seconds = 0;       // For the search to go on, over all the rows.
-  std::string corpus = {};  // Where the inputs that have reached new code are kept; empty for nowhere.
+  bool blind = false;  // Only the planned cases, on the ordinary build.
+  double seconds = 0;  // For the search to go on, over all the rows.
+  std::string corpus =
+      {};  // Where the inputs that have reached new code are kept; empty for nowhere.
 
   std::string case_directory = {};  // Where failing cases are saved; empty for nowhere.
   std::string program = "thaw";     // What the commands that replay them start with.

@@ -124,7 +124,8 @@ void RowRun::RunSearch(double seconds) {
     }
   }
   if (outdated > 0) {
-    ledger_.Remark(Concat({"the declaration no longer allows ", Count(outdated, "case"), " of the corpus"}));
+    ledger_.Remark(
+        Concat({"the declaration no longer allows ", Count(outdated, "case"), " of the corpus"}));
   }
   search_->Run(seconds);
   if (options_.corpus.empty()) return;
@@ -180,7 +181,7 @@ void RowRun::ExamineRecord(const std::vector<RecordFile>& records, RowReport& re
 }
 
 void RowRun::ExamineAll(const Sampler& sampler, const std::vector<RegressionCase>& saved,
- double seconds) {
+                        double seconds) {
   ledger_.BeginWholeRow();
   if (!options_.blind) search_.emplace(sampler, examiner_, ledger_, crew_, options_.seed);
   ExaminePlan(sampler);
@@ -189,7 +190,8 @@ void RowRun::ExamineAll(const Sampler& sampler, const std::vector<RegressionCase
     if (each.name() != RowKey{&op_, &row_}.name()) continue;
     try {
       if (ExamineSaved(each.saved, index++)) continue;
-      ledger_.Remark(Concat({each.path, " was run without ", TitleOf(each.saved.passing.settings.sanitizer)}));
+      ledger_.Remark(
+          Concat({each.path, " was run without ", TitleOf(each.saved.passing.settings.sanitizer)}));
     } catch (const Error& error) {
       internal::Fail({each.path, ": ", error.what()});
     }

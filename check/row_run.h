@@ -33,8 +33,7 @@ class RowRun {
  private:
   // The row, if it cannot run here.
   std::optional<RowReport> NotRun();
-  void ExamineAll(const Sampler& sampler, const std::vector<RegressionCase>& saved,
- double seconds);
+  void ExamineAll(const Sampler& sampler, const std::vector<RegressionCase>& saved, double seconds);
   void ExaminePlan(const Sampler& sampler);
   void RunSearch(double seconds);
   void ExamineSuspects(int64_t index);

@@ -20,7 +20,8 @@ Words StandardFolders(const Words& compiler, const char* language) {
   const std::string log =
       Run(compiler + Words{"-x", language, "-E", "-v", "/dev/null"}, "/", {"LC_ALL=C"}).log;
   Words folders;
-  std::string_view rest = std::string_view(log).substr(std::min(log.find("#include <"), log.size()));
+  std::string_view rest =
+      std::string_view(log).substr(std::min(log.find("#include <"), log.size()));
   internal::TakeLine(rest);
   while (rest.starts_with(' ')) folders.emplace_back(internal::Trim(internal::TakeLine(rest)));
   return folders;
@@ -43,9 +44,9 @@ Words SystemFoldersIn(const Words& flags) {
 
 Authorship::Authorship(const PluginBuilder& builder) : declarations_(builder.declarations()) {
   const Toolchain& toolchain = builder.toolchain();
-  for (const std::string& folder : builder.HeaderFolders() +
-                                       StandardFolders(toolchain.CompilerOf(Language::kC), "c") +
-                                       StandardFolders(toolchain.CompilerOf(Language::kCpp), "c++")) {
+  for (const std::string& folder :
+       builder.HeaderFolders() + StandardFolders(toolchain.CompilerOf(Language::kC), "c") +
+           StandardFolders(toolchain.CompilerOf(Language::kCpp), "c++")) {
     is_users_.emplace(RealPath(folder), false);
   }
   for (const spec::FileDecl& file : declarations_.files) {
@@ -66,7 +67,8 @@ std::optional<check::Line> Authorship::Classify(const fs::path& path) const {
   if (path.filename() == "<generated>" || path.stem() == "generated") return std::nullopt;
   const fs::path real = RealPath(path);
   fs::path nearest = real;
-  while (!is_users_.contains(nearest) && nearest.has_relative_path()) nearest = nearest.parent_path();
+  while (!is_users_.contains(nearest) && nearest.has_relative_path())
+    nearest = nearest.parent_path();
   bool is_users = !is_users_.contains(nearest) || is_users_.at(nearest);
   bool is_binding = false;
   for (const spec::FileDecl& file : declarations_.files) {

@@ -17,14 +17,15 @@ namespace fs = std::filesystem;
 using spec::FileDecl;
 
 struct Built {
-  explicit Built(std::unique_ptr<PluginBuilder> by) : builder(std::move(by)), plugin(builder->Build()) {}
+  explicit Built(std::unique_ptr<PluginBuilder> by)
+      : builder(std::move(by)), plugin(builder->Build()) {}
 
   std::unique_ptr<PluginBuilder> builder;
   std::string plugin;
 };
 
 Built BuildWhatCanBe(const spec::Declarations& declarations,
-                           const std::vector<spec::SourceFile>& files) {
+                     const std::vector<spec::SourceFile>& files) {
   try {
     return Built(std::make_unique<PluginBuilder>(declarations, files, /*may_use_nvcc=*/true));
   } catch (const UnusableNvcc& error) {
@@ -38,7 +39,7 @@ Built BuildWhatCanBe(const spec::Declarations& declarations,
 
 // A C header seldom says extern "C". If that is all that is wrong, the user still gets a verdict.
 Built BuildWithEitherLinkage(spec::Declarations declarations,
-                                   const std::vector<spec::SourceFile>& files) {
+                             const std::vector<spec::SourceFile>& files) {
   try {
     return BuildWhatCanBe(declarations, files);
   } catch (const LinkageError& error) {

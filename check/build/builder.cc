@@ -5,8 +5,11 @@
 #include <utility>
 
 #include "thaw/check/build/diagnose.h"
+#include "thaw/check/build/float_hooks.h"
 #include "thaw/check/build/members.h"
 #include "thaw/check/build/prototypes.h"
+#include "thaw/core/file.h"
+#include "thaw/core/text.h"
 
 namespace thaw::build {
 namespace {
@@ -16,6 +19,7 @@ using spec::FileDecl;
 
 constexpr const char* kPartExports = "{ global: _ZN*thaw_ops_*; local: *; };\n";
 constexpr const char* kPluginExports = "{ global: thaw_plugin_bundle; local: *; };\n";
+constexpr const char* kToLlvm = "-emit-llvm";
 constexpr const char* kCudaProbe = "#include <cmath>\n#include <string>\n__global__ void f() {}\n";
 
 fs::path FolderOf(const FileDecl& file) { return fs::path(file.path).parent_path(); }
@@ -47,9 +51,9 @@ std::string PluginBuilder::Build() {
     CheckLoadable(declarations_, plugin);
   } catch (const spec::DeclarationError& error) {
     if (left_out_ == nullptr) throw;
-    throw spec::DeclarationError(internal::Concat(
-        {error.what(), "\n\nWith some binding's cflags, ", left_out_->source->text,
-         " does not compile:\n", left_out_->product.log}));
+    throw spec::DeclarationError(
+        internal::Concat({error.what(), "\n\nWith some binding's cflags, ", left_out_->source->text,
+                          " does not compile:\n", left_out_->product.log}));
   }
   cache_.Prune();
   return plugin;
@@ -69,18 +73,20 @@ std::string PluginBuilder::Build(const Instrumentation& instrumentation) {
   CompileAll();
 
   Words inputs(parts.size());
-  RunInParallel(parts.size(), [&](size_t i) {
-    inputs[i] = LinkPart(plan_.parts[i], parts[i]);
-  });
+  RunInParallel(parts.size(), [&](size_t i) { inputs[i] = LinkPart(plan_.parts[i], parts[i]); });
   for (const Object* object : dispatcher) inputs.insert(inputs.begin(), object->product.path);
   return Link(inputs, kPluginExports, {});
 }
 
 std::vector<const PluginBuilder::Object*> PluginBuilder::ObjectsOf(
     const Part& part, const Instrumentation& instrumentation) {
-  const auto extra = [&](Language language) {
+  const auto extra = [&](Language language, const fs::path& source = {}) {
     const auto found = instrumentation.cflags.find(language);
-    return found == instrumentation.cflags.end() ? Words() : found->second;
+    if (found == instrumentation.cflags.end() ||
+        internal::Lower(source.extension().string()) == ".s")
+      return Words();
+    return instrumentation.by_clang.contains(language) ? found->second + Words{"-S", kToLlvm}
+                                                       : found->second;
   };
   std::vector<const Object*> objects;
   std::vector<FortranSource> fortran;
@@ -97,8 +103,9 @@ std::vector<const PluginBuilder::Object*> PluginBuilder::ObjectsOf(
         fortran.push_back({&source, path, FolderOf(file), flags});
         continue;
       }
-      objects.push_back(Add(
-          {toolchain_.Compile(language, path, flags + extra(language), FolderOf(file)), language, &source, flags}));
+      objects.push_back(
+          Add({toolchain_.Compile(language, path, flags + extra(language, path), FolderOf(file)),
+               language, &source, flags}));
     }
   }
   auto [prepared, is_new] = fortran_.try_emplace(part.cflags);
@@ -106,15 +113,16 @@ std::vector<const PluginBuilder::Object*> PluginBuilder::ObjectsOf(
   for (const FortranSource& source : prepared->second) {
     objects.push_back(
         Add({toolchain_.Compile(Language::kFortran, source.path,
- source.flags + extra(Language::kFortran), source.folder),
+                                source.flags + extra(Language::kFortran), source.folder),
              Language::kFortran, source.listed, source.flags}));
   }
   for (Unit unit : part.adapters) {
     if (unit.file != nullptr) {
       unit.text.insert(0, DeclareFortran(declarations_.name_space, *unit.file, prepared->second));
     }
-    objects.push_back(
-        Add(unit, unit.file == nullptr ? Words() : AdapterFlags(UsersFlags(*unit.file, part)) + extra(unit.language)));
+    objects.push_back(Add(unit, unit.file == nullptr ? Words()
+                                                     : AdapterFlags(UsersFlags(*unit.file, part)) +
+                                                           extra(unit.language)));
   }
   if (!instrumentation.source.empty()) {
     objects.push_back(Add({Language::kCpp, instrumentation.source}, {}));
@@ -137,6 +145,14 @@ const PluginBuilder::Object* PluginBuilder::Add(const Object& object) {
   return &objects_.try_emplace(object.step.command, object).first->second;
 }
 
+Product PluginBuilder::Make(const Object& object) {
+  Product product = cache_.Make(object.step);
+  if (product.path.empty() || std::ranges::count(object.step.command, kToLlvm) == 0) return product;
+  const std::string text = HookFloatComparisons(internal::ReadFile(product.path, /*max_mib=*/2048));
+  return cache_.Make(
+      toolchain_.CompileLlvm(object.language, cache_.Store({{"hooked.ll", text}}) / "hooked.ll"));
+}
+
 void PluginBuilder::CompileAll() {
   std::vector<Object*> order;
   for (auto& [command, object] : objects_) order.push_back(&object);
@@ -146,7 +162,7 @@ void PluginBuilder::CompileAll() {
   });
   RunInParallel(order.size(), [&](size_t i) {
     const auto made = made_.find(order[i]->step.command);
-    order[i]->product = made != made_.end() ? made->second : cache_.Make(order[i]->step);
+    order[i]->product = made != made_.end() ? made->second : Make(*order[i]);
   });
   for (const Object* object : order) made_.emplace(object->step.command, object->product);
 

@@ -5,6 +5,7 @@
 
 #include <filesystem>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -18,7 +19,8 @@ namespace thaw::build {
 // What the sides are built with, besides the user's own flags. Code for nvcc stays as it is.
 struct Instrumentation {
   std::map<Language, Words> cflags = {};
-  std::string source = {};  // C++ that each side gets too.
+  std::set<Language> by_clang = {};  // These go by way of HookFloatComparisons.
+  std::string source = {};           // C++ that each side gets too.
 };
 
 // nvcc compiles nothing at all, as when it refuses the host compiler.
@@ -57,6 +59,7 @@ class PluginBuilder {
   std::vector<const Object*> ObjectsOf(const Part& part, const Instrumentation& instrumentation);
   const Object* Add(const Unit& unit, const Words& flags);
   const Object* Add(const Object& object);
+  Product Make(const Object& object);
   void CompileAll();
   void CheckNvcc(const Object& failed);
   std::string LinkPart(const Part& part, const std::vector<const Object*>& objects);

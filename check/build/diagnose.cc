@@ -103,9 +103,10 @@ void RefuseSanitizers(const std::string& trace, const Location& at) {
     const bool is_linked =
         shows(Concat({"\tlib", runtime, ".so"})) || shows(Concat({"\tlibclang_rt.", runtime}));
     if ((is_linked && !loads_late) || shows(Concat({kUndefined, "__", runtime, "_"}))) {
-      spec::FailAt(at, {"the kernels are built with -fsanitize=", flag,
-                        ", whose runtime this command cannot load; drop the flag, since `thaw check` "
-                        "makes its own sanitized build of whatever is under `sources`"});
+      spec::FailAt(at,
+                   {"the kernels are built with -fsanitize=", flag,
+                    ", whose runtime this command cannot load; drop the flag, since `thaw check` "
+                    "makes its own sanitized build of whatever is under `sources`"});
     }
   }
 }

@@ -18,21 +18,34 @@ bool IsClang(const Words& compiler) {
          Run(compiler + Words{"--version"}, "/").log.find("clang version") != std::string::npos;
 }
 
-// Empty unless they are all installed.
-Words FindRuntimes(const Toolchain& toolchain, Sanitizer sanitizer, bool is_clang) {
-  const std::string name = sanitizer == Sanitizer::kThread ? "tsan" : "asan";
+// The sets of libraries that are installed for the sanitizer, the best first. Clang's code runs on
+// GCC's too, unless Clang is much the newer.
+std::vector<Words> FindRuntimes(const Toolchain& toolchain, Sanitizer sanitizer, bool is_clang) {
+  const bool is_thread = sanitizer == Sanitizer::kThread;
+  std::vector<Words> sets = {is_thread ? Words{"libtsan.so"} : Words{"libasan.so", "libubsan.so"}};
   if (is_clang) {
     utsname machine = {};
     uname(&machine);
-    for (const std::string& suffix : Words{internal::Concat({"-", &machine.machine[0]}), ""}) {
-      const auto found = toolchain.FindFile(internal::Concat({"libclang_rt.", name, suffix, ".so"}));
-      if (found) return {*found};
-    }
-    return {};
+    const std::string name = is_thread ? "libclang_rt.tsan" : "libclang_rt.asan";
+    // Clang 14's for ThreadSanitizer crashes if it is preloaded.
+    sets.insert(is_thread ? sets.end() : sets.begin(),
+                {{internal::Concat({name, "-", &machine.machine[0], ".so"})}, {name + ".so"}});
   }
-  Words runtimes = {toolchain.FindFile("lib" + name + ".so").value_or("")};
-  if (name == "asan") runtimes.push_back(toolchain.FindFile("libubsan.so").value_or(""));
-  return std::ranges::count(runtimes, "") > 0 ? Words() : runtimes;
+  for (Words& set : sets) {
+    for (std::string& library : set) library = toolchain.FindFile(library).value_or("");
+  }
+  std::erase_if(sets, [](const Words& set) { return std::ranges::count(set, "") > 0; });
+  return sets;
+}
+
+// Throws if the plugin lacks a symbol with each of them.
+Words ChooseRuntimes(const std::string& plugin, const std::vector<Words>& sets) {
+  std::string symbol;
+  for (const Words& set : sets) {
+    symbol = FindUndefined(plugin, set);
+    if (symbol.empty()) return set;
+  }
+  internal::Fail({Demangle(symbol), " is not defined"});
 }
 
 // UBSan is not asked about what right kernels do all the time, and no compiler makes use of: an
@@ -49,7 +62,11 @@ Words SanitizerFlags(Sanitizer sanitizer, bool is_clang) {
 
 // Without optimisation each branch of the source is a block, and each comparison is as written.
 Words TracingFlags(bool is_clang, bool unoptimised) {
-  Words flags = {"-w", "-gdwarf-4", "-g1", "-U_FORTIFY_SOURCE", "-fno-jump-tables",
+  Words flags = {"-w",
+                 "-gdwarf-4",
+                 "-g1",
+                 "-U_FORTIFY_SOURCE",
+                 "-fno-jump-tables",
                  is_clang ? "-fsanitize-coverage=bb,no-prune,trace-pc,trace-cmp"
                           : "-fsanitize-coverage=trace-pc,trace-cmp"};
   if (unoptimised) flags.emplace_back("-O0");
@@ -64,27 +81,30 @@ check::SanitizedBuild BuildSanitized(PluginBuilder& builder, Sanitizer sanitizer
       {Language::kC, IsClang(toolchain.CompilerOf(Language::kC))},
       {Language::kCpp, IsClang(toolchain.CompilerOf(Language::kCpp))},
       {Language::kFortran, false}};
-  check::SanitizedBuild build = {
-      .runtimes = FindRuntimes(toolchain, sanitizer, is_clang.at(Language::kCpp))};
-  if (build.runtimes.empty()) {
-    build.remarks.push_back(internal::Concat(
-        {"-fsanitize=", sanitizer, " was left out, since the compiler's runtime for it is not installed"}));
+  check::SanitizedBuild build;
+  std::vector<Words> runtimes = FindRuntimes(toolchain, sanitizer, is_clang.at(Language::kCpp));
+  if (runtimes.empty()) {
+    build.remarks.push_back(
+        internal::Concat({"-fsanitize=", sanitizer,
+                          " was left out, since the compiler's runtime for it is not installed"}));
     if (sanitizer == Sanitizer::kThread) return build;
     sanitizer = Sanitizer::kNone;
+    runtimes.emplace_back();
   }
   Instrumentation instrumentation;
-  if (sanitizer == Sanitizer::kThread) instrumentation.source = RuntimeHeaders().at("openmp_order.inc");
+  if (sanitizer == Sanitizer::kThread)
+    instrumentation.source = RuntimeHeaders().at("openmp_order.inc");
   std::string why;
   // Some code needs the optimiser, such as a C function that is `inline` and nothing else.
   for (const bool unoptimised : {true, false}) {
     for (const auto& [language, clang] : is_clang) {
       instrumentation.cflags[language] =
           TracingFlags(clang, unoptimised) + SanitizerFlags(sanitizer, clang);
+      if (clang && sanitizer != Sanitizer::kThread) instrumentation.by_clang.insert(language);
     }
     try {
       const std::string plugin = builder.Build(instrumentation);
-      const std::string symbol = FindUndefined(plugin, build.runtimes);
-      THAW_CHECK(symbol.empty(), Demangle(symbol), " is not defined");
+      build.runtimes = ChooseRuntimes(plugin, runtimes);
       build.plugin = plugin;
       break;
     } catch (const Error& error) {
@@ -92,7 +112,10 @@ check::SanitizedBuild BuildSanitized(PluginBuilder& builder, Sanitizer sanitizer
     }
   }
   if (build.plugin.empty()) {
-    build.remarks = {"the kernels were neither traced nor sanitized, since that build fails: " + why};
+    build.remarks = {internal::Concat({sanitizer == Sanitizer::kThread
+                                           ? "ThreadSanitizer was left out"
+                                           : "the kernels were neither traced nor sanitized",
+                                       ", since that build fails: ", why})};
   } else if (!why.empty() && sanitizer != Sanitizer::kThread) {
     build.remarks.push_back(
         "lines were traced in optimised code, which merges some, since with -O0: " + why);

@@ -129,6 +129,15 @@ BuildStep Toolchain::Compile(Language language, const std::string& source, const
           .preprocess = command + Words{"-E", "-fpch-preprocess"} + Dependencies()};
 }
 
+BuildStep Toolchain::CompileLlvm(Language language, const std::string& source) const {
+  const Words command = CompilerOf(language) + Words{"-w", "-fPIC", "-x", "ir", source};
+  return {.command = command + Words{"-c"} + Output(),
+          .folder = "/",
+          .inputs = {source},
+          .extension = ".o",
+          .preprocess = Rehearsal(command)};
+}
+
 BuildStep Toolchain::CompileCuda(const Words& arguments, const std::string& source,
                                  const fs::path& folder) const {
   const auto given = [&](const Words& prefixes) {

@@ -23,6 +23,9 @@ class Toolchain {
   BuildStep Compile(Language language, const std::string& source, const Words& cflags,
                     const std::filesystem::path& folder) const;
 
+  // What Clang has made of a source in that language. The path must change with the content.
+  BuildStep CompileLlvm(Language language, const std::string& source) const;
+
   // For BuildCache::Gather. One leaves a Fortran source's modules, and one prints its routines.
   BuildStep MakeModules(const std::string& source, const Words& cflags,
                         const std::filesystem::path& folder) const;

@@ -16,7 +16,8 @@ namespace {
 
 class CompilingWorkshop : public check::Workshop {
  public:
-  explicit CompilingWorkshop(std::unique_ptr<PluginBuilder> builder) : builder_(std::move(builder)) {}
+  explicit CompilingWorkshop(std::unique_ptr<PluginBuilder> builder)
+      : builder_(std::move(builder)) {}
 
   const check::SanitizedBuild& Build(cases::Sanitizer sanitizer) override {
     return Once(builds_, sanitizer, [&] { return BuildSanitized(*builder_, sanitizer); });

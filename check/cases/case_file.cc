@@ -137,9 +137,9 @@ std::pair<Sample, Trial> FromSavedCase(const SavedCase& saved, const spec::Op& o
   if (op.kind != spec::Kind::kRandom) trial.settings.calls = 1;
   if (saved.backend == Backend::kCpu) trial.settings.stream = cases::StreamKind::kDefault;
   const cases::Sanitizer sanitizer = trial.settings.sanitizer;
-  THAW_CHECK(
-      sanitizer == cases::Sanitizer::kNone || IsOnGpu(sanitizer) == (saved.backend == Backend::kCuda),
-      "the case's sanitizer, ", sanitizer, ", is not one for the backend ", saved.backend);
+  THAW_CHECK(sanitizer == cases::Sanitizer::kNone ||
+                 IsOnGpu(sanitizer) == (saved.backend == Backend::kCuda),
+             "the case's sanitizer, ", sanitizer, ", is not one for the backend ", saved.backend);
   THAW_CHECK(sample.size() * trial.settings.calls <= kMostElements,
              "the case's calls may give at most ", kMostElements, " elements");
   if (std::ranges::count(UsableForms(sample), passing.form) > 0) trial.form = passing.form;

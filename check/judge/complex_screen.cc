@@ -39,8 +39,8 @@ class ComplexScreen final : public Screen {
     for (int64_t i = 0; i < count_; ++i) {
       const T share = (shots_[i].nearest / sides - shots_[i].rounding) / shots_[i].allowed;
       if (shots_[i].allowed > 0 && share > used.figure && share <= most) {
- used = {static_cast<double>(share), i};
-}
+        used = {static_cast<double>(share), i};
+      }
     }
     return used;
   }

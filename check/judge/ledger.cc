@@ -164,12 +164,14 @@ void Ledger::Adopt(const Ledger& blank) {
     if (!theirs.lead || theirs.error <= ours.error) return;
     ours.error = theirs.error;
     ours.lead = theirs.lead;
-    for (const auto& [isa, error] : theirs.by_isa) ours.by_isa[isa] = std::max(ours.by_isa[isa], error);
+    for (const auto& [isa, error] : theirs.by_isa)
+      ours.by_isa[isa] = std::max(ours.by_isa[isa], error);
   };
   for (const Side side : internal::kBothSides) {
     const auto blames = [&](const auto& docket) { return docket.first.side == side; };
     if (std::ranges::none_of(blank.dockets_, blames)) continue;
-    for (size_t i = 0; i < records_.size(); ++i) take_worse(blank.records_[i][side], records_[i][side]);
+    for (size_t i = 0; i < records_.size(); ++i)
+      take_worse(blank.records_[i][side], records_[i][side]);
     take_worse(blank.unbounded_[side], unbounded_[side]);
     std::optional<double>& used = report_.sides[side].tolerance_used;
     used = std::max(used, blank.report_.sides[side].tolerance_used);

@@ -67,8 +67,8 @@ class ScreenIn : public Screen {
       const T error = std::fabs(got_[i].mid - truths_[i].mid) - truths_[i].radius;
       const T share = (error / sides - target.rounding) / target.tolerance;
       if (target.tolerance > 0 && share > used.figure && share <= most) {
- used = {static_cast<double>(share), i};
-}
+        used = {static_cast<double>(share), i};
+      }
     }
     return used;
   }

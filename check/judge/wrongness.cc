@@ -45,7 +45,9 @@ std::string Mistake::Distance(const Criterion& rule) const {
     // With the digits that tell it from the bound.
     const auto bound = static_cast<double>(rule.ulps.middle());
     int digits = 3;
-    while (digits < kMostDigits && error > bound && FormatError(error, digits) == FormatError(bound, digits)) ++digits;
+    while (digits < kMostDigits && error > bound &&
+           FormatError(error, digits) == FormatError(bound, digits))
+      ++digits;
     return FormatError(error, digits) + (rule.scale ? " ULP of the scale" : " ULP");
   }
   if (std::isinf(Share(rule)) || Share(rule) <= 1) return absolute;
@@ -77,7 +79,8 @@ std::string DescribeRule(const Criterion& rule, bool is_derived) {
   }
   // A bound that was typed is shown whole.
   const auto bound = static_cast<double>(rule.ulps.middle());
-  return "the contract allows " + FormatError(bound, FormatError(bound, kMostDigits).size() > kMostDigits ? 3 : kMostDigits);
+  return "the contract allows " +
+         FormatError(bound, FormatError(bound, kMostDigits).size() > kMostDigits ? 3 : kMostDigits);
 }
 
 }  // namespace thaw::check

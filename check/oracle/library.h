@@ -24,6 +24,10 @@ using LibraryFunction = T (*)(T, T);
 template <typename T>
 LibraryFunction<T> FindFunction(Primitive operation) {
   constexpr bool kWide = std::is_same_v<T, long double>;
+  // On x86, glibc's powl(-inf, -2^63) is inf. So large a power is even, and needs no sign.
+  if (kWide && operation == Primitive::kPow) {
+    return [](T a, T b) -> T { return powl(b == -0x1p63L ? std::fabs(a) : a, b); };
+  }
   switch (operation) {
 #define THAW_X(enumerator, name, mpfr) \
   case Primitive::enumerator:          \

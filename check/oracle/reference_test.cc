@@ -88,6 +88,10 @@ TEST(ReferenceTest, KeepsSignedZerosAndNan) {
   EXPECT_EQ(Formula("fmax(self, 3)", {NAN}).Value(), 3);
 }
 
+TEST(ReferenceTest, DoesNotTakeTheLibrarysWordForAPowerOfMinusInfinity) {
+  EXPECT_EQ(Formula("pow(-inf, self)", {-0x1p63}).Value(), 0);
+}
+
 TEST(ReferenceTest, WrapsIntegersOfAnyLength) {
   const auto wrap = [](const std::string& text, Dtype dtype) {
     return Formula("wrap(" + text + ")", {0.5}, "elementwise", dtype).Value();

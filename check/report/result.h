@@ -47,10 +47,12 @@ enum class Symptom : uint8_t {
 };
 
 inline constexpr std::string_view kSymptomNames[] = {
-    "value",        "disagreement", "unwritten",     "unstable",         "error",        "crash",
-    "hang",         "shape",        "input_changed", "out_of_bounds",    "environment",  "support",
-    "distribution", "dependence",   "seeding",       "stale_divergence", "stale_record", "ensures",
-    "invariant",    "weak_contract", "sanitizer", "race"};
+    "value",         "disagreement",  "unwritten",   "unstable",
+    "error",         "crash",         "hang",        "shape",
+    "input_changed", "out_of_bounds", "environment", "support",
+    "distribution",  "dependence",    "seeding",     "stale_divergence",
+    "stale_record",  "ensures",       "invariant",   "weak_contract",
+    "sanitizer",     "race"};
 
 constexpr std::string_view to_string(Symptom symptom) {
   return kSymptomNames[static_cast<int>(symptom)];

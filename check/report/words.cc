@@ -111,8 +111,9 @@ std::string ListUnreached(Side side, const Coverage& coverage) {
   };
   std::vector<std::string> clauses;
   if (!coverage.unreached.empty()) {
-    clauses.push_back(internal::Concat({coverage.unreached.size(), " of ", side, "'s ",
-                                        coverage.lines, " lines (", list(coverage.unreached), ")"}));
+    clauses.push_back(
+        internal::Concat({coverage.unreached.size(), " of ", side, "'s ", coverage.lines,
+                          " lines (", list(coverage.unreached), ")"}));
   }
   if (!coverage.partly_reached.empty()) {
     clauses.push_back(

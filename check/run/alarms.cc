@@ -55,7 +55,8 @@ std::atomic<uintptr_t> armed_base = 0;
 
 void CopyText(const char* text, std::span<char> to) {
   volatile char* next = to.data();  // So that the loop is not made a call.
-  for (size_t i = 0; text != nullptr && text[i] != '\0' && i + 1 < to.size(); ++i) next[i] = text[i];
+  for (size_t i = 0; text != nullptr && text[i] != '\0' && i + 1 < to.size(); ++i)
+    next[i] = text[i];
 }
 
 void Raise(Alarm::Tool tool, const char* kind, const char* text, std::span<const Frames> stacks) {

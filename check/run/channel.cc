@@ -2,14 +2,21 @@
 
 namespace thaw::check {
 
+void Channel::Start() {
+  if (process_ != nullptr) return;
+  process_ = std::make_unique<Process>(outfit_);
+  is_ready_ = false;
+}
+
 void Channel::Send(const Request& request) {
-  const bool fresh = process_ == nullptr;
+  Start();
+  const bool fresh = !is_ready_;
   if (fresh) {
-    process_ = std::make_unique<Process>(outfit_);
     delivered_ = true;
     const std::optional<std::string> ready = Receive<std::string>(kPatience);
     THAW_CHECK(ready, "cannot load the kernels: a worker ", death_.message);
     changed_on_load_ = *ready;
+    is_ready_ = true;
   }
   delivered_ = process_->Send(encoder_.Encode(request), kPatience);
   // A worker with the cores to itself has every side, so a death while it was idle has no culprit.
@@ -20,7 +27,7 @@ void Channel::Send(const Request& request) {
 
 std::optional<std::string_view> Channel::ReceiveBytes(double patience) {
   const auto bytes = delivered_ ? process_->Receive(patience) : std::nullopt;
-  aside_ = process_->TakeAside();
+  if (is_ready_) aside_ = process_->TakeAside();
   if (bytes) return bytes;
   death_ = process_->death();
   Dismiss();

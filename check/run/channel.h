@@ -21,6 +21,9 @@ class Channel {
 
   explicit Channel(Outfit outfit) : outfit_(std::move(outfit)) {}
 
+  // Starts the worker ahead of its first request, and does not wait for it.
+  void Start();
+
   // Throws if the kernels cannot be loaded. If the worker has died, Receive will find that.
   void Send(const Request& request);
 
@@ -58,6 +61,7 @@ class Channel {
   Outfit outfit_;
   Encoder encoder_;
   std::unique_ptr<Process> process_;
+  bool is_ready_ = false;
   bool delivered_ = false;  // The last request.
   Fault death_;
   Aside aside_;

@@ -144,7 +144,8 @@ Harvest HarvestListed(const std::byte* adapter, const HarvestRequest& request) {
 Harvest HarvestSteps(const std::byte* adapter, std::span<const std::byte* const> steps) {
   Harvester harvester(adapter);
   const auto first = std::ranges::find(steps, adapter);
-  if (first != steps.begin()) harvester.Overlook(first[-1]);  // The dispatcher, which it returns to.
+  if (first != steps.begin())
+    harvester.Overlook(first[-1]);  // The dispatcher, which it returns to.
   for (const std::byte* instruction : std::set(first, steps.end())) {
     if (harvester.Visit(instruction)) harvester.Read(instruction);
   }

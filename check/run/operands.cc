@@ -1,4 +1,5 @@
-// The encodings are those of Intel's Software Developer's Manual, volume 2, chapter 2 and appendix A.
+// The encodings are those of Intel's Software Developer's Manual, volume 2, chapter 2 and appendix
+// A.
 
 #include "thaw/check/run/operands.h"
 

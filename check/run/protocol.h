@@ -73,7 +73,8 @@ struct Word {
 
 struct Harvest {
   std::vector<Word> words = {};
-  std::vector<std::string> libraries = {};  // Those that the side calls, but for the language's own.
+  std::vector<std::string> libraries =
+      {};  // Those that the side calls, but for the language's own.
   THAW_FIELDS(words, libraries)
 };
 

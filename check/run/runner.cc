@@ -69,7 +69,8 @@ Reply Runner::Sanitize(const std::string& op, Backend backend, const Call& call,
   if (has_ended) Dismiss();
   std::optional<Fault> report = ExplainGpuReport(passing.settings.sanitizer, aside.printed);
   if (aside.alarm) {
-    report = ExplainAlarm(*aside.alarm, workshop_->List(FindEntry({op, backend, call.dtype}).object));
+    report =
+        ExplainAlarm(*aside.alarm, workshop_->List(FindEntry({op, backend, call.dtype}).object));
   }
   if (report) {
     report->fatal |= has_ended;

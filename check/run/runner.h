@@ -20,6 +20,8 @@ class Runner {
   Runner(Outfit outfit, std::string side, Workshop* workshop = nullptr)
       : side_(std::move(side)), channel_(std::move(outfit)), workshop_(workshop) {}
 
+  void Start() { channel_.Start(); }
+
   // Empty if those sides can run here. Every worker has them all, so any one can say.
   std::string WhyNotRun(const Inquiry& inquiry) { return channel_.Ask<std::string>(inquiry); }
 

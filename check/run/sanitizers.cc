@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "thaw/check/build/process.h"
+#include "thaw/check/run/worker.h"
 #include "thaw/core/json.h"
 #include "thaw/core/text.h"
 
@@ -37,6 +38,12 @@ std::optional<std::string> FindComputeSanitizer() {
   return found.empty() ? std::nullopt : std::optional(found[0]);
 }
 
+bool IsInToolkit(std::string_view path) {
+  const auto has = [&](std::string_view part) { return path.find(part) != std::string_view::npos; };
+  return path.starts_with("/usr/include/") ||
+         (has("/include/") && (has("/targets/") || has("/bin/..")));
+}
+
 // What lies between the first `before` and the next `after`; empty if there is no such thing.
 std::string_view Within(std::string_view text, std::string_view before, std::string_view after) {
   const size_t start = text.find(before);
@@ -56,8 +63,8 @@ std::string WithoutAddresses(std::string text) {
 std::string DescribeStrayAccess(const Alarm& alarm) {
   const std::string_view text = alarm.text.data();
   std::string what = alarm.kind.data();
-  for (const auto& [start, verb] : {std::pair("READ of size ", ", a read"),
-                                    std::pair("WRITE of size ", ", a write")}) {
+  for (const auto& [start, verb] :
+       {std::pair("READ of size ", ", a read"), std::pair("WRITE of size ", ", a write")}) {
     const std::string_view size = Within(text, start, " ");
     if (!size.empty()) what += Concat({verb, " of size ", size});
   }
@@ -76,13 +83,14 @@ std::string DescribeStrayAccess(const Alarm& alarm) {
 
 std::string FirstLineOf(const Alarm::Stack& stack, const Listing& listing) {
   for (const uint32_t frame : stack) {
-    if (const Line* line = frame == 0 ? nullptr : listing.LineOfCall(frame)) return to_string(*line);
+    if (const Line* line = frame == 0 ? nullptr : listing.LineOfCall(frame))
+      return to_string(*line);
   }
   return "";
 }
 
 Fault Complaint(Symptom symptom, std::string_view tool, const std::string& location,
-              std::string_view what) {
+                std::string_view what) {
   return {.symptom = symptom,
           .message = internal::ToValidUtf8(
               Concat({"fails ", tool, location.empty() ? "" : " at ", location, ": ", what})),
@@ -91,16 +99,19 @@ Fault Complaint(Symptom symptom, std::string_view tool, const std::string& locat
 
 }  // namespace
 
-std::optional<Outfit> OutfitFor(Sanitizer sanitizer, const std::string& plugin, Workshop* workshop) {
+std::optional<Outfit> OutfitFor(Sanitizer sanitizer, const std::string& plugin,
+                                Workshop* workshop) {
   if (sanitizer == Sanitizer::kNone) return Outfit{plugin};
   if (IsOnGpu(sanitizer)) {
     const std::optional<std::string> tool = FindComputeSanitizer();
     if (!tool) return std::nullopt;
     // A race leaves the worker running. After any other report it is ended.
     const char* most = sanitizer == Sanitizer::kRacecheck ? "0" : "1";
-    return Outfit{.plugin = plugin,
-                  .launcher = {*tool, "--tool", Concat({sanitizer}), "--show-backtrace", "no",
-                               "--report-api-errors", "no", "--print-limit", most}};
+    return Outfit{
+        .plugin = plugin,
+        .variables = {Concat({kWakesGpu, "=1"})},
+        .launcher = {*tool, "--tool", Concat({sanitizer}), "--show-backtrace", "device",
+                     "--strip-paths", "no", "--report-api-errors", "no", "--print-limit", most}};
   }
   if (workshop == nullptr) return std::nullopt;
   const SanitizedBuild& build = workshop->Build(sanitizer);
@@ -138,12 +149,13 @@ Fault ExplainAlarm(const Alarm& alarm, const Listing& listing) {
   if (location.empty() || (!other.empty() && other < location)) std::swap(location, other);
   const bool is_alone = other.empty() || other == location;
   return Complaint(Symptom::kRace, TitleOf(Sanitizer::kThread), location,
-                 "a data race with another thread" + (is_alone ? "" : " at " + other));
+                   "a data race with another thread" + (is_alone ? "" : " at " + other));
 }
 
 std::optional<Fault> ExplainGpuReport(Sanitizer tool, std::string_view printed) {
   std::string what;
   std::vector<std::string> places;
+  std::vector<std::string> in_toolkit;
   while (!printed.empty()) {
     std::string_view line = internal::TakeLine(printed);
     if (!line.starts_with(kReportPrefix)) continue;
@@ -155,8 +167,13 @@ std::optional<Fault> ExplainGpuReport(Sanitizer tool, std::string_view printed) 
     const size_t offset = line.rfind("+0x");
     if (offset == std::string_view::npos) continue;
     const std::string_view place = Within(line.substr(offset), " in ", " [");
-    places.emplace_back(place.empty() ? Within(line, "at ", "+0x") : place);
+    if (place.empty()) {
+      places.emplace_back(Within(line, "at ", "+0x"));
+    } else {
+      (IsInToolkit(place) ? in_toolkit : places).emplace_back(place.substr(place.rfind('/') + 1));
+    }
   }
+  places.insert(places.end(), in_toolkit.begin(), in_toolkit.end());
   if (what.empty()) return std::nullopt;
   if (places.empty()) return Fault{Symptom::kCrash, what, true, true};
   const bool is_race = tool == Sanitizer::kRacecheck;
@@ -165,7 +182,8 @@ std::optional<Fault> ExplainGpuReport(Sanitizer tool, std::string_view printed) 
            places[std::min<size_t>(1, places.size() - 1)];
   }
   what[0] = internal::Lower(what)[0];
-  Fault fault = Complaint(is_race ? Symptom::kRace : Symptom::kSanitizer, TitleOf(tool), places[0], what);
+  Fault fault =
+      Complaint(is_race ? Symptom::kRace : Symptom::kSanitizer, TitleOf(tool), places[0], what);
   fault.fatal = !is_race;
   return fault;
 }

@@ -129,9 +129,9 @@ Trace EndTrace() {
 }
 
 // The compilers do not say whether an integer has a sign. Equality is the same either way.
-#define THAW_COMPARISON_HOOK(name, Given, Taken)                                      \
-  extern "C" void __sanitizer_cov_trace_##name(Given left, Given right) {             \
-    NoteComparison<Taken>(TracedSite(__builtin_return_address(0)), left, right);      \
+#define THAW_COMPARISON_HOOK(name, Given, Taken)                                 \
+  extern "C" void __sanitizer_cov_trace_##name(Given left, Given right) {        \
+    NoteComparison<Taken>(TracedSite(__builtin_return_address(0)), left, right); \
   }
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming,bugprone-signed-char-misuse)

@@ -15,19 +15,20 @@
 #include <cfenv>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <ctime>
 #include <exception>
 
 #include "thaw/check/run/alarms.h"
 #include "thaw/check/run/arguments.h"
-#include "thaw/check/run/harvest.h"
-#include "thaw/check/run/stepper.h"
-#include "thaw/check/run/tracer.h"
 #include "thaw/check/run/call.h"
 #include "thaw/check/run/float_mode.h"
 #include "thaw/check/run/gpu.h"
+#include "thaw/check/run/harvest.h"
 #include "thaw/check/run/process.h"
+#include "thaw/check/run/stepper.h"
 #include "thaw/check/run/subject.h"
+#include "thaw/check/run/tracer.h"
 #include "thaw/check/run/wire.h"
 #include "thaw/dispatch/binding.h"
 
@@ -278,6 +279,7 @@ int ServeAsWorker(const std::string& plugin) {
              "worker: only thaw itself starts this verb");
   PrepareProcess();
   const Bundle& bundle = Subject::LoadBundle(plugin);
+  if (std::getenv(kWakesGpu) != nullptr) FinishOnGpu();  // The first call meets any error again.
   ModeOnLoad() = FloatMode::Current();
   FloatMode::Standard().Set();
   Send(std::string(ModeOnLoad().Difference(FloatMode::Standard())));  // It is ready.

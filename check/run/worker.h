@@ -12,6 +12,9 @@ namespace thaw::check {
 // engine must answer that by calling ServeAsWorker.
 inline constexpr std::string_view kWorkerVerb = "worker";
 
+// If this variable is set, a worker makes its CUDA context as it starts.
+inline constexpr const char* kWakesGpu = "THAW_WORKER_WAKES_GPU";
+
 // Answers the engine until it goes away. `plugin` is Subject::plugin(). Returns the exit status.
 int ServeAsWorker(const std::string& plugin);
 

@@ -53,7 +53,9 @@ class Climber {
     return moved != x ? moved : knob.Beside(x, step > 0 ? 1 : -1);
   }
 
-  int AnyBits(const Knob& knob) { return static_cast<int>(random_.Below(knob.values->format().digits)); }
+  int AnyBits(const Knob& knob) {
+    return static_cast<int>(random_.Below(knob.values->format().digits));
+  }
 
   std::vector<Knob> KnobsOfValues(const Sample& sample) const {
     std::vector<Knob> knobs = editor_.KnobsOf(sample);
@@ -69,7 +71,8 @@ class Climber {
     if (knobs.empty()) return std::nullopt;
     const Knob& knob = random_.Pick(knobs);
     const int bits = AnyBits(knob) / (random_.OneIn(2) ? 1 : 4);
-    if (knob.kind == Knob::Kind::kScalar) return editor_.Turned(sample, knob, Nudged(knob, knob.value, bits));
+    if (knob.kind == Knob::Kind::kScalar)
+      return editor_.Turned(sample, knob, Nudged(knob, knob.value, bits));
     const Number factor = random_.OneIn(4) ? std::exp2(std::ldexp(random_.Sign(), 1 - bits)) : 0;
     const int64_t count = sample.inputs[knob.place].tensor()->numel();
     const int64_t odds = random_.Pick(std::array<int64_t, 3>{1, 4, (count + 1) / 2});
@@ -92,13 +95,16 @@ class Climber {
 
   Editor::Edited AroundElement() {
     Editor::Edited sample = editor_.WithDims(best_.sample, {kNeighboursInCall});
-    if (!sample) return best_.sample.size() <= Summits::kLargestClimbed ? NearSample(best_.sample) : std::nullopt;
+    if (!sample)
+      return best_.sample.size() <= Summits::kLargestClimbed ? NearSample(best_.sample)
+                                                             : std::nullopt;
     const std::vector<Knob> knobs = KnobsOfValues(*sample);
     const auto odds = std::ranges::count(knobs, Knob::Kind::kTensor, &Knob::kind);
     for (const Knob& knob : knobs) {
       if (!sample) break;
       if (knob.kind == Knob::Kind::kScalar) {
-        if (random_.OneIn(4)) sample = editor_.Turned(*sample, knob, Nudged(knob, knob.value, AnyBits(knob)));
+        if (random_.OneIn(4))
+          sample = editor_.Turned(*sample, knob, Nudged(knob, knob.value, AnyBits(knob)));
         continue;
       }
       const TensorBase& input = *best_.sample.inputs[knob.place].tensor();

@@ -12,6 +12,7 @@ using Reach = Dictionary::Reach;
 
 constexpr int64_t kPlainLength = 67;  // Four of the widest vectors of floats, and a tail.
 constexpr int64_t kBytesInRun = 256;  // Those four vectors.
+constexpr int64_t kLongestTogether = 1 << 14;
 constexpr int64_t kLeastUnplanned = 65;  // The plan has every length below it.
 
 // How a constant is put into a stretch of elements. The most telling come first.
@@ -61,11 +62,11 @@ class Stretches {
   std::vector<Number> constants_;
 };
 
-// An elementwise op takes all the stretches in one sample, or in a few if its sizes are bounded.
-void TryStretchesTogether(Lab& lab, size_t argument) {
-  Stretches stretches(lab, argument, Reach::kAll);
+// An elementwise op takes many stretches in one sample.
+void TryStretchesTogether(Lab& lab, size_t argument, Stretches& stretches) {
   const int64_t run = kBytesInRun / lab.sampler().values(argument)->format().size;
-  const Editor::Edited plain = lab.editor().Plain(static_cast<int>(argument), stretches.count() * run);
+  const Editor::Edited plain = lab.editor().Plain(
+      static_cast<int>(argument), std::min(stretches.count() * run, kLongestTogether));
   if (!plain || !lab.editor().IsFreeTensor(*plain, argument)) return;
   const int64_t held = internal::PartsOf(*plain->inputs[argument].tensor()).numel() / run;
   for (int64_t first = 0; held > 1 && first < stretches.count() && !lab.is_spent(); first += held) {
@@ -100,7 +101,7 @@ void TryConstantsInTensors(Lab& lab) {
     const Editor::Edited plain = lab.editor().Plain(static_cast<int>(i), kPlainLength);
     if (!plain || !lab.editor().IsFreeTensor(*plain, i)) continue;
     targets.push_back({i, *plain, Stretches(lab, i, Reach::kLikely)});
-    if (op.kind == spec::Kind::kElementwise) TryStretchesTogether(lab, i);
+    if (op.kind == spec::Kind::kElementwise) TryStretchesTogether(lab, i, targets.back().stretches);
   }
   // A kernel may also ask something of a whole tensor, so each stretch gets one to itself.
   for (int64_t turn = 0; turn < std::ssize(kManoeuvres); ++turn) {
@@ -114,7 +115,8 @@ void TryConstantsInTensors(Lab& lab) {
     Shuffle(stretches, lab.random());
     for (const auto& [target, index] : stretches) {
       if (lab.is_spent()) return;
-      const int64_t length = internal::PartsOf(*target->plain.inputs[target->argument].tensor()).numel();
+      const int64_t length =
+          internal::PartsOf(*target->plain.inputs[target->argument].tensor()).numel();
       const auto write = [&, target = target, index = index](int64_t k, Number old) {
         return target->stretches.At(index, k, length, old);
       };
@@ -122,6 +124,11 @@ void TryConstantsInTensors(Lab& lab) {
         lab.Try(lab.PlainCase(std::move(*sample)));
       }
     }
+  }
+  for (const Target& target : targets) {
+    if (op.kind != spec::Kind::kElementwise || lab.is_spent()) return;
+    Stretches all(lab, target.argument, Reach::kAll);
+    TryStretchesTogether(lab, target.argument, all);
   }
 }
 

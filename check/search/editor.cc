@@ -96,7 +96,8 @@ std::vector<Knob> Editor::KnobsOf(const Sample& sample, const std::set<Number>& 
   }
   for (size_t i = 0; i < sample.inputs.size(); ++i) {
     if (IsFreeScalar(sample, i)) {
-      knobs.push_back({kScalar, internal::AsNumber(sample.inputs[i].value), i, &*sampler_.values(i)});
+      knobs.push_back(
+          {kScalar, internal::AsNumber(sample.inputs[i].value), i, &*sampler_.values(i)});
     }
   }
   for (size_t i = 0; i < sample.inputs.size(); ++i) {
@@ -179,7 +180,8 @@ Editor::Edited Editor::Reshaped(Sample wish, const Dims& dims, const std::string
 Editor::Edited Editor::Plain(int argument, int64_t length) {
   const spec::Op& op = sampler_.op();
   const int variable = argument < 0 ? 0 : InnermostVariable(op, op.arguments[argument]);
-  const Edited drawn = sampler_.Make({{length}, variable, Fill::kModerate, argument}, next_index_++);
+  const Edited drawn =
+      sampler_.Make({{length}, variable, Fill::kModerate, argument}, next_index_++);
   return drawn ? Refilled(*drawn, Fill::kModerate) : std::nullopt;  // Which ends any broadcast.
 }
 
@@ -222,7 +224,8 @@ Editor::Edited Editor::Rewritten(const Sample& sample, size_t argument,
 Editor::Edited Editor::WithFlagFlipped(const Sample& sample, size_t argument) {
   const bool* flag = std::get_if<bool>(&sample.inputs[argument].value);
   const spec::Argument& declared = sample.op->arguments[argument];
-  if (flag == nullptr || declared.type != spec::Type::kBool || OnlyValueOfFlag(*sample.op, declared))
+  if (flag == nullptr || declared.type != spec::Type::kBool ||
+      OnlyValueOfFlag(*sample.op, declared))
     return std::nullopt;
   Sample wish = sample;
   wish.inputs[argument].value = !*flag;

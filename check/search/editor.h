@@ -82,8 +82,8 @@ class Editor {
 
   Edited WithFlagFlipped(const Sample& sample, size_t argument);
 
-  // `change` gets the place and the value of each element, or of each part of a complex one. What it
-  // gives outside the domain is not taken.
+  // `change` gets the place and the value of each element, or of each part of a complex one. What
+  // it gives outside the domain is not taken.
   Edited Rewritten(const Sample& sample, size_t argument,
                    const std::function<Number(int64_t, Number)>& change);
 

@@ -11,7 +11,11 @@ double EffortToInspect(const Sample& sample, int64_t steps) {
 }
 
 double EffortToJudge(const Sample& sample) {
-  return 2 * kEffortOfCall + 0.05 * ElementsOf(sample) + 0.005 * WorkOf(sample);
+  double nodes = 0;
+  for (const spec::Expr& formula : sample.op->reference) nodes += spec::CountNodes(formula);
+  for (const spec::Part& part : sample.op->where) nodes += spec::CountNodes(part.expr);
+  return 2 * kEffortOfCall + 0.03 * ElementsOf(sample) + 0.005 * WorkOf(sample) +
+         0.03 * nodes * static_cast<double>(sample.size());
 }
 
 // Those that are there for their values alone are kept apart from the others of their size.

@@ -30,7 +30,8 @@ Lab::Lab(const Sampler& sampler, Examiner& examiner, Ledger& ledger, uint64_t se
 // The reference or `cases` has failed on a sample that the plan never drew. No kernel is to blame,
 // and what the plan has shown still stands.
 void Lab::NoteError(const Error& error) {
-  if (errors_++ == 0) ledger_.Remark(internal::Concat({"the search passed over a case: ", error.what()}));
+  if (errors_++ == 0)
+    ledger_.Remark(internal::Concat({"the search passed over a case: ", error.what()}));
 }
 
 bool Lab::is_over() const {
@@ -55,7 +56,8 @@ Reading Lab::Trace(const Case& each, std::optional<Side> only) {
   std::ranges::set_difference(reading.feats, feats_, std::inserter(find.feats, find.feats.end()));
   feats_.insert(find.feats.begin(), find.feats.end());
   // Following a find to the end first is what opens one condition within another.
-  if (!find.feats.empty()) fresh_.insert(finds_.empty() ? fresh_.end() : fresh_.begin(), std::move(find));
+  if (!find.feats.empty())
+    fresh_.insert(finds_.empty() ? fresh_.end() : fresh_.begin(), std::move(find));
   // Only the ordinary build can confirm that.
   if (reading.has_died) Judge(each.sample, {each.trial});
   return reading;

@@ -16,8 +16,9 @@ constexpr int kMostEdits = 4;
 constexpr int kBitsOfLength = 10;
 constexpr double kMostWorkEdited = 1 << 18;
 
-constexpr std::array kDrawnFills = {Fill::kModerate, Fill::kSpecials, Fill::kAnyBinade, Fill::kRound,
-                                    Fill::kUniform,  Fill::kNearOne,  Fill::kSmall};
+constexpr std::array kDrawnFills = {Fill::kModerate, Fill::kSpecials, Fill::kAnyBinade,
+                                    Fill::kRound,    Fill::kUniform,  Fill::kNearOne,
+                                    Fill::kSmall};
 
 class RandomEditor {
  public:
@@ -53,7 +54,9 @@ class RandomEditor {
     if (knob.kind == Knob::Kind::kSize) {
       if (sizes_.empty() || random_.OneIn(3)) return static_cast<Number>(Length());
       const int64_t size = random_.Pick(sizes_);
-      return static_cast<Number>(!random_.OneIn(3) ? size : random_.OneIn(2) ? size + 1 : size * random_.Between(2, 4));
+      return static_cast<Number>(!random_.OneIn(3)  ? size
+                                 : random_.OneIn(2) ? size + 1
+                                                    : size * random_.Between(2, 4));
     }
     const auto [known, is_new] = constants_.try_emplace(knob.place);
     if (is_new) {
@@ -61,7 +64,8 @@ class RandomEditor {
       known->second = lab_.dictionary().For(*knob.values, reach, random_);
     }
     const std::vector<Number>& constants = known->second;
-    if (constants.empty() || random_.OneIn(4)) return knob.values->Draw(random_.Pick(kDrawnFills), random_);
+    if (constants.empty() || random_.OneIn(4))
+      return knob.values->Draw(random_.Pick(kDrawnFills), random_);
     const Number x = random_.Pick(constants);
     const Number y = random_.Pick(constants);
     const std::array derived = {std::sqrt(std::fabs(x)), 1 / x, x / y, x * y, x + y};
@@ -72,7 +76,8 @@ class RandomEditor {
   Editor::Edited Edit(const Sample& sample) {
     if (random_.OneIn(8)) return editor_.Refilled(sample, std::nullopt);
     if (!sample.inputs.empty() && random_.OneIn(4)) {
-      Editor::Edited flipped = editor_.WithFlagFlipped(sample, random_.Below(std::ssize(sample.inputs)));
+      Editor::Edited flipped =
+          editor_.WithFlagFlipped(sample, random_.Below(std::ssize(sample.inputs)));
       if (flipped) return flipped;
     }
     std::vector<Knob> knobs = editor_.KnobsOf(sample);

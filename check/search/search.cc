@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 
 #include "thaw/check/cases/scalars.h"
 #include "thaw/check/cases/work.h"
@@ -26,24 +27,33 @@ constexpr double kForSizes = 60e3;
 constexpr double kAtRandom = 60e3;
 constexpr double kToClimb = 50e3;
 
+constexpr std::array kGpuTools = {Sanitizer::kRacecheck, Sanitizer::kSynccheck,
+                                  Sanitizer::kMemcheck};
 constexpr double kMostWorkWatchedSlowly = 1 << 22;
 constexpr int64_t kSteppedLength = 83;  // A long vector loop, a short one and a tail.
+constexpr std::array kSteppedFills = {Fill::kAnyBinade, Fill::kUniform, Fill::kSpecials,
+                                      Fill::kScaled, Fill::kNearOne};
 
 // Empty if all that the side calls has been built with it.
-std::string NamePrebuilt(Side side, const std::set<std::string>& libraries, const TracedSide& traced,
-                         bool has_lines) {
+std::string NamePrebuilt(Side side, const std::set<std::string>& libraries,
+                         const TracedSide& traced, bool has_lines) {
   std::vector<std::string> names(libraries.begin(), libraries.end());
   // Nobody thinks of a kernel that calls expf as partly prebuilt.
-  if (has_lines) std::erase_if(names, [](const std::string& name) { return name.starts_with("libm."); });
+  if (has_lines)
+    std::erase_if(names, [](const std::string& name) { return name.starts_with("libm."); });
   const std::vector<std::string> functions = UnmarkedFunctions(traced.Functions());
   if (!functions.empty()) names.push_back(functions[0]);
   if (functions.size() > 1) names.push_back(Count(std::ssize(functions) - 1, "other function"));
-  return names.empty() ? "" : Concat({side, " calls prebuilt code, which was neither traced nor sanitized: ", internal::Join(names)});
+  return names.empty()
+             ? ""
+             : Concat({side, " calls prebuilt code, which was neither traced nor sanitized: ",
+                       internal::Join(names)});
 }
 
 }  // namespace
 
-Search::Search(const Sampler& sampler, Examiner& examiner, Ledger& ledger, Crew& crew, uint64_t seed)
+Search::Search(const Sampler& sampler, Examiner& examiner, Ledger& ledger, Crew& crew,
+               uint64_t seed)
     : examiner_(examiner),
       ledger_(ledger),
       crew_(crew),
@@ -51,6 +61,14 @@ Search::Search(const Sampler& sampler, Examiner& examiner, Ledger& ledger, Crew&
       steering_(lab_),
       traced_ration_(kTracedShare),
       slow_ration_(kSlowShare) {
+  // Each takes a second to start, which it can do while the plan runs.
+  for (const spec::Implementation& side : ledger.row().sides) {
+    for (const Sanitizer tool : kGpuTools) {
+      Runner* runner =
+          ledger.row().backend == Backend::kCuda ? crew.runner(side.name, tool) : nullptr;
+      if (runner != nullptr && runner->trouble().empty()) runner->Start();
+    }
+  }
   if (ledger.row().backend != Backend::kCpu || crew.workshop() == nullptr) return;
   for (const std::string& remark : crew.workshop()->Build(Sanitizer::kAddress).remarks) {
     ledger.Remark(remark);
@@ -83,38 +101,47 @@ bool Search::Resume(const Case& kept) {
   return sample.has_value();
 }
 
-// The listing shows all that the side can call in its own object. Only a call shows what a library
-// will run.
-void Search::HarvestSide(const spec::Implementation& side) {
-  const spec::Row& row = ledger_.row();
-  const std::string& op = ledger_.op().full_name;
+void Search::Learn(Side side, const Harvest& harvest) {
+  for (const Word word : harvest.words) lab_.dictionary().Add(word);
+  libraries_[side].insert(harvest.libraries.begin(), harvest.libraries.end());
+}
+
+void Search::HarvestListing(const spec::Implementation& side, Workshop& workshop) {
+  const RowName row = {ledger_.op().full_name, ledger_.row().backend, ledger_.row().dtype};
   Runner& runner = crew_.runner(side.name);
-  std::vector<Harvest> harvests;
-  if (Workshop* workshop = crew_.workshop()) {
-    const EntryPoint entry = runner.FindEntry({op, row.backend, row.dtype});
-    HarvestRequest request = {{op, side.name, row.backend, row.dtype}};
-    for (const Listing::Function* function : workshop->List(entry.object).ReachableFrom({entry.address})) {
-      request.imports.insert(request.imports.end(), function->imports.begin(), function->imports.end());
-      for (const Listing::Instruction& each : function->code) {
-        if (each.has_constant) request.instructions.push_back(each.at);
-      }
-    }
-    harvests.push_back(runner.Read(request));
-    if (row.backend == Backend::kCuda) {
-      for (const internal::Number x : workshop->ConstantsOnGpu(entry.object)) lab_.dictionary().Add(x);
+  const EntryPoint entry = runner.FindEntry(row);
+  HarvestRequest request = {{row.op, side.name, row.backend, row.dtype}};
+  for (const Listing::Function* function :
+       workshop.List(entry.object).ReachableFrom({entry.address})) {
+    std::ranges::copy(function->imports, std::back_inserter(request.imports));
+    for (const Listing::Instruction& each : function->code) {
+      if (each.has_constant) request.instructions.push_back(each.at);
     }
   }
-  const Editor::Edited sample = row.backend == Backend::kCpu ? lab_.editor().Plain(-1, kSteppedLength) : std::nullopt;
-  if (sample && examiner_.ShouldRun(side.role, *sample) && !examiner_.has_died(side.role)) {
-    // Code that runs once would take all the steps, and differ with the rows that came before.
-    const Trial trial = Trial::Plain(*sample, current_isa());
-    lab_.Judge(*sample, {trial});
-    harvests.push_back(runner.Step(op, *sample, trial, crew_.timeout()));
+  Learn(side.role, runner.Read(request));
+  if (row.backend != Backend::kCuda) return;
+  for (const internal::Number x : workshop.ConstantsOnGpu(entry.object)) lab_.dictionary().Add(x);
+}
+
+// A listing shows all that a side can call in its own object. Only a call shows what a library
+// runs.
+void Search::HarvestCall(Fill fill) {
+  if (ledger_.row().backend != Backend::kCpu) return;
+  Editor::Edited sample = lab_.editor().Plain(-1, kSteppedLength);
+  if (sample) sample = lab_.editor().Refilled(*sample, fill);
+  if (!sample || examiner_.IsTooSlow(*sample)) return;
+  // Code that runs once would take all the steps, and differ with the rows that came before.
+  const Trial trial = Trial::Plain(*sample, current_isa());
+  lab_.Judge(*sample, {trial});
+  for (const spec::Implementation& side : ledger_.row().sides) {
+    if (examiner_.has_died(side.role)) continue;
+    Learn(side.role,
+          crew_.runner(side.name).Step(ledger_.op().full_name, *sample, trial, crew_.timeout()));
   }
-  for (const Harvest& harvest : harvests) {
-    for (const Word word : harvest.words) lab_.dictionary().Add(word);
-    libraries_[side.role].insert(harvest.libraries.begin(), harvest.libraries.end());
-  }
+}
+
+bool Search::CallsLibraries() const {
+  return !libraries_.legacy.empty() || !libraries_.native.empty();
 }
 
 void Search::ClimbAll(Summits::ByOutput summits, double effort) {
@@ -151,12 +178,14 @@ void Search::RunRound(double share) {
 void Search::WatchSlowly(Side side, Sanitizer sanitizer) {
   Runner* runner = crew_.runner(ledger_.row().side(side)->name, sanitizer);
   if (runner == nullptr) {
-    if (IsOnGpu(sanitizer)) ledger_.Remark("compute-sanitizer was left out, since it is not installed");
+    if (IsOnGpu(sanitizer))
+      ledger_.Remark("compute-sanitizer was left out, since it is not installed");
     return;
   }
   Watch& watch = slow_watches_.emplace_back(side, sanitizer, *runner, examiner_, ledger_);
   for (Case each : for_slow_) {
-    if (sanitizer == Sanitizer::kThread) each.trial.settings.threads = std::max(each.trial.settings.threads, 3);
+    if (sanitizer == Sanitizer::kThread)
+      each.trial.settings.threads = std::max(each.trial.settings.threads, 3);
     watch.Run(each);
   }
 }
@@ -164,12 +193,14 @@ void Search::WatchSlowly(Side side, Sanitizer sanitizer) {
 void Search::WatchThreads(const TracedSide& traced) {
   if (!UsesThreads(traced.Functions())) return;
   const Side side = traced.watch().side();
-  for (const std::string& remark : crew_.workshop()->Build(Sanitizer::kThread).remarks) ledger_.Remark(remark);
+  for (const std::string& remark : crew_.workshop()->Build(Sanitizer::kThread).remarks)
+    ledger_.Remark(remark);
   Runner* runner = crew_.runner(ledger_.row().side(side)->name, Sanitizer::kThread);
   if (runner == nullptr) return;
   std::string unseen;
   try {
-    const EntryPoint entry = runner->FindEntry({ledger_.op().full_name, Backend::kCpu, ledger_.row().dtype});
+    const EntryPoint entry =
+        runner->FindEntry({ledger_.op().full_name, Backend::kCpu, ledger_.row().dtype});
     unseen = FindUnseenOrder(crew_.workshop()->List(entry.object).ReachableFrom({entry.address}));
   } catch (const Error& error) {
     return ledger_.Remark(Concat({side, " was not run under ThreadSanitizer: ", error.what()}));
@@ -178,22 +209,29 @@ void Search::WatchThreads(const TracedSide& traced) {
     if (!library.starts_with("libm.") && !library.starts_with("libmvec.")) unseen = library;
   }
   if (unseen.empty()) return WatchSlowly(side, Sanitizer::kThread);
-  ledger_.Remark(Concat({side, " was not run under ThreadSanitizer, which cannot see the order that ",
-                         unseen, " may keep"}));
+  ledger_.Remark(
+      Concat({side, " was not run under ThreadSanitizer, which cannot see the order that ", unseen,
+              " may keep"}));
 }
 
 void Search::Run(double seconds) {
   const Lab::Clock::time_point start = Lab::Clock::now();
   if (!lab_.is_over() || seconds > 0) {
     for (const internal::Number x : NumbersNamedBy(ledger_.op())) lab_.dictionary().Add(x);
-    for (const spec::Implementation& side : ledger_.row().sides) HarvestSide(side);
+    for (const spec::Implementation& side : ledger_.row().sides) {
+      if (Workshop* workshop = crew_.workshop()) HarvestListing(side, *workshop);
+    }
+    HarvestCall(Fill::kModerate);
+    if (CallsLibraries()) HarvestCall(Fill::kAnyBinade);
     RunRound(1);
   }
   if (seconds > 0) {
-    lab_.EndAt(start + std::chrono::duration_cast<Lab::Clock::duration>(std::chrono::duration<double>(seconds)));
+    lab_.EndAt(start + std::chrono::duration_cast<Lab::Clock::duration>(
+                           std::chrono::duration<double>(seconds)));
     // The tactics that soon run out of new things to try get a smaller and smaller part.
     for (double share = 4; !lab_.is_over(); share = std::min(2 * share, 32.0)) {
       steering_.Forget();
+      if (CallsLibraries() || lab_.traced().empty()) HarvestCall(lab_.random().Pick(kSteppedFills));
       if (lab_.fresh().empty() && !lab_.finds().empty()) {
         lab_.fresh().push_back(lab_.random().Pick(lab_.finds()));
       }
@@ -206,9 +244,7 @@ void Search::Run(double seconds) {
   for (const TracedSide& side : lab_.traced()) WatchThreads(side);
   if (ledger_.row().backend != Backend::kCuda) return;
   for (const spec::Implementation& side : ledger_.row().sides) {
-    for (const Sanitizer tool : {Sanitizer::kRacecheck, Sanitizer::kSynccheck, Sanitizer::kMemcheck}) {
-      WatchSlowly(side.role, tool);
-    }
+    for (const Sanitizer tool : kGpuTools) WatchSlowly(side.role, tool);
   }
 }
 
@@ -216,7 +252,8 @@ std::vector<Case> Search::Finds() {
   std::vector<Case> cases;
   std::set<int64_t> indices;
   const auto take = [&](const Find& find) {
-    if (std::ranges::any_of(find.feats, &Feat::is_block) && indices.insert(find.found.sample.index).second) {
+    if (std::ranges::any_of(find.feats, &Feat::is_block) &&
+        indices.insert(find.found.sample.index).second) {
       cases.push_back(find.found);
     }
   };
@@ -231,7 +268,8 @@ void Search::Describe(RowReport& report) {
     if (!text.empty()) report.remarks.push_back(text);
   };
   const auto note = [&](const Watch& watch) {
-    if (watch.side() == ledger_.tested() && watch.has_run()) report.sanitizers.emplace_back(to_string(watch.sanitizer()));
+    if (watch.side() == ledger_.tested() && watch.has_run())
+      report.sanitizers.emplace_back(to_string(watch.sanitizer()));
   };
   if (report.name.backend == Backend::kCpu && crew_.workshop() == nullptr) {
     remark("the kernels are prebuilt, and so were neither traced nor sanitized");
@@ -242,7 +280,8 @@ void Search::Describe(RowReport& report) {
     remark(NamePrebuilt(side, libraries_[side], traced, coverage.has_value()));
     if (crew_.HasSanitizer(Sanitizer::kAddress)) note(traced.watch());
     // A search that has ended early has not tried to reach it all.
-    if (coverage && !report.Blames(side) && !ledger_.HasFailed(ledger_.tested())) remark(ListUnreached(side, *coverage));
+    if (coverage && !report.Blames(side) && !ledger_.HasFailed(ledger_.tested()))
+      remark(ListUnreached(side, *coverage));
   }
   std::ranges::for_each(slow_watches_, note);
 }

@@ -1,8 +1,8 @@
 // The part of a row that looks inside its kernels. docs/search.md is the user's view of it.
 //
 // The planned cases go under the sanitizers as well. Then the search makes cases of its own, from
-// what the traces and the kernels' constants show. Only a sanitizer's report counts from a sanitized
-// build: every other fault has to show on the ordinary one.
+// what the traces and the kernels' constants show. Only a sanitizer's report counts from a
+// sanitized build: every other fault has to show on the ordinary one.
 
 #ifndef THAW_CHECK_SEARCH_SEARCH_H_
 #define THAW_CHECK_SEARCH_SEARCH_H_
@@ -40,7 +40,10 @@ class Search {
   void Describe(RowReport& report);
 
  private:
-  void HarvestSide(const spec::Implementation& side);
+  void Learn(Side side, const Harvest& harvest);
+  void HarvestListing(const spec::Implementation& side, Workshop& workshop);
+  void HarvestCall(Fill fill);
+  bool CallsLibraries() const;
   void RunRound(double share);
   void ClimbAll(Summits::ByOutput summits, double effort);
   void WatchThreads(const TracedSide& side);

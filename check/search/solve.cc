@@ -37,12 +37,15 @@ std::optional<Shot> Leap(const Knob& knob, Shot far, Shot near, int leaps, const
 std::optional<Number> Solve(const Knob& knob, Shot a, Shot b, const Gauge& gauge) {
   for (int leaps = 0; a.gap != 0 && b.gap != 0 && !Straddle(a, b); ++leaps) {
     if (std::fabs(a.gap) < std::fabs(b.gap)) std::swap(a, b);
-    const std::optional<Shot> next = leaps < kMostLeaps ? Leap(knob, a, b, leaps, gauge) : std::nullopt;
+    const std::optional<Shot> next =
+        leaps < kMostLeaps ? Leap(knob, a, b, leaps, gauge) : std::nullopt;
     if (!next) return std::nullopt;
     a = std::exchange(b, *next);
   }
   for (int step = 0; a.gap != 0 && b.gap != 0 && step < kMostHalvings; ++step) {
-    const auto is_between = [&](Number x) { return x > std::min(a.x, b.x) && x < std::max(a.x, b.x); };
+    const auto is_between = [&](Number x) {
+      return x > std::min(a.x, b.x) && x < std::max(a.x, b.x);
+    };
     Number x = knob.Nearest(Secant(a, b));
     if (step % 2 == 1 || !is_between(x)) x = knob.Halfway(a.x, b.x);
     if (!is_between(x)) break;

@@ -15,7 +15,9 @@ struct Shot {
 };
 
 // Where the line through them has no gap.
-inline internal::Number Secant(Shot a, Shot b) { return b.x - b.gap * (b.x - a.x) / (b.gap - a.gap); }
+inline internal::Number Secant(Shot a, Shot b) {
+  return b.x - b.gap * (b.x - a.x) / (b.gap - a.gap);
+}
 
 // The gap for a setting; nothing if the comparison is not reached.
 using Gauge = std::function<std::optional<internal::Number>(internal::Number)>;

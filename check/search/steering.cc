@@ -19,8 +19,8 @@ constexpr int64_t kSmallFind = 48;      // Elements. It leaves room for a vector
 constexpr double kLargeFind = 1 << 15;
 
 // The fills that have no parameters, and show the most between them.
-constexpr std::array kVariedFills = {Fill::kModerate,  Fill::kPositive,   Fill::kSeams,
-                                     Fill::kSprinkled, Fill::kAnyBinade,  Fill::kEnds,
+constexpr std::array kVariedFills = {Fill::kModerate,  Fill::kPositive,     Fill::kSeams,
+                                     Fill::kSprinkled, Fill::kAnyBinade,    Fill::kEnds,
                                      Fill::kOffset,    Fill::kSmallIntegers};
 // With a tail, with none, and past the usual blocks.
 constexpr std::array<int64_t, 5> kVariedSizes = {1, 7, 32, 67, 261};
@@ -106,10 +106,10 @@ void Steering::Vary(const Find& find) {
 
 // Once the operands have been equal, the neighbours of that case give the other outcomes.
 bool Steering::IsWorthTrying(const Gate& gate, const Comparison& comparison) {
-  const bool is_open = comparison.left != comparison.right
-                           ? !lab_.HasSeen({gate, Comparison::kEqual})
-                           : !lab_.HasSeen({gate, Comparison::kLess}) ||
-                                 !lab_.HasSeen({gate, Comparison::kGreater});
+  const bool is_open =
+      comparison.left != comparison.right
+          ? !lab_.HasSeen({gate, Comparison::kEqual})
+          : !lab_.HasSeen({gate, Comparison::kLess}) || !lab_.HasSeen({gate, Comparison::kGreater});
   return is_open && attempts_[gate]++ < kMostAttemptsAtGate;
 }
 
@@ -143,7 +143,8 @@ Steering::Attempt Steering::Restore(Attempt attempt, const Knob& turned, const G
     if (knob.kind > Knob::Kind::kScalar || knob.IsLike(turned)) continue;
     const std::vector<Number> probes = ProbesOf(knob, knob.value);
     if (probes.empty()) continue;
-    const std::optional<Number> other = gap_before(Read(*attempt.made, knob, probes[0], gate.side).reading);
+    const std::optional<Number> other =
+        gap_before(Read(*attempt.made, knob, probes[0], gate.side).reading);
     if (!other || other == gap) continue;
     const Number x = knob.Nearest(Secant({knob.value, *gap}, {probes[0], *other}));
     Attempt restored = Read(*attempt.made, knob, x, gate.side);
@@ -152,8 +153,10 @@ Steering::Attempt Steering::Restore(Attempt attempt, const Knob& turned, const G
   return attempt;
 }
 
-Steering::Attempt Steering::Read(const Case& start, const Knob& knob, Number x, std::optional<Side> side) {
-  const Editor::Edited sample = lab_.is_spent() ? std::nullopt : lab_.editor().Turned(start.sample, knob, x);
+Steering::Attempt Steering::Read(const Case& start, const Knob& knob, Number x,
+                                 std::optional<Side> side) {
+  const Editor::Edited sample =
+      lab_.is_spent() ? std::nullopt : lab_.editor().Turned(start.sample, knob, x);
   if (!sample) return {};
   const Case made = start.With(*sample);
   return {made, lab_.Trace(made, side)};
@@ -165,7 +168,8 @@ void Steering::Turn(const Case& start, const Knob& knob, const Reading& first,
   const bool is_as_it_was = origin == knob.value && knob.kind != Knob::Kind::kTensor;
   std::vector<std::pair<Number, Attempt>> probes = {
       {origin, is_as_it_was ? Attempt{start, first} : Read(start, knob, origin, std::nullopt)}};
-  for (const Number x : ProbesOf(knob, origin)) probes.emplace_back(x, Read(start, knob, x, std::nullopt));
+  for (const Number x : ProbesOf(knob, origin))
+    probes.emplace_back(x, Read(start, knob, x, std::nullopt));
 
   for (const Gate& gate : gates) {
     // A gate that lies behind an equality is lost as soon as one of its operands is turned.
@@ -180,7 +184,9 @@ void Steering::Turn(const Case& start, const Knob& knob, const Reading& first,
       if (gap && (shots.empty() || *gap != shots[0].gap)) shots.push_back({x, *gap});
       restores &= gap || shots.size() > 1;
     }
-    const auto gauge = [&](Number x) { return GapAt(settle(Read(start, knob, x, gate.side)).reading, gate); };
+    const auto gauge = [&](Number x) {
+      return GapAt(settle(Read(start, knob, x, gate.side)).reading, gate);
+    };
     for (size_t i = 1; i < shots.size() && !lab_.HasSeen({gate, Comparison::kEqual}); ++i) {
       const std::optional<Number> root = Solve(knob, shots[0], shots[i], gauge);
       if (!root) continue;

@@ -13,23 +13,23 @@ Watch::Watch(Side side, cases::Sanitizer sanitizer, Runner& runner, Examiner& ex
   if (!runner.trouble().empty()) GiveUp(runner.trouble());
 }
 
-// The next row may call the same line, of which this worker would say no more.
+// This worker would not tell the next row of a line that it has reported, or of one that runs once.
 Watch::~Watch() {
-  if (has_reported_) runner_.Dismiss();
+  if (!IsOnGpu(sanitizer_)) runner_.Dismiss();
 }
 
 void Watch::GiveUp(const std::string& why) {
   strikes_ = kMostStrikes;
-  ledger_.Remark(internal::Concat(
-      {side_, has_run_ ? " was taken off " : " was not run under ", TitleOf(sanitizer_), ": ", why}));
+  ledger_.Remark(internal::Concat({side_, has_run_ ? " was taken off " : " was not run under ",
+                                   TitleOf(sanitizer_), ": ", why}));
 }
 
 void Watch::Weigh(const Examiner::Inspection& inspection) {
   const Fault& fault = inspection.fault.value();
-  has_reported_ |= inspection.is_report;
   if (inspection.is_report && !inspection.excuse) {
     // Only a side that is traced can tell any more.
-    if (fault.fatal || !inspection.trace || sanitizer_ != Sanitizer::kAddress) strikes_ = kMostStrikes;
+    if (fault.fatal || !inspection.trace || sanitizer_ != Sanitizer::kAddress)
+      strikes_ = kMostStrikes;
     return;
   }
   if (inspection.excuse && ledger_.op().divergences[*inspection.excuse].when) {
@@ -46,7 +46,8 @@ void Watch::Weigh(const Examiner::Inspection& inspection) {
 
 Examiner::Inspection Watch::Run(const Case& each) {
   const auto covers = [&](int i) { return Excuses(ledger_.op().divergences[i], each.sample); };
-  if (is_over() || !examiner_.ShouldRun(side_, each.sample) || std::ranges::any_of(spared_, covers)) {
+  if (is_over() || !examiner_.ShouldRun(side_, each.sample) ||
+      std::ranges::any_of(spared_, covers)) {
     return {};
   }
   Trial trial = each.trial;

@@ -41,7 +41,6 @@ class Watch {
   std::set<int> spared_;  // Divergences whose cases it is not given.
   int strikes_ = 0;
   bool has_run_ = false;
-  bool has_reported_ = false;
 };
 
 }  // namespace thaw::check

@@ -72,7 +72,9 @@ class Reproducer {
       lead.finding.message = original.finding.message;
     } else if (!lead.sample.stretched) {
       const bool is_sanitized = lead.trial.settings.sanitizer != cases::Sanitizer::kNone;
-      const int deaths = !cpu ? kMostDeathsOnGpu : is_sanitized ? kMostDeathsUnderSanitizer : kMostDeathsOnCpu;
+      const int deaths = !cpu           ? kMostDeathsOnGpu
+                         : is_sanitized ? kMostDeathsUnderSanitizer
+                                        : kMostDeathsOnCpu;
       if (shrinks) lead = Shrink(lead, sampler, WithDeaths(deaths));
       // What `thaw replay` will see.
       crew_.DismissRunners();

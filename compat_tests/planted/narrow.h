@@ -1,4 +1,5 @@
-// Kernels whose faults have narrow triggers, as those of tuned kernels do, and right ones like them.
+// Kernels whose faults have narrow triggers, as those of tuned kernels do, and right ones like
+// them.
 
 #ifndef THAW_COMPAT_TESTS_PLANTED_NARROW_H_
 #define THAW_COMPAT_TESTS_PLANTED_NARROW_H_

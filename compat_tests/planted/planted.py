@@ -76,8 +76,15 @@ class Suite:
 
 SUITES = {
     "cpu": Suite(("values", "position", "memory", "state", "reductions", "random", "correct")),
+    "narrow": Suite(("narrow",)),
     "cuda": Suite(("cuda",)),
 }
+
+
+def kind_of(op: str) -> str:
+    name = _NAME.fullmatch(op)
+    assert name
+    return name["kind"]
 
 
 def skip_unless_run(row: Row) -> None:

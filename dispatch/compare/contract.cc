@@ -38,8 +38,8 @@ bool IsWrongZero(Number got, const Bounds& truth) {
          std::signbit(got) != std::signbit(truth.high);
 }
 
-// The finest evaluation rounds to odd, so a point whose last bit is set stands for anything short of
-// its two neighbours. This is nearly how far those are, or else 0.
+// The finest evaluation rounds to odd, so a point whose last bit is set stands for anything short
+// of its two neighbours. This is nearly how far those are, or else 0.
 Number DoubtIn(const Bounds& truth) {
   const Number x = truth.low;
   if (x != truth.high || x == static_cast<double>(x) || !std::isnormal(x)) return 0;

@@ -50,6 +50,15 @@ TEST(ContractTest, MeasuresInUlpOfTheTrueValue) {
   EXPECT_EQ(Decide(1 + 0x1p-22L, 1, Ulps(1.99)), kBreaks);
 }
 
+// The true value is less than 2^-10 ULP below 1.5.
+TEST(ContractTest, AValueThatWasRoundedToOddBreaksOnlyTheBoundsThatItSurelyDoes) {
+  const DtypeInfo& format = DtypeInfo::Of(Dtype::kFloat64);
+  const Number truth = 1.5L - 0x1p-63L;
+  EXPECT_EQ(Decide(format.Next(1.5), truth, Ulps(1), format), kBreaks);
+  EXPECT_EQ(Decide(format.Next(1.5), truth, Ulps(1.0001), format), kUndecided);
+  EXPECT_EQ(Decide(format.Next(1.5), truth, Ulps(1.001), format), kMeets);
+}
+
 TEST(ContractTest, ExactMeansRoundedToNearestEven) {
   EXPECT_EQ(Decide(1, 1 + 0x1p-24L, {}), kMeets);
   EXPECT_EQ(Decide(1 + 0x1p-23L, 1 + 0x1p-24L, {}), kBreaks);
