@@ -200,10 +200,10 @@ Recording RecordLegacy(const Subject& subject, const RowKey& key, const Recorded
   }
   recorder.Finish();
 
-  using spec::Contract;
-  if (std::ranges::count(row->native_contracts, Contract::Kind::kNoWorseThanLegacy,
-                         &Contract::kind) > 0) {
-    const RowReport whole = Check(subject, {key}, options).rows[0];
+  if (row->has_contract(spec::Contract::Kind::kNoWorseThanLegacy)) {
+    Options planned = options;
+    planned.blind = true;  // Native's worst will be set against this one on the planned cases.
+    const RowReport whole = Check(subject, {key}, planned).rows[0];
     const auto& worst = whole.sides.legacy.worst_finite ? whole.sides.legacy.worst_finite
                                                         : whole.sides.legacy.worst;
     if (worst) recording.row.worst_error = worst->error;

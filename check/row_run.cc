@@ -129,7 +129,7 @@ void RowRun::RunSearch(double seconds) {
   }
   search_->Run(seconds);
   if (options_.corpus.empty()) return;
-  for (const Case& find : search_->Finds()) {
+  for (const Case& find : search_->ToKeep()) {
     cases::SavedCase saved = ToSavedCase(find.sample, find.trial, row_.backend);
     Label(saved);
     corpus.Add(saved);

@@ -127,7 +127,8 @@ bool Editor::IsInDomain(const Sample& sample) const {
   return true;
 }
 
-Editor::Edited Editor::Admitted(Sample sample) const {
+Editor::Edited Editor::Admitted(Sample sample) {
+  sample.index = next_index_++;
   const bool is_prepared = sample.op->cases.contains(sample.dtype);
   const bool is_valid = SizesAreInDomain(sample) && sample.size() <= kMostPlanned &&
                         (is_prepared || (IsInDomain(sample) && Conforms(sample)));

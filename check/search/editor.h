@@ -97,7 +97,7 @@ class Editor {
   Edited WithDims(const Sample& sample, const Dims& dims);
 
   // A sample that comes from elsewhere; nothing if it is outside the domain.
-  Edited Admitted(Sample sample) const;
+  Edited Admitted(Sample sample);
 
  private:
   Edited Redrawn(const Sample& wish, const Dims& dims, std::optional<Fill> fill);

@@ -29,6 +29,7 @@ constexpr double kToClimb = 50e3;
 
 constexpr std::array kGpuTools = {Sanitizer::kRacecheck, Sanitizer::kSynccheck,
                                   Sanitizer::kMemcheck};
+constexpr double kMostElementsKept = 1 << 21;  // So that the file can be read again.
 constexpr double kMostWorkWatchedSlowly = 1 << 22;
 constexpr int64_t kSteppedLength = 83;  // A long vector loop, a short one and a tail.
 constexpr std::array kSteppedFills = {Fill::kAnyBinade, Fill::kUniform, Fill::kSpecials,
@@ -97,8 +98,10 @@ void Search::Inspect(const Sample& sample) {
 
 bool Search::Resume(const Case& kept) {
   const Editor::Edited sample = lab_.editor().Admitted(kept.sample);
-  if (sample) lab_.Try(kept);
-  return sample.has_value();
+  if (!sample) return false;
+  in_corpus_.merge(lab_.Trace({*sample, kept.trial}).feats);
+  lab_.Judge(*sample, {kept.trial});
+  return true;
 }
 
 void Search::Learn(Side side, const Harvest& harvest) {
@@ -146,6 +149,8 @@ bool Search::CallsLibraries() const {
 
 void Search::ClimbAll(Summits::ByOutput summits, double effort) {
   for (auto& [output, summit] : summits) {
+    if (!lab_.editor().Admitted(summit.sample))
+      continue;  // A saved case may be outside the domain.
     const double start = summit.height;
     lab_.Allow(effort / static_cast<double>(summits.size()));
     const Summit top = Climb(lab_, output, std::move(summit));
@@ -232,13 +237,16 @@ void Search::Run(double seconds) {
     for (double share = 4; !lab_.is_over(); share = std::min(2 * share, 32.0)) {
       steering_.Forget();
       if (CallsLibraries() || lab_.traced().empty()) HarvestCall(lab_.random().Pick(kSteppedFills));
-      if (lab_.fresh().empty() && !lab_.finds().empty()) {
-        lab_.fresh().push_back(lab_.random().Pick(lab_.finds()));
+      std::vector<Find>& finds = lab_.finds();
+      if (lab_.fresh().empty() && !finds.empty()) {
+        std::swap(finds[lab_.random().Below(std::ssize(finds))], finds.back());
+        lab_.fresh().push_back(std::move(finds.back()));
+        finds.pop_back();
       }
       RunRound(share);
     }
   }
-  for (const Case& each : Finds()) {
+  for (const Case& each : FindsBeyond({})) {
     if (WorkOf(each.sample) <= kMostWorkWatchedSlowly) for_slow_.push_back(each);
   }
   for (const TracedSide& side : lab_.traced()) WatchThreads(side);
@@ -248,17 +256,21 @@ void Search::Run(double seconds) {
   }
 }
 
-std::vector<Case> Search::Finds() {
+std::vector<Case> Search::FindsBeyond(const std::set<Feat>& known) {
   std::vector<Case> cases;
-  std::set<int64_t> indices;
   const auto take = [&](const Find& find) {
-    if (std::ranges::any_of(find.feats, &Feat::is_block) &&
-        indices.insert(find.found.sample.index).second) {
-      cases.push_back(find.found);
-    }
+    const auto is_new = [&](const Feat& feat) { return feat.is_block() && !known.contains(feat); };
+    if (std::ranges::any_of(find.feats, is_new)) cases.push_back(find.found);
   };
   std::ranges::for_each(lab_.finds(), take);
   std::ranges::for_each(lab_.fresh(), take);
+  return cases;
+}
+
+std::vector<Case> Search::ToKeep() {
+  std::vector<Case> cases = FindsBeyond(in_corpus_);
+  std::erase_if(cases,
+                [](const Case& each) { return ElementsOf(each.sample) > kMostElementsKept; });
   return cases;
 }
 

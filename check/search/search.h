@@ -33,8 +33,8 @@ class Search {
   // With no `seconds`, it takes an effort that is the same on every run.
   void Run(double seconds);
 
-  // The cases that have reached new code.
-  std::vector<Case> Finds();
+  // The cases that have reached code which none of those did.
+  std::vector<Case> ToKeep();
 
   // Adds the coverage, and remarks on whatever was left out.
   void Describe(RowReport& report);
@@ -44,6 +44,7 @@ class Search {
   void HarvestListing(const spec::Implementation& side, Workshop& workshop);
   void HarvestCall(Fill fill);
   bool CallsLibraries() const;
+  std::vector<Case> FindsBeyond(const std::set<Feat>& known);
   void RunRound(double share);
   void ClimbAll(Summits::ByOutput summits, double effort);
   void WatchThreads(const TracedSide& side);
@@ -58,6 +59,7 @@ class Search {
   Ration slow_ration_;
   std::vector<Case> for_slow_;  // For the sanitizers that can take only a few cases.
   std::list<Watch> slow_watches_;
+  std::set<Feat> in_corpus_;
   BySide<std::set<std::string>> libraries_;
 };
 

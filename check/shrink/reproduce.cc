@@ -10,7 +10,6 @@ namespace {
 
 // Each of these costs a new worker.
 constexpr int kMostDeathsOnCpu = 48;
-constexpr int kMostDeathsUnderSanitizer = 96;  // There every attempt that fails is one.
 constexpr int kMostDeathsOnGpu = 4;
 constexpr int kMostHangs = 8;
 
@@ -71,10 +70,9 @@ class Reproducer {
       crew_.set_timeout(timeout);
       lead.finding.message = original.finding.message;
     } else if (!lead.sample.stretched) {
-      const bool is_sanitized = lead.trial.settings.sanitizer != cases::Sanitizer::kNone;
-      const int deaths = !cpu           ? kMostDeathsOnGpu
-                         : is_sanitized ? kMostDeathsUnderSanitizer
-                                        : kMostDeathsOnCpu;
+      // A sanitizer's worker has reported this line already, and would not again.
+      if (cpu && lead.trial.settings.sanitizer != cases::Sanitizer::kNone) crew_.DismissRunners();
+      const int deaths = cpu ? kMostDeathsOnCpu : kMostDeathsOnGpu;
       if (shrinks) lead = Shrink(lead, sampler, WithDeaths(deaths));
       // What `thaw replay` will see.
       crew_.DismissRunners();

@@ -125,8 +125,10 @@ def test_the_next_run_starts_from_the_corpus(project):
     project.check("--op", "dead_code", "--corpus", "corpus", status=0)
     first = kept()
     assert any(json.loads(text)["arguments"]["x"]["sizes"] == [2777] for text in first.values())
+    project.check("--op", "dead_code", "--corpus", "corpus", "--seed", "1", status=0)
+    assert kept() == first
     # No comparison leads to that size any more.
-    hashed = "(uint32_t)(n * n * 2654435761U) == (uint32_t)(2777L * 2777 * 2654435761U)"
+    hashed = f"(n * 40503 ^ n * 977 >> 3) % 65521 == {(2777 * 40503 ^ 2777 * 977 >> 3) % 65521}"
     project.edit("kernels.c", "if (n == 2777) {\n    y[0] = 1;", f"if ({hashed}) {{\n    return;")
     project.check("--op", "dead_code", status=0)
     project.check("--op", "dead_code", "--corpus", "corpus", status=1)
