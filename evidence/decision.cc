@@ -217,8 +217,7 @@ Traits Traits::Of(const spec::Op& op, const spec::Row& row) {
           .random =
               op.kind == spec::Kind::kRandom ||
               std::ranges::count(op.arguments, spec::Type::kGenerator, &spec::Argument::type) > 0 ||
-              std::ranges::count(row.native_contracts, Contract::Kind::kDistribution,
-                                 &Contract::kind) > 0,
+              row.has_contract(Contract::Kind::kDistribution),
           .diverges = std::ranges::any_of(
               op.divergences, [&](const spec::Divergence& each) { return Covers(each, row); }),
           // Under `any`, legacy's results were never what native's were held to.

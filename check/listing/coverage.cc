@@ -1,7 +1,6 @@
 #include "thaw/check/listing/coverage.h"
 
 #include <algorithm>
-#include <map>
 
 namespace thaw::check {
 namespace {
@@ -41,14 +40,9 @@ bool OnlyComplains(Code code, size_t mark) {
 
 }  // namespace
 
-Coverage MeasureCoverage(const Listing& listing,
-                         const std::vector<const Listing::Function*>& functions,
-                         const std::set<uint64_t>& reached) {
-  struct Tally {
-    bool ran = false;
-    bool has_idle_branch = false;
-  };
-  std::map<Line, Tally> lines;
+Tallies TallyLines(const Listing& listing, const std::vector<const Listing::Function*>& functions,
+                   const std::set<uint64_t>& reached) {
+  Tallies lines;
   const auto counts = [&](const Listing::Instruction& each) {
     return each.line >= 0 && !listing.line(each.line).is_binding && each.kind != kJump &&
            each.kind != kFiller;
@@ -68,8 +62,14 @@ Coverage MeasureCoverage(const Listing& listing,
       if (!ran && counts(code[mark])) lines[listing.line(code[mark].line)].has_idle_branch = true;
     }
   }
-  Coverage coverage = {.lines = std::ssize(lines)};
-  for (const auto& [line, tally] : lines) {
+  return lines;
+}
+
+Coverage SumUp(const Tallies& own, const Tallies& others) {
+  Coverage coverage;
+  for (const auto& [line, tally] : own) {
+    if (!tally.ran && others.contains(line) && others.at(line).ran) continue;
+    ++coverage.lines;
     coverage.lines_reached += tally.ran ? 1 : 0;
     if (!tally.ran) coverage.unreached.push_back(to_string(line));
     if (tally.ran && tally.has_idle_branch) coverage.partly_reached.push_back(to_string(line));

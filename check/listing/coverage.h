@@ -4,6 +4,7 @@
 #define THAW_CHECK_LISTING_COVERAGE_H_
 
 #include <cstdint>
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -13,11 +14,20 @@
 
 namespace thaw::check {
 
+struct Tally {
+  bool ran = false;
+  bool has_idle_branch = false;
+};
+using Tallies = std::map<Line, Tally>;
+
 // `reached` has the address that each mark returns to, if it has run. Only the lines of sources
 // count, and of those only the ones that do more than jump.
-Coverage MeasureCoverage(const Listing& listing,
-                         const std::vector<const Listing::Function*>& functions,
-                         const std::set<uint64_t>& reached);
+Tallies TallyLines(const Listing& listing, const std::vector<const Listing::Function*>& functions,
+                   const std::set<uint64_t>& reached);
+
+// Two sides may be one function with a flag. So a line that only the other side runs is the
+// other's.
+Coverage SumUp(const Tallies& own, const Tallies& others);
 
 // The names of those that have no marks, as they come from an archive or from assembly.
 std::vector<std::string> UnmarkedFunctions(const std::vector<const Listing::Function*>& functions);

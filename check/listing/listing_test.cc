@@ -61,9 +61,11 @@ const Listing& Example() {
   return listing;
 }
 
-Coverage CoverageOf(const std::set<uint64_t>& reached) {
-  return MeasureCoverage(Example(), Example().ReachableFrom({0x1100}), reached);
+Tallies TalliesOf(const std::set<uint64_t>& reached) {
+  return TallyLines(Example(), Example().ReachableFrom({0x1100}), reached);
 }
+
+Coverage CoverageOf(const std::set<uint64_t>& reached) { return SumUp(TalliesOf(reached), {}); }
 
 TEST(Listing, FollowsCallsAndTablesButNotTheTableAfter) {
   std::vector<std::string> names;
@@ -96,6 +98,12 @@ TEST(Coverage, DoesNotAskForASanitizersCheckToFail) {
   const Coverage coverage = CoverageOf({0x1105, 0x1115, 0x1125, 0x1145, 0x1205});
   EXPECT_THAT(coverage.unreached, IsEmpty());
   EXPECT_THAT(coverage.partly_reached, IsEmpty());
+}
+
+TEST(Coverage, LeavesToTheOtherSideTheLinesThatOnlyItRuns) {
+  const Coverage coverage = SumUp(TalliesOf({0x1105, 0x1125, 0x1145}), TalliesOf({0x1205}));
+  EXPECT_EQ(coverage.lines, 4);
+  EXPECT_THAT(coverage.unreached, IsEmpty());
 }
 
 TEST(Coverage, NamesWhatWasNotBuiltWithMarks) {

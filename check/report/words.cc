@@ -102,7 +102,7 @@ std::string CountUnreached(const RowReport& row) {
 
 std::string ListUnreached(Side side, const Coverage& coverage) {
   const auto list = [](std::vector<std::string> lines) {
-    constexpr int64_t kMostShown = 12;
+    constexpr int64_t kMostShown = 6;
     if (const int64_t more = std::ssize(lines) - kMostShown; more > 1) {
       lines.resize(kMostShown);
       lines.push_back(internal::Concat({"and ", more, " more"}));

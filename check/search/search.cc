@@ -286,9 +286,12 @@ void Search::Describe(RowReport& report) {
   if (report.name.backend == Backend::kCpu && crew_.workshop() == nullptr) {
     remark("the kernels are prebuilt, and so were neither traced nor sanitized");
   }
+  BySide<Tallies> tallies;
+  for (const TracedSide& traced : lab_.traced()) tallies[traced.watch().side()] = traced.Tally();
   for (const TracedSide& traced : lab_.traced()) {
     const Side side = traced.watch().side();
-    const std::optional<Coverage>& coverage = report.sides[side].coverage = traced.Measure();
+    std::optional<Coverage>& coverage = report.sides[side].coverage;
+    if (!tallies[side].empty()) coverage = SumUp(tallies[side], tallies[Other(side)]);
     remark(NamePrebuilt(side, libraries_[side], traced, coverage.has_value()));
     if (crew_.HasSanitizer(Sanitizer::kAddress)) note(traced.watch());
     // A search that has ended early has not tried to reach it all.

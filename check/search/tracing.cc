@@ -1,6 +1,5 @@
 #include "thaw/check/search/tracing.h"
 
-#include "thaw/check/listing/coverage.h"
 #include "thaw/check/search/effort.h"
 
 namespace thaw::check {
@@ -52,10 +51,8 @@ std::vector<const Listing::Function*> TracedSide::Functions() const {
   return listing_->ReachableFrom(roots);
 }
 
-std::optional<Coverage> TracedSide::Measure() const {
-  if (listing_ == nullptr) return std::nullopt;
-  const Coverage coverage = MeasureCoverage(*listing_, Functions(), reached_);
-  return coverage.lines > 0 ? std::optional(coverage) : std::nullopt;
+Tallies TracedSide::Tally() const {
+  return listing_ == nullptr ? Tallies() : TallyLines(*listing_, Functions(), reached_);
 }
 
 }  // namespace thaw::check

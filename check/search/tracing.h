@@ -3,11 +3,10 @@
 
 #include <cstdint>
 #include <map>
-#include <optional>
 #include <set>
 #include <vector>
 
-#include "thaw/check/listing/listing.h"
+#include "thaw/check/listing/coverage.h"
 #include "thaw/check/search/watch.h"
 
 namespace thaw::check {
@@ -51,8 +50,7 @@ class TracedSide {
   // What the side can call, and whatever else it has been seen to.
   std::vector<const Listing::Function*> Functions() const;
 
-  // Nothing if no line of the user's is part of the side.
-  std::optional<Coverage> Measure() const;
+  Tallies Tally() const;
 
  private:
   bool IsUsers(uint32_t site);
