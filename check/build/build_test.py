@@ -78,7 +78,7 @@ class Project:
 
     def verdict(self, env=None, report="report.json"):
         result = self.thaw(
-            "check", self.folder / "ops.yaml", "--json", report, status=None, env=env
+            "check", self.folder / "ops.yaml", "--blind", "--json", report, status=None, env=env
         )
         assert result.returncode in (0, 1), result.stderr
         self.report = parsed = json.loads((self.thaw.cwd / report).read_text())
@@ -210,7 +210,9 @@ def test_only_the_chosen_op_is_compiled(project):
     project.write("ops.yaml", DECLARATION + broken)
     assert "absent" in project.error()
     path = project.folder / "ops.yaml"
-    report = json.loads(project.thaw("check", path, "--op", "next", "--json", "-").stdout)
+    report = json.loads(
+        project.thaw("check", path, "--op", "next", "--blind", "--json", "-").stdout
+    )
     assert [(row["op"], row["verdict"]) for row in report["results"]] == [("next", "match")]
     assert "absent" in project.thaw("check", path, "--op", "other", status=2).stderr
 
@@ -395,7 +397,15 @@ def test_cpu_rows_are_checked_where_nvcc_refuses_the_host_compiler(mixed):
 
 def test_a_header_that_shadows_another_on_the_device_alone_is_used(mixed):
     def build():
-        arguments = ("check", mixed.folder / "ops.yaml", "--backend", "cpu", "--json", "-")
+        arguments = (
+            "check",
+            mixed.folder / "ops.yaml",
+            "--backend",
+            "cpu",
+            "--blind",
+            "--json",
+            "-",
+        )
         return json.loads(mixed.thaw(*arguments).stdout)["build"]
 
     assert build() == build()

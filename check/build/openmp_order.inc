@@ -75,7 +75,7 @@ void Unlock(const char* name, void* lock) {
 
 }  // namespace
 
-#define THAW_PARALLEL_LOOP(schedule)                                                       \
+#define THAW_PARALLEL_LOOP(schedule)                                                      \
   void GOMP_parallel_loop_##schedule(Body body, void* data, unsigned threads, long start, \
                                      long end, long step, long chunk, unsigned flags) {   \
     Fork(__func__, body, data, threads, start, end, step, chunk, flags);                  \

@@ -22,7 +22,7 @@ def check(thaw: Callable[..., object], root: Path, tmp_path: Path) -> Check:
     def run(
         op: str, status: int | None, file: Path = root / "compat_tests/plan/ops.yaml"
     ) -> list[Row]:
-        thaw("check", file, "--op", op, "--json", "report.json", status=status)
+        thaw("check", file, "--op", op, "--blind", "--json", "report.json", status=status)
         rows: list[Row] = json.loads((tmp_path / "report.json").read_text())["results"]
         return rows
 

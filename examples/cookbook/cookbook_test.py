@@ -67,7 +67,7 @@ def test_every_slip_is_caught(thaw, tmp_path):
         assert source.count(old) == 1, old
         source = source.replace(old, new)
     (tmp_path / "new.c").write_text(source)
-    result = thaw("check", "ops.yaml", "--backend", "cpu", "--json", "-", status=1)
+    result = thaw("check", "ops.yaml", "--backend", "cpu", "--blind", "--json", "-", status=1)
     assert verdicts(result) == dict.fromkeys(SLIPS, "native_wrong")
 
 
