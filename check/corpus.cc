@@ -13,12 +13,7 @@ Corpus::Corpus(const std::string& directory, const std::string& name_space, cons
             internal::Concat({name_space, "-", row.op, "-", row.backend, "-", row.dtype});
 }
 
-std::vector<cases::SavedCase> Corpus::Read() const {
-  std::vector<cases::SavedCase> kept;
-  if (folder_.empty()) return kept;
-  for (const std::string& path : ListCases(folder_)) kept.push_back(ReadCase(path));
-  return kept;
-}
+std::set<std::string> Corpus::Paths() const { return ListCases(folder_); }
 
 void Corpus::Add(const cases::SavedCase& saved) const {
   const std::filesystem::path path =

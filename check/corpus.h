@@ -2,8 +2,8 @@
 #define THAW_CHECK_CORPUS_H_
 
 #include <filesystem>
+#include <set>
 #include <string>
-#include <vector>
 
 #include "thaw/check/report/result.h"
 
@@ -15,8 +15,7 @@ class Corpus {
   // With no `directory` it is empty.
   Corpus(const std::string& directory, const std::string& name_space, const RowName& row);
 
-  // In the order of their names. Throws if a file is no case.
-  std::vector<cases::SavedCase> Read() const;
+  std::set<std::string> Paths() const;
 
   // A case is named for its call, so one that is there already stays as it is.
   void Add(const cases::SavedCase& saved) const;

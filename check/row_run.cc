@@ -111,21 +111,20 @@ bool RowRun::ExamineSaved(const cases::SavedCase& saved, int64_t index) {
 void RowRun::RunSearch(double seconds) {
   const RowName name = RowKey{&op_, &row_}.name();
   Corpus corpus(options_.corpus, subject_.declarations().name_space, name);
-  int64_t outdated = 0;
-  for (const cases::SavedCase& saved : corpus.Read()) {
+  std::vector<std::string> complaints;
+  for (const std::string& path : corpus.Paths()) {
     try {
-      const auto [sample, trial] = FromSavedCase(saved, op_);
-      Case kept = {sample, trial};
-      kept.trial.settings.isa = std::min(trial.settings.isa, current_isa());
-      kept.trial.settings.sanitizer = Sanitizer::kNone;
-      outdated += search_->Resume(kept) ? 0 : 1;
-    } catch (const Error&) {
-      ++outdated;
+      auto [sample, trial] = FromSavedCase(ReadCase(path), op_);
+      trial.settings.isa = std::min(trial.settings.isa, current_isa());
+      trial.settings.sanitizer = Sanitizer::kNone;
+      THAW_CHECK(search_->Resume({sample, trial}), "the declaration no longer allows ", path);
+    } catch (const Error& error) {
+      complaints.emplace_back(error.what());
     }
   }
-  if (outdated > 0) {
-    ledger_.Remark(
-        Concat({"the declaration no longer allows ", Count(outdated, "case"), " of the corpus"}));
+  if (!complaints.empty()) {
+    ledger_.Remark(Concat({Count(std::ssize(complaints), "case"),
+                           " of the corpus could not be used: ", complaints[0]}));
   }
   search_->Run(seconds);
   if (options_.corpus.empty()) return;

@@ -6,6 +6,7 @@
 
 #include "thaw/check/build/diagnose.h"
 #include "thaw/check/build/members.h"
+#include "thaw/core/file.h"
 #include "thaw/core/text.h"
 
 namespace thaw::build {
@@ -60,6 +61,21 @@ Words SanitizerFlags(Sanitizer sanitizer, bool is_clang) {
                             is_clang ? ",function" : ""})};
 }
 
+bool AsksIfOptimised(const spec::Declarations& declarations) {
+  for (const spec::FileDecl& file : declarations.files) {
+    for (const auto* named : {&file.sources, &file.includes, &file.c_includes}) {
+      const auto asks = [&](const spec::Text& name) {
+        const std::filesystem::path path =
+            std::filesystem::path(file.path).parent_path() / name.text;
+        return is_regular_file(path) &&
+               internal::ReadFile(path, /*max_mib=*/2048).find("__OPTIMIZE__") != std::string::npos;
+      };
+      if (std::ranges::any_of(*named, asks)) return true;
+    }
+  }
+  return false;
+}
+
 // Without optimisation each branch of the source is a block, and each comparison is as written.
 Words TracingFlags(bool is_clang, bool unoptimised) {
   Words flags = {"-w",
@@ -67,6 +83,7 @@ Words TracingFlags(bool is_clang, bool unoptimised) {
                  "-g1",
                  "-U_FORTIFY_SOURCE",
                  "-fno-jump-tables",
+                 "-fno-omit-frame-pointer",
                  is_clang ? "-fsanitize-coverage=bb,no-prune,trace-pc,trace-cmp"
                           : "-fsanitize-coverage=trace-pc,trace-cmp"};
   if (unoptimised) flags.emplace_back("-O0");
@@ -97,6 +114,10 @@ check::SanitizedBuild BuildSanitized(PluginBuilder& builder, Sanitizer sanitizer
   std::string why;
   // Some code needs the optimiser, such as a C function that is `inline` and nothing else.
   for (const bool unoptimised : {true, false}) {
+    if (unoptimised && AsksIfOptimised(builder.declarations())) {
+      why = "what is under __OPTIMIZE__ would be left out";
+      continue;
+    }
     for (const auto& [language, clang] : is_clang) {
       instrumentation.cflags[language] =
           TracingFlags(clang, unoptimised) + SanitizerFlags(sanitizer, clang);

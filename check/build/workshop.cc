@@ -29,9 +29,9 @@ class CompilingWorkshop : public check::Workshop {
         authorship_.emplace(*builder_);
         objdump_ = builder_->toolchain().FindProgram("objdump");
       }
-      return check::Listing(
-          Print(objdump_, {"-dlw", "--no-show-raw-insn", object}) + Print(objdump_, {"-R", object}),
-          std::bind_front(&Authorship::Attribute, &*authorship_));
+      return check::Listing(Print(objdump_, {"-dlw", "--no-show-raw-insn", object}) +
+                                Print(objdump_, {"-Rt", object}),
+                            std::bind_front(&Authorship::Attribute, &*authorship_));
     });
   }
 

@@ -58,8 +58,9 @@ class Examiner {
   };
 
   // One call of the side under the trial's sanitizer, which must be at hand. Only a report counts
-  // against the side. Throws if the sanitizer itself fails.
-  Inspection Inspect(Side side, const Sample& sample, const Trial& trial);
+  // against the side. Throws if the sanitizer itself fails. A call on the CPU is cut short
+  // after a tenth of a second's work, or if it `is_patient` after a few seconds'.
+  Inspection Inspect(Side side, const Sample& sample, const Trial& trial, bool is_patient);
 
   bool ShouldRun(Side side, const Sample& sample) const;
 

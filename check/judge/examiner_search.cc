@@ -17,11 +17,13 @@ Summits::ByOutput Examiner::Scout(const Sample& sample, const std::vector<Trial>
   return blank->summits().Take();
 }
 
-Examiner::Inspection Examiner::Inspect(Side side, const Sample& sample, const Trial& trial) {
+Examiner::Inspection Examiner::Inspect(Side side, const Sample& sample, const Trial& trial,
+                                       bool is_patient) {
+  const int64_t most_blocks = int64_t{1} << (is_patient ? 28 : 23);
   const spec::Row& row = ledger_.row();
   Reply reply = crew_.runner(row.side(side)->name, trial.settings.sanitizer)
-                    ->Sanitize(sample.op->full_name, row.backend, sample, trial, crew_.timeout(),
-                               Grace(PartyOf(side), sample));
+                    ->Sanitize(sample.op->full_name, row.backend, sample, trial, most_blocks,
+                               crew_.timeout(), Grace(PartyOf(side), sample));
   const Observation observation = {side, std::move(reply.outcome.value()), {&trial}};
   const std::optional<Fault>& fault = observation.outcome.fault;
   Inspection inspection = {std::move(reply.trace), fault};
@@ -35,7 +37,7 @@ void Examiner::ExamineSanitized(const Sample& sample, const Trial& trial) {
   const cases::Sanitizer sanitizer = trial.settings.sanitizer;
   for (const Side side : internal::kBothSides) {
     if (!ShouldRun(side, sample)) continue;
-    const Inspection inspection = Inspect(side, sample, trial);
+    const Inspection inspection = Inspect(side, sample, trial, /*is_patient=*/true);
     // The worker would not report that line again.
     if (inspection.is_report && !inspection.fault.value().fatal && !IsOnGpu(sanitizer)) {
       crew_.runner(ledger_.row().side(side)->name, sanitizer)->PutDown();

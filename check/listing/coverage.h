@@ -20,10 +20,13 @@ struct Tally {
 };
 using Tallies = std::map<Line, Tally>;
 
-// `reached` has the address that each mark returns to, if it has run. Only the lines of sources
-// count, and of those only the ones that do more than jump.
+// For each block that has run, those that have run next in its function. A block is the address
+// that its mark returns to.
+using Flows = std::map<uint64_t, std::set<uint64_t>>;
+
+// Only the lines of sources count, and of those only the ones that do more than jump.
 Tallies TallyLines(const Listing& listing, const std::vector<const Listing::Function*>& functions,
-                   const std::set<uint64_t>& reached);
+                   const Flows& reached);
 
 // Two sides may be one function with a flag. So a line that only the other side runs is the
 // other's.

@@ -2,15 +2,13 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <iterator>
 
 #include "thaw/core/error.h"
 #include "thaw/core/text.h"
 
 namespace thaw::check {
 namespace {
-
-// The pointers of one table are at most this many bytes apart.
-constexpr uint64_t kWidestEntry = 24;
 
 bool BeginsWithAny(std::string_view text, std::initializer_list<std::string_view> prefixes) {
   return std::ranges::any_of(prefixes,
@@ -64,12 +62,17 @@ class Listing::Parser {
   }
 
  private:
-  // "<name>:" starts a function, and "R_X86_64_RELATIVE *ABS*+0x1130" is a pointer.
+  // "<name>:" starts a function, "R_X86_64_RELATIVE *ABS*+0x1130" is a pointer, and
+  // "l O .data 0000000000000010 table" is a variable with its size.
   void ReadEntry(uint64_t at, std::string_view text) {
     if (text.starts_with('<') && text.ends_with(">:")) {
       function_ = &listing_.functions_[at];
       function_->name = text.substr(1, text.size() - 3);
       line_ = -1;
+    } else if (const size_t kind = text.find(" O "); kind != text.npos) {
+      text.remove_prefix(kind + 2);
+      TakeWord(text);
+      listing_.variables_[at] = at + ParseAddress(TakeWord(text)).value_or(0);
     } else if (TakeWord(text).ends_with("_RELATIVE")) {
       listing_.pointers_[at] = ParseAddress(text.substr(text.rfind('x') + 1)).value_or(0);
     }
@@ -96,7 +99,7 @@ class Listing::Parser {
     while (BeginsWithAny(mnemonic, {"notrack", "bnd", "rep", "lock", "data16", "addr32", "cs"})) {
       mnemonic = TakeWord(text);
     }
-    Instruction instruction = {.at = at, .line = line_, .takes_address = mnemonic == "lea"};
+    Instruction instruction = {.at = at, .line = line_};
     std::string_view callee;
     if (const size_t open = text.rfind(" <"); open != text.npos) {
       const std::string_view before = text.substr(0, open);
@@ -105,9 +108,12 @@ class Listing::Parser {
       if (at_sign != text.npos) callee = text.substr(open + 2, at_sign - open - 2);
     }
     if (!callee.empty()) function_->imports.emplace(callee);
+    if (BeginsWithAny(callee, {"__cxa_guard_", "__ubsan_handle_shift", "_Zd", "_gfortran_"})) {
+      function_->padded_lines.insert(line_);
+    }
     instruction.kind = KindOf(mnemonic, callee, instruction.target != 0);
-    instruction.has_constant = instruction.takes_address || text.find('$') != text.npos ||
-                               text.find("(%rip)") != text.npos;
+    instruction.has_constant =
+        mnemonic == "lea" || text.find('$') != text.npos || text.find("(%rip)") != text.npos;
     function_->code.push_back(instruction);
   }
 
@@ -134,27 +140,26 @@ std::vector<const Listing::Function*> Listing::ReachableFrom(
     const std::vector<uint64_t>& addresses) const {
   std::vector<const Function*> found;
   std::set<uint64_t> seen;
-  std::vector<std::pair<uint64_t, bool>> open;  // With whether a table may start there.
-  open.reserve(addresses.size());
-  for (const uint64_t address : addresses) open.emplace_back(address, false);
+  std::vector<uint64_t> open = addresses;
   while (!open.empty()) {
-    const auto [address, is_table] = open.back();
+    const uint64_t address = open.back();
     open.pop_back();
     const Function* function = FunctionAt(address);
     if (!seen.insert(function != nullptr ? function->code[0].at : address).second) continue;
     if (function == nullptr) {
-      uint64_t last = address;
-      for (auto pointer = pointers_.lower_bound(address);
-           pointer != pointers_.end() && pointer->first <= last + (is_table ? kWidestEntry : 0);
-           last = pointer++->first) {
-        open.emplace_back(pointer->second, true);
+      const auto next = variables_.upper_bound(address);
+      const bool is_named = next != variables_.begin() && address < std::prev(next)->second;
+      const auto end = pointers_.lower_bound(is_named ? std::prev(next)->second : address + 1);
+      for (auto each = pointers_.lower_bound(is_named ? std::prev(next)->first : address);
+           each != end; ++each) {
+        open.push_back(each->second);
       }
       // The CUDA runtime is linked in whole, and is nobody's kernel.
     } else if (!function->name.ends_with("@plt") &&
                !BeginsWithAny(function->name, {"cuda", "__cuda", "libcudart"})) {
       found.push_back(function);
       for (const Instruction& each : function->code) {
-        if (each.target != 0) open.emplace_back(each.target, each.takes_address);
+        if (each.target != 0) open.push_back(each.target);
       }
     }
   }

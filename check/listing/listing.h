@@ -45,8 +45,7 @@ class Listing {
     uint64_t target = 0;  // What it jumps to, calls or refers to; 0 for nothing.
     int line = -1;        // See line(). Code that is inlined from a library has its caller's.
     Kind kind = Kind::kPlain;
-    bool takes_address = false;  // Of the target, which may then be a table.
-    bool has_constant = false;   // In itself, or at its target.
+    bool has_constant = false;  // In itself, or at its target.
   };
 
   struct Function {
@@ -54,12 +53,14 @@ class Listing {
     std::vector<Instruction> code = {};
     std::set<std::string> imports = {};  // The functions of other objects that it calls.
     bool locks = false;                  // It has a fence or an atomic instruction.
+    // Those at which the compiler adds branches of its own, as around a static variable.
+    std::set<int> padded_lines = {};
   };
 
   // The user's line at that place in a file; nothing if the file is thaw's or the system's.
   using Attribute = std::function<std::optional<Line>(std::string_view path, int number)>;
 
-  // `text` is what `objdump -dlw --no-show-raw-insn` prints, and then what `objdump -R` does.
+  // `text` is what `objdump -dlw --no-show-raw-insn` prints, and then what `objdump -Rt` does.
   Listing(std::string_view text, const Attribute& attribute);
 
   // The functions that hold those addresses, and all that they call or take the address of,
@@ -78,6 +79,7 @@ class Listing {
 
   std::map<uint64_t, Function> functions_;  // By their starts.
   std::map<uint64_t, uint64_t> pointers_;   // What each pointer among the data points to.
+  std::map<uint64_t, uint64_t> variables_;  // Where each ends, by its start.
   std::vector<Line> lines_;
 };
 

@@ -14,7 +14,7 @@ using ::testing::ElementsAre;
 using ::testing::IsEmpty;
 using ::testing::UnorderedElementsAre;
 
-// `kernel` has a branch on line 3, a checked shift, an arm on line 5, and a call through a table.
+// `kernel` has a branch on line 3, a checked sum, an arm on line 5, and a call through a table.
 constexpr std::string_view kText =
     "0000000000001000 <memcpy@plt>:\n"
     "    1000:\tjmp    *0x2fca(%rip)        # 4000 <memcpy@GLIBC_2.14>\n"
@@ -32,7 +32,7 @@ constexpr std::string_view kText =
     "    1120:\tcall   1010 <__sanitizer_cov_trace_pc@plt>\n"
     "    1125:\tje     1140 <kernel+0x40>\n"
     "    1130:\tcall   1010 <__sanitizer_cov_trace_pc@plt>\n"
-    "    1135:\tcall   1020 <__ubsan_handle_shift_out_of_bounds@plt>\n"
+    "    1135:\tcall   1020 <__ubsan_handle_add_overflow@plt>\n"
     "/src/new.c:5\n"
     "    1140:\tcall   1010 <__sanitizer_cov_trace_pc@plt>\n"
     "/usr/include/xmmintrin.h:90\n"
@@ -51,8 +51,9 @@ constexpr std::string_view kText =
     "0000000000001400 <assembly>:\n"
     "    1400:\tlock addl $0x1,(%rdi)\n"
     "    1404:\tret\n"
+    "0000000000005000 l     O .data.rel.ro\t0000000000000010              table\n"
     "0000000000005008 R_X86_64_RELATIVE  *ABS*+0x0000000000001200\n"
-    "0000000000005100 R_X86_64_RELATIVE  *ABS*+0x0000000000001300\n";
+    "0000000000005010 R_X86_64_RELATIVE  *ABS*+0x0000000000001300\n";
 
 const Listing& Example() {
   static const Listing listing(kText, [](std::string_view path, int number) {
@@ -61,11 +62,19 @@ const Listing& Example() {
   return listing;
 }
 
-Tallies TalliesOf(const std::set<uint64_t>& reached) {
-  return TallyLines(Example(), Example().ReachableFrom({0x1100}), reached);
+// Each path is the blocks of one function in one call.
+using Paths = std::vector<std::vector<uint64_t>>;
+
+Tallies TalliesOf(const Paths& paths) {
+  Flows flows;
+  for (const std::vector<uint64_t>& path : paths) {
+    for (size_t i = 0; i < path.size(); ++i)
+      flows[path[i]].insert(i + 1 < path.size() ? path[i + 1] : 0);
+  }
+  return TallyLines(Example(), Example().ReachableFrom({0x1100}), flows);
 }
 
-Coverage CoverageOf(const std::set<uint64_t>& reached) { return SumUp(TalliesOf(reached), {}); }
+Coverage CoverageOf(const Paths& paths) { return SumUp(TalliesOf(paths), {}); }
 
 TEST(Listing, FollowsCallsAndTablesButNotTheTableAfter) {
   std::vector<std::string> names;
@@ -87,21 +96,27 @@ TEST(Listing, GivesInlinedCodeTheLineOfItsCaller) {
 }
 
 TEST(Coverage, TellsALineThatNeverRanFromABranchThatNeverDid) {
-  const Coverage coverage = CoverageOf({0x1105, 0x1125, 0x1145});
+  const Coverage coverage = CoverageOf({{0x1105, 0x1125, 0x1145}});
   EXPECT_EQ(coverage.lines, 5);
   EXPECT_EQ(coverage.lines_reached, 4);
   EXPECT_THAT(coverage.unreached, ElementsAre("new.c:9"));
   EXPECT_THAT(coverage.partly_reached, ElementsAre("new.c:3"));
 }
 
+TEST(Coverage, KnowsOfAnIfThatWasNeverSkipped) {
+  EXPECT_THAT(CoverageOf({{0x1105, 0x1115, 0x1125, 0x1145}}).partly_reached,
+              ElementsAre("new.c:3"));
+}
+
 TEST(Coverage, DoesNotAskForASanitizersCheckToFail) {
-  const Coverage coverage = CoverageOf({0x1105, 0x1115, 0x1125, 0x1145, 0x1205});
+  const Coverage coverage =
+      CoverageOf({{0x1105, 0x1115, 0x1125, 0x1145}, {0x1105, 0x1125}, {0x1205}});
   EXPECT_THAT(coverage.unreached, IsEmpty());
   EXPECT_THAT(coverage.partly_reached, IsEmpty());
 }
 
 TEST(Coverage, LeavesToTheOtherSideTheLinesThatOnlyItRuns) {
-  const Coverage coverage = SumUp(TalliesOf({0x1105, 0x1125, 0x1145}), TalliesOf({0x1205}));
+  const Coverage coverage = SumUp(TalliesOf({{0x1105, 0x1125, 0x1145}}), TalliesOf({{0x1205}}));
   EXPECT_EQ(coverage.lines, 4);
   EXPECT_THAT(coverage.unreached, IsEmpty());
 }

@@ -17,7 +17,7 @@ namespace {
 
 constexpr size_t kBytesOfTable = 128;  // So much is read where code takes an address.
 
-// A part of a loaded object that cannot be written, and so is the same on every run.
+// A part of a loaded object that comes from its file.
 struct Segment {
   std::string object;  // Empty for the program.
   uintptr_t base = 0;
@@ -25,15 +25,15 @@ struct Segment {
   uintptr_t end = 0;
 };
 
-std::vector<Segment> ConstantSegments() {
+std::vector<Segment> LoadedSegments() {
   std::vector<Segment> segments;
   dl_iterate_phdr(
       [](dl_phdr_info* object, size_t /*size*/, void* list) {
         for (const ElfW(Phdr) & header : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
-          if (header.p_type != PT_LOAD || (header.p_flags & (PF_R | PF_W)) != PF_R) continue;
+          if (header.p_type != PT_LOAD || (header.p_flags & PF_R) == 0) continue;
           const uintptr_t begin = object->dlpi_addr + header.p_vaddr;
           static_cast<std::vector<Segment>*>(list)->push_back(
-              {object->dlpi_name, object->dlpi_addr, begin, begin + header.p_memsz});
+              {object->dlpi_name, object->dlpi_addr, begin, begin + header.p_filesz});
         }
         return 0;
       },
@@ -51,7 +51,7 @@ const Segment* SegmentOf(const void* pointer, const std::vector<Segment>& segmen
 class Harvester {
  public:
   explicit Harvester(const std::byte* adapter)
-      : segments_(ConstantSegments()), home_(*SegmentOf(adapter, segments_)) {}
+      : segments_(LoadedSegments()), home_(*SegmentOf(adapter, segments_)) {}
 
   const Segment& home() const { return home_; }
 
@@ -85,7 +85,7 @@ class Harvester {
     for (size_t at = 0; at < bytes; at += sizeof(uint64_t)) {
       const Word word = Peek(operands.data + at, std::min(sizeof(uint64_t), bytes - at));
       if (operands.takes_address && IsText(word.bits)) break;
-      words_.insert(word);
+      if (!IsPointer(word.bits)) words_.insert(word);
     }
 #endif
   }
@@ -101,6 +101,9 @@ class Harvester {
     for (size_t i = 0; i < bytes; ++i) word.bits |= static_cast<uint64_t>(from[i]) << 8 * i;
     return word;
   }
+
+  // Pointers differ from run to run.
+  static bool IsPointer(uint64_t bits) { return bits >> 40 >= 0x55 && bits >> 47 == 0; }
 
   // Most of the addresses that code takes are those of messages.
   static bool IsText(uint64_t bits) {

@@ -35,8 +35,9 @@ struct KernelRequest {
   Backend backend{};
   Call call = {};
   std::vector<Passing> passings = {};
-  bool steps = false;  // Whether to go an instruction at a time, for a Harvest.
-  THAW_FIELDS(op, side, backend, call, passings, steps)
+  bool steps = false;       // Whether to go an instruction at a time, for a Harvest.
+  int64_t most_blocks = 0;  // That a traced thread may run before the call is cut.
+  THAW_FIELDS(op, side, backend, call, passings, steps, most_blocks)
 };
 
 // Asks where a side's adapter is, for an EntryPoint.
@@ -92,19 +93,29 @@ struct Comparison {
   // The site of the comparison just before it, if that found its operands equal. So the second half
   // of `(m == 17) & (n == 33)` is a comparison of its own where the first half holds.
   uint32_t after = 0;
+  uint8_t streak = 0;  // How many in a row did, up to a few.
   uint8_t outcomes = 0;
   internal::Number left = 0;  // The operands, where they were nearest.
   internal::Number right = 0;
 };
 
-// What a traced kernel has done. Other threads than the caller's add only their blocks, so that it
-// is the same on every run.
+// From one block of a function to the next. Each is the address that its mark returns to, and at
+// the start of a function `from` means nothing.
+struct Edge {
+  friend auto operator<=>(const Edge&, const Edge&) = default;
+
+  uint32_t from = 0;
+  uint32_t to = 0;
+};
+
+// What a traced kernel has done.
 struct Trace {
-  std::vector<uint32_t> blocks = {};  // The addresses that their marks return to.
+  std::vector<Edge> edges = {};
   std::vector<Comparison> comparisons = {};
-  int64_t steps = 0;    // Blocks, each as often as it ran.
-  bool is_cut = false;  // The call took too many, and its worker has ended.
-  THAW_FIELDS(blocks, comparisons, steps, is_cut)
+  int64_t steps = 0;         // The caller's blocks, each as often as it ran.
+  bool is_threaded = false;  // Another thread has run one too.
+  bool is_cut = false;       // The call took too many, and its worker has ended.
+  THAW_FIELDS(edges, comparisons, steps, is_threaded, is_cut)
 };
 
 // A sanitizer's first report in a call. It is sent at once and as it is, since the worker may not

@@ -57,9 +57,9 @@ std::vector<Reply> Runner::Run(const std::string& op, Backend backend, const Cal
 }
 
 Reply Runner::Sanitize(const std::string& op, Backend backend, const Call& call,
-                       const Passing& passing, double timeout, double grace) {
+                       const Passing& passing, int64_t most_blocks, double timeout, double grace) {
   const std::unique_lock turn = AwaitTurn(backend, call);
-  channel_.Send(KernelRequest{op, side_, backend, call, {passing}});
+  channel_.Send(KernelRequest{op, side_, backend, call, {passing}, /*steps=*/false, most_blocks});
   std::optional<Reply> got =
       channel_.Receive<Reply>(timeout * Allowance(backend, call, passing) + grace);
   Reply reply = got ? std::move(*got) : Reply{0, Outcome{channel_.death()}};

@@ -38,7 +38,7 @@ class Runner {
   // other fault. The sanitizers of the CPU report each line once in a worker's life. It throws if
   // the sanitizer itself fails.
   Reply Sanitize(const std::string& op, Backend backend, const Call& call, const Passing& passing,
-                 double timeout, double grace = 0);
+                 int64_t most_blocks, double timeout, double grace = 0);
 
   // Why the sanitizer itself does not work here, once Sanitize has found that it does not.
   const std::string& trouble() const { return trouble_; }

@@ -10,9 +10,10 @@
 
 namespace thaw::check {
 
-// Starts to trace the object that is loaded at `base`. If any thread takes too many steps, it calls
-// `cut`, which must end the process. Counting steps and not seconds makes every run alike.
-void BeginTrace(uintptr_t base, void (*cut)());
+// Starts to trace the object that is loaded at `base`. If any thread runs more than `most_blocks`,
+// it calls `cut`, which must end the process. Counting blocks and not seconds makes every run
+// alike.
+void BeginTrace(uintptr_t base, int64_t most_blocks, void (*cut)());
 
 Trace EndTrace();
 

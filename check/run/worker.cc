@@ -139,7 +139,7 @@ void AnswerFromInside(const Bundle& bundle, const KernelRequest& request) {
   if (traces) {
     const uintptr_t base = BaseOf(adapter);
     ArmAlarm(base);
-    BeginTrace(base, [] {
+    BeginTrace(base, request.most_blocks, [] {
       Send(Reply{.outcome = Outcome(), .trace = EndTrace()});
       _exit(0);
     });

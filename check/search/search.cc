@@ -32,6 +32,7 @@ constexpr std::array kGpuTools = {Sanitizer::kRacecheck, Sanitizer::kSynccheck,
 constexpr double kMostElementsKept = 1 << 21;  // So that the file can be read again.
 constexpr double kMostWorkWatchedSlowly = 1 << 22;
 constexpr int64_t kSteppedLength = 83;  // A long vector loop, a short one and a tail.
+constexpr int64_t kLongStepped = 4099;  // Where a library may take another path.
 constexpr std::array kSteppedFills = {Fill::kAnyBinade, Fill::kUniform, Fill::kSpecials,
                                       Fill::kScaled, Fill::kNearOne};
 
@@ -128,9 +129,9 @@ void Search::HarvestListing(const spec::Implementation& side, Workshop& workshop
 
 // A listing shows all that a side can call in its own object. Only a call shows what a library
 // runs.
-void Search::HarvestCall(Fill fill) {
+void Search::HarvestCall(int64_t length, Fill fill) {
   if (ledger_.row().backend != Backend::kCpu) return;
-  Editor::Edited sample = lab_.editor().Plain(-1, kSteppedLength);
+  Editor::Edited sample = lab_.editor().Plain(-1, length);
   if (sample) sample = lab_.editor().Refilled(*sample, fill);
   if (!sample || examiner_.IsTooSlow(*sample)) return;
   // Code that runs once would take all the steps, and differ with the rows that came before.
@@ -196,7 +197,7 @@ void Search::WatchSlowly(Side side, Sanitizer sanitizer) {
 }
 
 void Search::WatchThreads(const TracedSide& traced) {
-  if (!UsesThreads(traced.Functions())) return;
+  if (!traced.is_threaded() && !UsesThreads(traced.Functions())) return;
   const Side side = traced.watch().side();
   for (const std::string& remark : crew_.workshop()->Build(Sanitizer::kThread).remarks)
     ledger_.Remark(remark);
@@ -226,8 +227,11 @@ void Search::Run(double seconds) {
     for (const spec::Implementation& side : ledger_.row().sides) {
       if (Workshop* workshop = crew_.workshop()) HarvestListing(side, *workshop);
     }
-    HarvestCall(Fill::kModerate);
-    if (CallsLibraries()) HarvestCall(Fill::kAnyBinade);
+    HarvestCall(kSteppedLength, Fill::kModerate);
+    if (CallsLibraries()) {
+      HarvestCall(kSteppedLength, Fill::kAnyBinade);
+      HarvestCall(kLongStepped, Fill::kModerate);
+    }
     RunRound(1);
   }
   if (seconds > 0) {
@@ -236,7 +240,10 @@ void Search::Run(double seconds) {
     // The tactics that soon run out of new things to try get a smaller and smaller part.
     for (double share = 4; !lab_.is_over(); share = std::min(2 * share, 32.0)) {
       steering_.Forget();
-      if (CallsLibraries() || lab_.traced().empty()) HarvestCall(lab_.random().Pick(kSteppedFills));
+      if (CallsLibraries() || lab_.traced().empty()) {
+        const int64_t length = lab_.random().Between(1, kLongStepped) >> lab_.random().Below(10);
+        HarvestCall(length, lab_.random().Pick(kSteppedFills));
+      }
       std::vector<Find>& finds = lab_.finds();
       if (lab_.fresh().empty() && !finds.empty()) {
         std::swap(finds[lab_.random().Below(std::ssize(finds))], finds.back());
@@ -292,6 +299,14 @@ void Search::Describe(RowReport& report) {
     const Side side = traced.watch().side();
     std::optional<Coverage>& coverage = report.sides[side].coverage;
     if (!tallies[side].empty()) coverage = SumUp(tallies[side], tallies[Other(side)]);
+    if (traced.watch().has_run() && traced.Functions().empty()) {
+      remark(Concat({side, " was not traced, since objdump is not installed or cannot read it"}));
+    }
+    if (traced.has_lost_code()) {
+      remark(Concat(
+          {side,
+           " has code that only long calls reach, and those were cut short under the sanitizers"}));
+    }
     remark(NamePrebuilt(side, libraries_[side], traced, coverage.has_value()));
     if (crew_.HasSanitizer(Sanitizer::kAddress)) note(traced.watch());
     // A search that has ended early has not tried to reach it all.

@@ -42,7 +42,7 @@ class Search {
  private:
   void Learn(Side side, const Harvest& harvest);
   void HarvestListing(const spec::Implementation& side, Workshop& workshop);
-  void HarvestCall(Fill fill);
+  void HarvestCall(int64_t length, Fill fill);
   bool CallsLibraries() const;
   std::vector<Case> FindsBeyond(const std::set<Feat>& known);
   void RunRound(double share);

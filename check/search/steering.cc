@@ -129,28 +129,51 @@ void Steering::Steer(const Case& start) {
   }
 }
 
-// Only one secant step is taken, which is enough for `m == 2 * n`.
-Steering::Attempt Steering::Restore(Attempt attempt, const Knob& turned, const Gate& gate) {
-  const auto gap_before = [&](const Reading& reading) -> std::optional<Number> {
-    const auto found = reading.gates.lower_bound({gate.side, gate.after, 0});
-    const bool is_it = found != reading.gates.end() && found->first.side == gate.side &&
-                       found->first.site == gate.after;
+// Only one secant step is taken, which is enough for `m == 2 * n` and for `m * n == 4087`.
+Steering::Attempt Steering::Equalise(Attempt attempt, const Knob& turned, Side side,
+                                     uint32_t site) {
+  const auto gap_in = [&](const Reading& reading) -> std::optional<Number> {
+    const auto found = reading.gates.lower_bound({side, site});
+    const bool is_it =
+        found != reading.gates.end() && found->first.side == side && found->first.site == site;
     return is_it ? GapAt(reading, found->first) : std::nullopt;
   };
-  const std::optional<Number> gap = gap_before(attempt.reading);
+  const std::optional<Number> gap = gap_in(attempt.reading);
   if (!attempt.made || gap.value_or(0) == 0) return attempt;
   for (const Knob& knob : lab_.editor().KnobsOf(attempt.made->sample)) {
     if (knob.kind > Knob::Kind::kScalar || knob.IsLike(turned)) continue;
     const std::vector<Number> probes = ProbesOf(knob, knob.value);
     if (probes.empty()) continue;
-    const std::optional<Number> other =
-        gap_before(Read(*attempt.made, knob, probes[0], gate.side).reading);
+    const std::optional<Number> other = gap_in(Read(*attempt.made, knob, probes[0], side).reading);
     if (!other || other == gap) continue;
-    const Number x = knob.Nearest(Secant({knob.value, *gap}, {probes[0], *other}));
-    Attempt restored = Read(*attempt.made, knob, x, gate.side);
-    if (restored.reading.gates.contains(gate)) return restored;
+    const Number x = Secant({knob.value, *gap}, {probes[0], *other});
+    if (knob.is_whole() && x != knob.Nearest(x)) continue;
+    Attempt equalised = Read(*attempt.made, knob, knob.Nearest(x), side);
+    if (gap_in(equalised.reading) == 0) return equalised;
   }
   return attempt;
+}
+
+// What no search along the knob finds: the bits under a mask, and the factors of a product.
+void Steering::TryArithmetic(const Case& start, const Knob& knob, const Gate& gate,
+                             const Comparison& at) {
+  constexpr int kMostFactors = 3;
+  constexpr Number kLargestFactored = 1 << 24;
+  for (const auto& [now, wanted] : {std::pair(at.left, at.right), std::pair(at.right, at.left)}) {
+    if (lab_.HasSeen({gate, Comparison::kEqual})) return;
+    if (knob.kind != Knob::Kind::kSize)
+      Read(start, knob, knob.Nearest(knob.value + wanted - now), gate.side);
+    const bool is_product = knob.kind <= Knob::Kind::kScalar && knob.value != 0 && now != 0 &&
+                            std::fmod(now, knob.value) == 0;
+    if (!is_product || !(wanted > 1 && wanted < kLargestFactored)) continue;
+    int tried = 0;
+    for (auto factor = static_cast<int64_t>(std::sqrt(wanted)); factor > 1 && tried < kMostFactors;
+         --factor) {
+      if (static_cast<int64_t>(wanted) % factor != 0) continue;
+      ++tried;
+      Equalise(Read(start, knob, knob.Nearest(factor), gate.side), knob, gate.side, gate.site);
+    }
+  }
 }
 
 Steering::Attempt Steering::Read(const Case& start, const Knob& knob, Number x,
@@ -176,7 +199,7 @@ void Steering::Turn(const Case& start, const Knob& knob, const Reading& first,
     bool restores = gate.after != 0 && knob.kind <= Knob::Kind::kScalar;
     const auto settle = [&](const Attempt& attempt) {
       if (!restores || attempt.reading.gates.contains(gate)) return attempt;
-      return Restore(attempt, knob, gate);
+      return Equalise(attempt, knob, gate.side, gate.after);
     };
     std::vector<Shot> shots;
     for (const auto& [x, attempt] : probes) {
@@ -195,6 +218,10 @@ void Steering::Turn(const Case& start, const Knob& knob, const Reading& first,
         if (made) lab_.Judge(made->sample, {made->trial});
       }
       break;
+    }
+    const Reading& at_origin = probes[0].second.reading;
+    if (knob.is_whole() && shots.size() > 1 && at_origin.gates.contains(gate)) {
+      TryArithmetic(start, knob, gate, at_origin.gates.at(gate));
     }
   }
 }

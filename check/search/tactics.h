@@ -35,8 +35,9 @@ class Steering {
   void Steer(const Case& start);
   void Turn(const Case& start, const Knob& knob, const Reading& first, const std::set<Gate>& gates);
   Attempt Read(const Case& start, const Knob& knob, internal::Number x, std::optional<Side> side);
-  // Turns another knob, so that the equality before the gate holds again.
-  Attempt Restore(Attempt attempt, const Knob& turned, const Gate& gate);
+  // Turns another knob, so that the operands of the comparison at `site` are equal.
+  Attempt Equalise(Attempt attempt, const Knob& turned, Side side, uint32_t site);
+  void TryArithmetic(const Case& start, const Knob& knob, const Gate& gate, const Comparison& at);
 
   Lab& lab_;
   std::map<Gate, int> attempts_;

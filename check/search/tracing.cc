@@ -18,36 +18,50 @@ bool TracedSide::IsUsers(uint32_t site) {
 }
 
 void TracedSide::Run(const Case& each, Reading& reading) {
-  const Examiner::Inspection inspection = watch_.Run(each);
+  constexpr int kMostPatientCalls = 2;
+  if (!RunOnce(each, /*is_patient=*/false, reading)) return;
+  const bool has_patience = patient_calls_++ < kMostPatientCalls;
+  has_lost_code_ |= !has_patience || RunOnce(each, /*is_patient=*/true, reading);
+}
+
+bool TracedSide::RunOnce(const Case& each, bool is_patient, Reading& reading) {
+  const Examiner::Inspection inspection = watch_.Run(each, is_patient);
   if (inspection.fault && inspection.fault->fatal) reading.has_died = true;
-  if (!inspection.trace) return;
+  if (!inspection.trace) return false;
   if (listing_ == nullptr) {
     const EntryPoint& entry = runner_.FindEntry(row_);
     listing_ = &workshop_.List(entry.object);
     adapter_ = entry.address;
   }
   const Side side = watch_.side();
-  reading.effort += EffortToInspect(each.sample, inspection.trace->steps);
-  for (const uint32_t block : inspection.trace->blocks) {
-    if (!IsUsers(block)) continue;
-    reached_.insert(block);
-    reading.feats.insert({{side, block, 0}});
+  // A patient call is made for the sanitizers, and takes nothing from the search.
+  if (!is_patient) reading.effort += EffortToInspect(each.sample, inspection.trace->steps);
+  is_threaded_ |= inspection.trace->is_threaded;
+  const size_t known = reached_.size();
+  for (const Edge& edge : inspection.trace->edges) {
+    reached_.try_emplace(edge.to);
+    if (IsUsers(edge.to)) reading.feats.insert({{side, edge.to}});
+  }
+  for (const Edge& edge : inspection.trace->edges) {
+    if (reached_.contains(edge.from)) reached_[edge.from].insert(edge.to);
   }
   for (const Comparison& comparison : inspection.trace->comparisons) {
     if (!IsUsers(comparison.site)) continue;
     const bool has_lead = comparison.after != 0 && IsUsers(comparison.after);
-    const Gate gate = {side, comparison.site, has_lead ? comparison.after : 0};
+    const Gate gate = has_lead ? Gate{side, comparison.site, comparison.after, comparison.streak}
+                               : Gate{side, comparison.site};
     reading.gates.emplace(gate, comparison);
     for (const uint8_t outcome : {Comparison::kLess, Comparison::kEqual, Comparison::kGreater}) {
       if ((comparison.outcomes & outcome) != 0) reading.feats.insert({gate, outcome});
     }
   }
+  return inspection.trace->is_cut && (is_patient || reached_.size() > known);
 }
 
 std::vector<const Listing::Function*> TracedSide::Functions() const {
   if (listing_ == nullptr) return {};
-  std::vector<uint64_t> roots(reached_.begin(), reached_.end());
-  roots.push_back(adapter_);
+  std::vector<uint64_t> roots = {adapter_};
+  for (const auto& [block, followers] : reached_) roots.push_back(block);
   return listing_->ReachableFrom(roots);
 }
 

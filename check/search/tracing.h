@@ -17,7 +17,8 @@ struct Gate {
 
   Side side;
   uint32_t site;
-  uint32_t after;
+  uint32_t after = 0;
+  uint8_t streak = 0;
 };
 
 // Something that a call can do for the first time: reach a block, or take a gate one way.
@@ -47,6 +48,10 @@ class TracedSide {
 
   void Run(const Case& each, Reading& reading);
 
+  bool is_threaded() const { return is_threaded_; }
+  // Whether a call has been cut short in code that had not run before.
+  bool has_lost_code() const { return has_lost_code_; }
+
   // What the side can call, and whatever else it has been seen to.
   std::vector<const Listing::Function*> Functions() const;
 
@@ -54,6 +59,8 @@ class TracedSide {
 
  private:
   bool IsUsers(uint32_t site);
+  // Returns whether the call was cut short after it had reached a new block.
+  bool RunOnce(const Case& each, bool is_patient, Reading& reading);
 
   Runner& runner_;
   Workshop& workshop_;
@@ -61,7 +68,10 @@ class TracedSide {
   Watch watch_;
   const Listing* listing_ = nullptr;  // Once a call has been made.
   uint64_t adapter_ = 0;
-  std::set<uint64_t> reached_;
+  Flows reached_;
+  int patient_calls_ = 0;
+  bool is_threaded_ = false;
+  bool has_lost_code_ = false;
   std::map<uint32_t, bool> is_users_;
 };
 

@@ -44,7 +44,7 @@ void Watch::Weigh(const Examiner::Inspection& inspection) {
   if (is_over() && !examiner_.has_died(side_)) GiveUp("there it " + fault.message);
 }
 
-Examiner::Inspection Watch::Run(const Case& each) {
+Examiner::Inspection Watch::Run(const Case& each, bool is_patient) {
   const auto covers = [&](int i) { return Excuses(ledger_.op().divergences[i], each.sample); };
   if (is_over() || !examiner_.ShouldRun(side_, each.sample) ||
       std::ranges::any_of(spared_, covers)) {
@@ -56,7 +56,7 @@ Examiner::Inspection Watch::Run(const Case& each) {
   trial.settings.run_up = 0;
   trial.settings.stream = cases::StreamKind::kDefault;
   try {
-    Examiner::Inspection inspection = examiner_.Inspect(side_, each.sample, trial);
+    Examiner::Inspection inspection = examiner_.Inspect(side_, each.sample, trial, is_patient);
     has_run_ = true;
     if (inspection.fault) Weigh(inspection);
     return inspection;

@@ -25,7 +25,7 @@ class Watch {
   bool is_over() const { return strikes_ >= kMostStrikes; }
 
   // Any report is entered in the ledger. There is no trace if the call is not made.
-  Examiner::Inspection Run(const Case& each);
+  Examiner::Inspection Run(const Case& each, bool is_patient = false);
 
  private:
   static constexpr int kMostStrikes = 8;

@@ -145,7 +145,7 @@ def test_a_committed_case_of_format_1_runs_in_another_checkout(check, thaw, tmp_
 def test_a_committed_case_of_a_renamed_op_is_pointed_out(check, tmp_path):
     text = (tmp_path / "format1.json").read_text()
     (tmp_path / "old.case.json").write_text(text.replace('"halve"', '"bisect"'))
-    (remark,) = check("halve", "none:none", status=0)[0]["remarks"]
+    remark = check("halve", "none:none", status=0)[0]["remarks"][-1]
     assert "old.case.json was not run, since bisect cpu float32 is not declared" in remark
 
 

@@ -210,7 +210,11 @@ check::Options EngineOptions(const CheckOptions& options) {
   THAW_CHECK(!engine.blind || (!options.seconds && engine.corpus.empty()),
              "--blind leaves out the search, and so takes neither --seconds nor --corpus");
   engine.seconds = static_cast<double>(options.seconds.value_or(0));
-  if (!engine.corpus.empty()) internal::MakeFolder(engine.corpus, internal::Audience::kUsual);
+  if (!engine.corpus.empty()) {
+    internal::MakeFolder(engine.corpus, internal::Audience::kUsual);
+    THAW_CHECK(std::filesystem::is_directory(engine.corpus), "--corpus takes a folder, and ",
+               engine.corpus, " is none");
+  }
   if (options.timeout) engine.timeout = static_cast<double>(*options.timeout);
   engine.jobs = static_cast<int>(options.jobs.value_or(0));
   if (engine.case_directory.empty()) engine.case_directory = check::DefaultCaseDirectory();

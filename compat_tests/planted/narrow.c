@@ -55,11 +55,13 @@ void twice_with_gap_in_bits(float* y, const float* x, int64_t n) {
   }
 }
 
+float tunable_edges[] = {5.4321F, 5.4321F};
+
 void twice_with_gap_in_vectors(float* y, const float* x, int64_t n) {
   int64_t i = 0;
   for (; i + 4 <= n; i += 4) {
     const __m128 v = _mm_loadu_ps(x + i);
-    const __m128 edge = _mm_set1_ps(5.4321F);
+    const __m128 edge = _mm_set1_ps(tunable_edges[i & 1]);
     const __m128 either = _mm_or_ps(_mm_cmplt_ps(v, edge), _mm_cmpgt_ps(v, edge));
     _mm_storeu_ps(y + i, _mm_and_ps(either, _mm_add_ps(v, v)));
   }
@@ -113,6 +115,17 @@ void twice_reading_past_table(float* y, const float* x, int64_t n) {
   }
 }
 
+// Its first pass alone is more than a traced call is usually given.
+void twice_reading_past_long_buffer(float* y, const float* x, int64_t n) {
+  twice(y, x, n);
+  if (n < 90000) return;
+  volatile float* copy = malloc(n * sizeof(float));
+  for (int64_t i = 0; i < 50 * n; ++i) copy[i % n] = x[i % n];
+  const float unused = copy[n];
+  (void)unused;
+  free((void*)copy);
+}
+
 // Right, with every trait of the kernels above.
 void twice_by_pieces(float* y, const float* x, int64_t n) {
   float tile[1501];
@@ -155,6 +168,11 @@ void gemv_but_for_one_shape(float* y, const float* a, const float* x, int64_t m,
 void gemv_but_for_one_ratio(float* y, const float* a, const float* x, int64_t m, int64_t n) {
   gemv(y, a, x, m, n);
   if (m == 3 * n + 11 && n > 40) y[m - 1] = y[0];
+}
+
+void gemv_but_for_one_area(float* y, const float* a, const float* x, int64_t m, int64_t n) {
+  gemv(y, a, x, m, n);
+  if (m * n == 73 * 97) y[m - 1] = y[0];
 }
 
 void average(int32_t* y, const int32_t* a, const int32_t* b, int64_t n) {

@@ -131,6 +131,20 @@ ops:
         legacy: *plain
         native: twice_with_bump(out.data, x.data, x.numel)
 
+  - <<: *twice
+    func: native_sanitizer_late_in_long_call(Tensor x) -> Tensor
+    dispatch:
+      CPU:
+        legacy: *plain
+        native: twice_reading_past_long_buffer(out.data, x.data, x.numel)
+
+  - <<: *twice
+    func: native_value_in_gap_in_thread(Tensor x) -> Tensor
+    dispatch:
+      CPU:
+        legacy: *plain
+        native: twice_with_gap_in_thread(out.data, x.data, x.numel)
+
   - func: native_value_for_two_scalars(Tensor x, float alpha, float beta) -> Tensor
     kind: elementwise
     dtypes: [float32]
@@ -160,6 +174,13 @@ ops:
       CPU:
         legacy: gemv_but_for_one_ratio(out.data, a.data, x.data, M, N)
         native: *plain_gemv
+
+  - <<: *gemv
+    func: native_value_for_one_product_of_sizes(Tensor a, Tensor x) -> Tensor
+    dispatch:
+      CPU:
+        legacy: *plain_gemv
+        native: gemv_but_for_one_area(out.data, a.data, x.data, M, N)
 
   - func: native_sanitizer_in_signed_overflow(Tensor a, Tensor b) -> Tensor
     kind: elementwise

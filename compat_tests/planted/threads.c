@@ -73,3 +73,16 @@ void twice_with_threads(float* y, const float* x, int64_t n) { in_halves((Half){
 void twice_with_unguarded_counter(float* y, const float* x, int64_t n) {
   in_halves((Half){y, x, n, false});
 }
+
+static void* do_with_gap(void* argument) {
+  const Half* half = argument;
+  twice_with_gap_in_squares(half->y, half->x, half->n);
+  return NULL;
+}
+
+void twice_with_gap_in_thread(float* y, const float* x, int64_t n) {
+  Half whole = {y, x, n, false};
+  pthread_t thread = 0;
+  pthread_create(&thread, NULL, do_with_gap, &whole);
+  pthread_join(thread, NULL);
+}

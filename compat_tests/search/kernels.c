@@ -17,7 +17,9 @@ void twice_with_dead_code(float* y, const float* x, int64_t n) {
   if (n == 2777) {
     y[0] = 1;
   }
-  twice(y, x, n);
+  if (n < 6000) {  // Partly reached.
+    twice(y, x, n);
+  }
 }
 
 void twice_with_gap(float* y, const float* x, int64_t n) {

@@ -137,6 +137,9 @@ def test_the_next_run_starts_from_the_corpus(project):
     project.edit("ops.yaml", "[0, 5000]", "[0, 2000]")
     (row,) = project.check("--op", "dead_code", "--corpus", "corpus", status=0).values()
     assert any("no longer allows" in remark for remark in row["remarks"])
+    assert (
+        "kernels.c" in project.thaw("check", "ops.yaml", "--corpus", "kernels.c", status=2).stderr
+    )
 
 
 def test_seconds_makes_the_search_longer(checked, project):
