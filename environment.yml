@@ -15,6 +15,7 @@ dependencies:
   - nlohmann_json=3.12
   - yaml=0.2
   # The packages.
+  - cloudpickle=3.1
   - nanobind=2.12
   - patchelf=0.19
   - pip

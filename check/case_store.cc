@@ -52,6 +52,7 @@ std::string CallOf(cases::SavedCase saved) {
   saved.files.clear();
   saved.observed.clear();
   saved.note.clear();
+  saved.candidate.clear();
   return ToJsonLine(saved);
 }
 
@@ -79,7 +80,7 @@ std::vector<RegressionCase> LoadRegressionCases(const Subject& subject) {
 std::string DigestOfCases(const std::vector<RegressionCase>& cases, const RowName& row) {
   std::set<std::string> calls;
   for (const RegressionCase& each : cases) {
-    if (each.name() == row) calls.insert(CallOf(each.saved));
+    if (each.name() == row.declared()) calls.insert(CallOf(each.saved));
   }
   if (calls.empty()) return "";
   return Concat({std::hash<std::string>()(internal::Join({calls.begin(), calls.end()}, ""))});
@@ -117,7 +118,8 @@ void SaveCases(RowReport& row, const std::string& directory, const std::string& 
     if (!finding.reproducer) continue;
     const std::string text = ToJson(*finding.reproducer);
     const std::string name =
-        Concat({row.name.op, "-", row.name.backend, "-", row.name.dtype, "-", finding.symptom, "-",
+        Concat({row.name.op, row.name.candidate.empty() ? "" : "-", row.name.candidate, "-",
+                row.name.backend, "-", row.name.dtype, "-", finding.symptom, "-",
                 std::hash<std::string>()(text) % 100000000});
     try {
       fs::create_directories(directory);

@@ -10,7 +10,7 @@
 #include <mutex>
 #include <utility>
 
-#include "thaw/check/oracle/oracle.h"
+#include "thaw/check/oracle/truths.h"
 #include "thaw/check/row_run.h"
 #include "thaw/check/run/crew.h"
 #include "thaw/core/cores.h"
@@ -44,7 +44,7 @@ std::vector<std::string> RemarkOnOrphans(const Subject& subject,
                                          const std::vector<RegressionCase>& cases) {
   std::vector<std::string> remarks;
   for (const RegressionCase& each : cases) {
-    const auto takes = [&](const RowKey& key) { return key.name() == each.name(); };
+    const auto takes = [&](const RowKey& key) { return key.name().declared() == each.name(); };
     if (std::ranges::any_of(Select(subject, {}), takes)) continue;
     remarks.push_back(
         internal::Concat({each.path, " was not run, since ", each.name(), " is not declared"}));
@@ -63,7 +63,13 @@ class Schedule {
         records_(LoadRecords(subject)),
         rows_(keys.size()),
         ready_(keys.size()) {
-    for (size_t i = 0; i < keys.size(); ++i) ops_[keys[i].op].rows.push_back(i);
+    for (size_t i = 0; i < keys.size(); ++i) {
+      ops_[keys[i].op].rows.push_back(i);
+      // A row's candidates come one after another.
+      const bool follows = i > 0 && keys[i].name().declared() == keys[i - 1].name().declared();
+      if (follows && truths_.back() == nullptr) truths_.back() = std::make_shared<Truths>();
+      truths_.push_back(follows ? truths_.back() : nullptr);
+    }
   }
 
   std::vector<RowReport> Rows() && {
@@ -104,7 +110,11 @@ class Schedule {
 
   void RunOne(size_t index, Crew& crew) {
     const auto [op, row] = keys_[index];
-    rows_[index] = RowRun(subject_, *op, *row, options_, crew).Check(saved_, records_, seconds_);
+    rows_[index] = RowRun(subject_, *op, *row, options_, crew, truths_[index].get())
+                       .Check(saved_, records_, seconds_);
+    truths_[index] = nullptr;
+    crew.DismissCandidate(row->candidate());
+    if (options_.on_done) options_.on_done();
     if (index == 0)
       std::ranges::move(RemarkOnOrphans(subject_, saved_), std::back_inserter(rows_[0].remarks));
     OpState& state = ops_.at(op);
@@ -128,7 +138,7 @@ class Schedule {
     // A record is too few cases to show that a difference has gone.
     if (!row.has(Side::kLegacy) && !op.has_reference() && op.ensures.empty()) return true;
     if (!state.by_default.contains(&row)) {
-      const Options plain = {.timeout = options_.timeout};
+      const Options plain = {.timeout = options_.timeout, .shapes = options_.shapes};
       state.by_default[&row] = RowRun(subject_, op, row, plain, crew).Check(saved_, records_);
     }
     const RowReport& report = state.by_default[&row];
@@ -157,12 +167,13 @@ class Schedule {
       const spec::Divergence& divergence = op.divergences[i];
       const auto first = std::ranges::find_if(
           state.rows, [&](size_t index) { return Covers(divergence, *keys_[index].row); });
-      const auto shows = [&](const Row& row) { return MightShow(op, row, i, state, crew); };
-      const auto row_shows = [&](size_t index) { return shows(*keys_[index].row); };
+      const auto shows = [&](const Row* row) { return MightShow(op, *row, i, state, crew); };
+      const auto row_shows = [&](size_t index) { return shows(keys_[index].row); };
+      const std::vector<const Row*> all = op.CheckedRows();
       // Backwards, since a CUDA row that cannot run settles it at no cost.
       if (first == state.rows.end() || !CanBeStale(op, divergence) ||
           std::ranges::any_of(state.rows, row_shows) ||
-          std::any_of(op.rows.rbegin(), op.rows.rend(), shows)) {
+          std::any_of(all.rbegin(), all.rend(), shows)) {
         continue;
       }
       Finding& finding = rows_[*first].findings.emplace_back(Finding{
@@ -181,7 +192,8 @@ class Schedule {
   std::vector<RecordFile> records_;
   std::map<const Op*, OpState> ops_;
   std::vector<RowReport> rows_;
-  double seconds_ = 0;  // For the search of each row.
+  std::vector<std::shared_ptr<Truths>> truths_;  // By row, until it is done.
+  double seconds_ = 0;                           // For the search of each row.
 
   std::mutex mutex_;
   std::vector<bool> ready_;
@@ -202,10 +214,12 @@ std::vector<RowKey> Select(const Subject& subject, const Selection& selection) {
     names.push_back(op->full_name);
     if (!matches(op->full_name) && !matches(op->name)) continue;
     named = true;
-    for (const Row& row : op->rows) {
-      if (selection.backend.value_or(row.backend) == row.backend &&
-          selection.dtype.value_or(row.dtype) == row.dtype) {
-        rows.push_back({op, &row});
+    for (const Row* row : op->CheckedRows()) {
+      const std::string side = row->candidate().empty() ? "native" : row->candidate();
+      if (selection.backend.value_or(row->backend) == row->backend &&
+          selection.dtype.value_or(row->dtype) == row->dtype &&
+          fnmatch(selection.candidate.c_str(), side.c_str(), 0) == 0) {
+        rows.push_back({op, row});
       }
     }
   }
@@ -214,26 +228,31 @@ std::vector<RowKey> Select(const Subject& subject, const Selection& selection) {
   std::vector<std::string> filters;
   if (selection.backend) filters.emplace_back(to_string(*selection.backend));
   if (selection.dtype) filters.emplace_back(to_string(*selection.dtype));
+  if (selection.candidate != "*") filters.push_back("\"" + selection.candidate + "\"");
   THAW_CHECK(!rows.empty(), "no op that matches \"", selection.op, "\" has a ",
              internal::Join(filters, " "), " kernel");
   return rows;
 }
 
-std::vector<RowKey> ThisShard(const std::vector<RowKey>& rows) {
+std::optional<Shard> ShardOfTest() {
   const int64_t total =
       internal::ParseNumber<int64_t>(internal::Variable("TEST_TOTAL_SHARDS")).value_or(0);
   const int64_t index =
       internal::ParseNumber<int64_t>(internal::Variable("TEST_SHARD_INDEX")).value_or(0);
-  if (total < 1) return rows;
+  if (total < 1) return std::nullopt;
   THAW_CHECK(index >= 0 && index < total, "TEST_SHARD_INDEX must be in [0, ", total, "), got ",
              index);
   // Bazel takes this file to mean that the test has heeded it.
   if (const char* status = std::getenv("TEST_SHARD_STATUS_FILE")) std::ofstream(status).flush();
-  std::vector<RowKey> shard;
+  return Shard{index, total};
+}
+
+std::vector<RowKey> RowsOf(const std::optional<Shard>& shard, const std::vector<RowKey>& rows) {
+  std::vector<RowKey> own;
   for (int64_t i = 0; i < std::ssize(rows); ++i) {
-    if (i % total == index) shard.push_back(rows[i]);
+    if (!shard || i % shard->count == shard->index) own.push_back(rows[i]);
   }
-  return shard;
+  return own;
 }
 
 bool CanRunHere(const RowKey& key) {
@@ -251,7 +270,9 @@ Report Replay(const Subject& subject, const cases::SavedCase& saved, const Optio
   THAW_CHECK(saved.name_space == subject.declarations().name_space, "the case is of the namespace ",
              saved.name_space, ", and these ops are of ", subject.declarations().name_space,
              "; name its declaration file after the case");
-  const std::vector<RowKey> rows = Select(subject, {saved.op, saved.backend, saved.dtype});
+  const std::vector<RowKey> rows = Select(
+      subject,
+      {saved.op, saved.backend, saved.dtype, saved.candidate.empty() ? "*" : saved.candidate});
   const auto key =
       std::ranges::find(rows, saved.op, [](const RowKey& row) { return row.op->full_name; });
   THAW_CHECK(key != rows.end(), "there is no op called ", saved.op);

@@ -19,7 +19,7 @@
 namespace thaw::check {
 
 struct RowKey {
-  RowName name() const { return {op->full_name, row->backend, row->dtype}; }
+  RowName name() const { return {op->full_name, row->backend, row->dtype, row->candidate()}; }
 
   const spec::Op* op;
   const spec::Row* row;
@@ -29,13 +29,17 @@ struct Selection {
   std::string op = "*";  // A glob.
   std::optional<Backend> backend = std::nullopt;
   std::optional<Dtype> dtype = std::nullopt;
+  std::string candidate = "*";  // A glob, for which a row without one is "native".
 };
 
 // Throws an Error that says why if there are no such rows.
 std::vector<RowKey> Select(const Subject& subject, const Selection& selection);
 
-// The rows of this shard, if Bazel has split the test that is running; otherwise all of them.
-std::vector<RowKey> ThisShard(const std::vector<RowKey>& rows);
+// If Bazel has split the test that is running.
+std::optional<Shard> ShardOfTest();
+
+// All of them if there is no shard.
+std::vector<RowKey> RowsOf(const std::optional<Shard>& shard, const std::vector<RowKey>& rows);
 
 // Whether this machine has the row's device.
 bool CanRunHere(const RowKey& key);

@@ -59,14 +59,17 @@ std::vector<RowKey> RowsToRun() {
 // GoogleTest would deal out the forms of a row, and so run the row in every shard.
 void ShardByRow() {
   const std::vector<RowKey> all = Select(LinkedSubject(), {});
+  // A test speaks for all of a row's candidates, so they stay together.
+  std::vector<RowKey> tests = all;
+  tests.erase(std::ranges::unique(tests, {}, Prefix).begin(), tests.end());
   std::set<const spec::Row*> own;
-  for (const RowKey& key : ThisShard(all)) own.insert(key.row);
+  for (const RowKey& key : RowsOf(ShardOfTest(), tests)) own.insert(key.row);
   unsetenv("GTEST_TOTAL_SHARDS");
   unsetenv("GTEST_SHARD_INDEX");
-  if (own.size() == all.size()) return;
+  if (own.size() == tests.size()) return;
   std::string filter = GTEST_FLAG_GET(filter);
   if (filter.find('-') == std::string::npos) filter += "-";
-  for (const RowKey& key : all) {
+  for (const RowKey& key : tests) {
     if (!own.contains(key.row)) filter += ":" + Prefix(key) + "*";
   }
   GTEST_FLAG_SET(filter, filter);
@@ -113,9 +116,12 @@ class Test : public ::testing::Test {
         Check(LinkedSubject(), RowsToRun(),
               {.case_directory = DefaultCaseDirectory(), .on_row = Publish});
     const RowName name = {std::string(test_.full_name), test_.backend, test_.dtype};
-    const RowReport* row = FindRow(report.rows, name);
-    ASSERT_TRUE(row != nullptr) << "no row " << to_string(name) << " was checked";
-    Expect(*row, test_.form);
+    const auto is_own = [&](const RowReport& row) { return row.name.declared() == name; };
+    ASSERT_TRUE(std::ranges::any_of(report.rows, is_own))
+        << "no row " << to_string(name) << " was checked";
+    for (const RowReport& row : report.rows) {
+      if (is_own(row)) Expect(row, test_.form);
+    }
   }
 
  private:

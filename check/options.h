@@ -3,11 +3,14 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <string>
 
 #include "thaw/check/report/result.h"
 
 namespace thaw::check {
+
+class SeenShapes;
 
 inline constexpr uint64_t kDefaultSeed = 0;
 
@@ -24,11 +27,15 @@ struct Options {
   std::string corpus =
       {};  // Where the inputs that have reached new code are kept; empty for nowhere.
 
+  std::shared_ptr<const SeenShapes> shapes = nullptr;  // To try too.
+
   std::string case_directory = {};  // Where failing cases are saved; empty for nowhere.
   std::string program = "thaw";     // What the commands that replay them start with.
 
   // Called one at a time, from any thread. Rows come in their order.
   std::function<void(const RowReport&)> on_row = nullptr;
+  std::function<void()> on_done =
+      nullptr;  // As soon as any row is, and from several threads at once.
   std::function<void(const std::string& title, double fraction)> on_progress = nullptr;
 };
 

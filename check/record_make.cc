@@ -185,10 +185,10 @@ Recording RecordLegacy(const Subject& subject, const RowKey& key, const Recorded
                        const Options& options) {
   Crew crew(subject, options.timeout);
   const auto [op, row] = key;
-  const std::string& legacy = row->side(Side::kLegacy)->name;
-  Recording recording = {.row = {key.name()},
+  const spec::Implementation& legacy = *row->side(Side::kLegacy);
+  Recording recording = {.row = {key.name().declared()},
                          .not_run = crew.runner(legacy).WhyNotRun(
-                             {op->full_name, {legacy}, row->backend, row->dtype})};
+                             {op->full_name, {legacy.name}, row->backend, row->dtype})};
   if (!recording.not_run.empty()) return recording;
   Recorder recorder(subject, key, crew, recording);
   if (earlier != nullptr) {

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "thaw/check/cases/bind.h"
 #include "thaw/check/cases/case_file.h"
 #include "thaw/check/corpus.h"
 #include "thaw/check/judge/ledger.h"
@@ -14,6 +15,7 @@
 #include "thaw/check/report/words.h"
 #include "thaw/check/run/process.h"
 #include "thaw/check/run/sanitizers.h"
+#include "thaw/check/seen_shapes.h"
 #include "thaw/check/shrink/shrink.h"
 #include "thaw/check/tiers.h"
 
@@ -22,17 +24,19 @@ namespace thaw::check {
 using internal::Concat;
 
 RowRun::RowRun(const Subject& subject, const spec::Op& op, const spec::Row& row,
-               const Options& options, Crew& crew)
+               const Options& options, Crew& crew, Truths* truths)
     : subject_(subject),
       op_(op),
       row_(row),
       options_(options),
       crew_(crew),
       ledger_(op, row),
-      examiner_(crew, ledger_) {}
+      examiner_(crew, ledger_) {
+  ledger_.Share(truths);
+}
 
 std::optional<RowReport> RowRun::NotRun() {
-  Runner& runner = crew_.runner(row_.sides[0].name);
+  Runner& runner = crew_.runner(row_.sides[0]);
   if (std::string why = runner.WhyNotRun(InquiryAbout(op_, row_)); !why.empty()) {
     RowReport report = ledger_.Finish({});
     report.verdict = Verdict::kNotRun;
@@ -79,6 +83,21 @@ void RowRun::ExaminePlan(const Sampler& sampler) {
   }
 }
 
+int64_t RowRun::ExamineSeenShapes(const Sampler& sampler, int64_t index) {
+  const SeenShapes::OfRow* seen =
+      options_.shapes ? options_.shapes->Find(RowKey{&op_, &row_}.name()) : nullptr;
+  if (seen == nullptr) return index;
+  for (const std::string& remark : seen->remarks) ledger_.Remark(remark);
+  for (const Call& call : seen->calls) {
+    Sample outline(op_, call);
+    Bind(outline, kMostDeclared);
+    Sample sample = sampler.MakeLike(std::move(outline), index++);
+    const std::optional<Portion> portion = examiner_.Apportion(sample, Priority::kDeclared);
+    if (portion && examiner_.Prepare(sample)) examiner_.ExaminePlanned(sample, *portion);
+  }
+  return index;
+}
+
 // The new draws have a seed of their own, so the first look adds nothing to their false alarms.
 void RowRun::ExamineSuspects(int64_t index) {
   constexpr int64_t kMostCalls = 1 << 13;  // A short sample would take minutes to give them all.
@@ -110,7 +129,7 @@ bool RowRun::ExamineSaved(const cases::SavedCase& saved, int64_t index) {
 
 void RowRun::RunSearch(double seconds) {
   const RowName name = RowKey{&op_, &row_}.name();
-  Corpus corpus(options_.corpus, subject_.declarations().name_space, name);
+  Corpus corpus(options_.corpus, subject_.declarations().name_space, name.declared());
   std::vector<std::string> complaints;
   for (const std::string& path : corpus.Paths()) {
     try {
@@ -143,6 +162,7 @@ void RowRun::Label(Finding& finding) const {
 
 void RowRun::Label(cases::SavedCase& saved) const {
   saved.name_space = subject_.declarations().name_space;
+  saved.candidate = row_.candidate();
   if (saved.row_seed) saved.row_seed = options_.seed;
   if (subject_.prebuilt()) return;
   for (const spec::SourceFile& file : subject_.files()) {
@@ -152,7 +172,7 @@ void RowRun::Label(cases::SavedCase& saved) const {
 
 void RowRun::ExamineRecord(const std::vector<RecordFile>& records, RowReport& report) {
   for (const RecordFile& record : records) {
-    const RecordedRow* recorded = FindRow(record.rows(), report.name);
+    const RecordedRow* recorded = FindRow(record.rows(), report.name.declared());
     if (recorded == nullptr) continue;
     const size_t known = report.findings.size();
     CompareWithRecord({&op_, &row_}, recorded->Cases(), recorded->worst_error, crew_, report);
@@ -182,11 +202,12 @@ void RowRun::ExamineRecord(const std::vector<RecordFile>& records, RowReport& re
 void RowRun::ExamineAll(const Sampler& sampler, const std::vector<RegressionCase>& saved,
                         double seconds) {
   ledger_.BeginWholeRow();
+  crew_.Import(op_, row_);
   if (!options_.blind) search_.emplace(sampler, examiner_, ledger_, crew_, options_.seed);
   ExaminePlan(sampler);
   int64_t index = sampler.size();
   for (const RegressionCase& each : saved) {
-    if (each.name() != RowKey{&op_, &row_}.name()) continue;
+    if (each.name() != RowKey{&op_, &row_}.name().declared()) continue;
     try {
       if (ExamineSaved(each.saved, index++)) continue;
       ledger_.Remark(
@@ -195,7 +216,7 @@ void RowRun::ExamineAll(const Sampler& sampler, const std::vector<RegressionCase
       internal::Fail({each.path, ": ", error.what()});
     }
   }
-  ExamineSuspects(ExamineLongRuns(sampler, row_, examiner_, index));
+  ExamineSuspects(ExamineSeenShapes(sampler, ExamineLongRuns(sampler, row_, examiner_, index)));
   if (search_) RunSearch(seconds);
   if (options_.exhaustive) SweepExhaustively(subject_, sampler, options_, ledger_);
   if (options_.huge) ExamineHuge(sampler, examiner_, ledger_);
@@ -251,6 +272,7 @@ RowReport RowRun::Check(const std::vector<RegressionCase>& saved,
 RowReport RowRun::Replay(const cases::SavedCase& saved) {
   if (std::optional<RowReport> report = NotRun()) return std::move(*report);
   ledger_.BeginReplay();
+  crew_.Import(op_, row_);
   THAW_CHECK(ExamineSaved(saved, 0), "the case needs ", TitleOf(saved.passing.settings.sanitizer),
              ", which cannot be had for these kernels here");
   RowReport report = ledger_.Finish(Fold(ledger_.Leads()));

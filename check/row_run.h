@@ -20,7 +20,7 @@ namespace thaw::check {
 class RowRun {
  public:
   RowRun(const Subject& subject, const spec::Op& op, const spec::Row& row, const Options& options,
-         Crew& crew);
+         Crew& crew, Truths* truths = nullptr);
 
   // The planned cases, those of `saved` that are of this row, and the tiers that were asked for.
   // If legacy is retired, also its cases in `records`. An error stops the row, which keeps what it
@@ -35,6 +35,8 @@ class RowRun {
   std::optional<RowReport> NotRun();
   void ExamineAll(const Sampler& sampler, const std::vector<RegressionCase>& saved, double seconds);
   void ExaminePlan(const Sampler& sampler);
+  // Returns the next index that is free.
+  int64_t ExamineSeenShapes(const Sampler& sampler, int64_t index);
   void RunSearch(double seconds);
   void ExamineSuspects(int64_t index);
   // False if the case needs a sanitizer that cannot be had. It has then been run without.

@@ -41,6 +41,14 @@ std::optional<Rung> Rung::Declared(const RowKey& key, size_t entry) {
   return workload ? std::optional(Rung(key, std::move(*workload), {})) : std::nullopt;
 }
 
+std::optional<Rung> Rung::Like(const RowKey& key, const cases::Call& call) {
+  std::optional<Workload> workload = WorkloadLike(*key.op, *key.row, call);
+  if (!workload) return std::nullopt;
+  Rung rung(key, std::move(*workload), {});
+  rung.keeps_shapes_ = true;
+  return rung;
+}
+
 bool Rung::Redraw(bool overflows) {
   using enum Style::Elements;
   constexpr Style::Elements kOthers[] = {kMixed, kUsual, kNegative, kExtreme};
@@ -54,9 +62,11 @@ bool Rung::Redraw(bool overflows) {
     style_ = {kOthers[styles_tried_++], /*other_scalars=*/true, first_style_.odd};
     if (first_style_.other_scalars && style_.elements == first_style_.elements) continue;
     std::vector<Workload> others;
-    if (!first_->declared) {
+    if (!first_->declared && !keeps_shapes_) {
       others = PlanWorkloads(*key_.op, *key_.row, {numel()}, style_);
-    } else if (auto other = DeclaredWorkload(*key_.op, *key_.row, *first_->declared, style_)) {
+    } else if (auto other = keeps_shapes_ ? WorkloadLike(*key_.op, *key_.row, first_->call, style_)
+                                          : DeclaredWorkload(*key_.op, *key_.row, *first_->declared,
+                                                             style_)) {
       others.push_back(std::move(*other));
     }
     if (others.empty() || others[0].call.size() != numel()) continue;

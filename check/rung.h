@@ -27,6 +27,9 @@ class Rung {
   // That of an entry of the op's `sizes`; nothing if the op takes no such arguments.
   static std::optional<Rung> Declared(const RowKey& key, size_t entry);
 
+  // That of a call which a program has made.
+  static std::optional<Rung> Like(const RowKey& key, const cases::Call& call);
+
   const RowKey& key() const { return key_; }
   const Workload& workload() const { return *workload_; }
 
@@ -57,6 +60,7 @@ class Rung {
   Style style_;
   double work_;
   size_t styles_tried_ = 0;
+  bool keeps_shapes_ = false;
   bool damped_ = false;
   bool settled_ = false;
 };

@@ -1,5 +1,6 @@
 #include "thaw/check/stopwatch.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "thaw/check/judge/examiner.h"
@@ -9,26 +10,47 @@
 namespace thaw::check {
 
 Stopwatch::Stopwatch(const Subject& subject, double timeout)
-    : channel_(std::make_unique<Channel>(Outfit{subject.plugin(), Cores::kOwn})),
+    : channel_(std::make_unique<Channel>(OutfitOf(subject, /*in_python=*/false, Cores::kOwn))),
+      in_python_(std::make_unique<Channel>(OutfitOf(subject, /*in_python=*/true, Cores::kOwn))),
+      any_((subject.is_interpreted() ? in_python_ : channel_).get()),
       crew_(std::make_unique<Crew>(subject, timeout)) {}
 
 Stopwatch::~Stopwatch() = default;
 
-void Stopwatch::Dismiss() { channel_->Dismiss(); }
+Channel& Stopwatch::ChannelFor(const spec::Row& row) {
+  const auto is_python = [](const spec::Implementation& side) {
+    return side.binding.python() != nullptr;
+  };
+  return std::ranges::any_of(row.sides, is_python) ? *in_python_ : *channel_;
+}
+
+std::string Stopwatch::PythonSources() { return in_python_->Ask<std::string>(SourcesRequest()); }
+
+void Stopwatch::Dismiss() {
+  channel_->Dismiss();
+  in_python_->Dismiss();
+}
+
 void Stopwatch::DismissJudges() { crew_->DismissAll(); }
 
-std::string Stopwatch::GpuName() { return channel_->Ask<std::string>(GpuRequest()); }
+std::string Stopwatch::GpuName() { return any_->Ask<std::string>(GpuRequest()); }
 
 std::vector<std::string> Stopwatch::SharedObjects(std::vector<std::string> libraries) {
   return channel_->Ask<std::vector<std::string>>(SurveyRequest{std::move(libraries)});
 }
 
 double Stopwatch::Bandwidth(Backend backend, int threads) {
-  return channel_->Ask<double>(CopyRequest{backend, threads});
+  return any_->Ask<double>(CopyRequest{backend, threads});
 }
 
 std::string Stopwatch::WhyNotRun(const RowKey& key) {
-  return channel_->Ask<std::string>(InquiryAbout(*key.op, *key.row));
+  Channel& channel = ChannelFor(*key.row);
+  auto why = channel.Ask<std::string>(InquiryAbout(*key.op, *key.row));
+  for (const spec::Implementation& side : key.row->sides) {
+    if (why.empty() && side.binding.python() != nullptr && !side.is_candidate())
+      ImportIn(channel, side.name, key.name());
+  }
+  return why;
 }
 
 Verification Stopwatch::Verify(const Rung& rung, Witness& witness) try {
@@ -47,13 +69,13 @@ Measurement Stopwatch::Measure(const Rung& rung, const Heat& heat, double patien
     request.names[role] = row->side(role)->name;
     request.habits[role] = HabitsOf(*op, *row->binding(role));
   }
-  channel_->Send(request);
+  Channel& channel = ChannelFor(*row);
+  channel.Send(request);
   Measurement measurement;
   std::optional<Side> running;
   bool calling = false;
   while (!measurement.death) {
-    std::optional<Step> told =
-        channel_->Receive<Step>(patience + (calling ? 0 : Channel::kPatience));
+    std::optional<Step> told = channel.Receive<Step>(patience + (calling ? 0 : Channel::kPatience));
     Step step = told ? std::move(*told) : Step{Step::Kind::kBroken};
     switch (step.kind) {
       case Step::Kind::kCalling:
@@ -74,11 +96,11 @@ Measurement Stopwatch::Measure(const Rung& rung, const Heat& heat, double patien
         measurement.starved = step.side;
         return measurement;
       case Step::Kind::kBroken:
-        measurement.death = {running, told ? "fails: " + step.error : channel_->death().message};
+        measurement.death = {running, told ? "fails: " + step.error : channel.death().message};
         break;
     }
   }
-  channel_->Dismiss();
+  channel.Dismiss();
   THAW_CHECK(calling || !request.workload.has_cases, request.op, ": its `cases` ",
              measurement.death->message);
   return measurement;

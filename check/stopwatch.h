@@ -40,6 +40,9 @@ class Stopwatch {
   // The path of every shared object that a worker has, once it has loaded `libraries` too.
   std::vector<std::string> SharedObjects(std::vector<std::string> libraries);
 
+  // A text that changes whenever the code behind the subject's Python bindings does.
+  std::string PythonSources();
+
   // Bytes copied in a second, read and written together; 0 if there is too little memory.
   double Bandwidth(Backend backend, int threads);
 
@@ -59,7 +62,11 @@ class Stopwatch {
   void DismissJudges();
 
  private:
+  Channel& ChannelFor(const spec::Row& row);
+
   std::unique_ptr<Channel> channel_;
+  std::unique_ptr<Channel> in_python_;
+  Channel* any_;                // One of those that can be started.
   std::unique_ptr<Crew> crew_;  // For the judges.
 };
 

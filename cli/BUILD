@@ -1,9 +1,28 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary")
 load("//tools:defs.bzl", "thaw_cc_library")
 load("//tools:plugin.bzl", "thaw_command")
 
 package(default_visibility = [":__subpackages__"])
 
-exports_files(["exports.lds"])
+exports_files([
+    "exports.lds",
+    "worker.lds",
+])
+
+# What a Python loads, to serve any of the commands as a worker. It is the wheel's runtime too.
+cc_binary(
+    name = "libthaw_worker.so",
+    additional_linker_inputs = ["worker.lds"],
+    linkopts = [
+        "-Wl,--version-script=$(location worker.lds),-u,thaw_python_serve,-Bsymbolic",
+        "-Wl,-soname,thaw-python.so",
+        # The Python's C++ library may be older than the compiler's.
+        "-l:libstdc++.a",
+    ],
+    linkshared = True,
+    visibility = ["//visibility:public"],
+    deps = ["//check/run"],
+)
 
 # It holds no ops, and needs nothing of the bundled ones.
 thaw_command(

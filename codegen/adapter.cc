@@ -141,6 +141,7 @@ do {
 }
 
 std::string EmitAdapter(const Adapter& adapter) {
+  if (adapter.binding.python() != nullptr) return EmitPythonAdapter(adapter);
   // The call of each piece declares its own names, which leaves `setup` and `teardown` out here.
   const bool in_pieces = !adapter.binding.chunks.empty();
   AdapterScope whole(adapter);

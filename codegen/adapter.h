@@ -25,6 +25,9 @@ struct Adapter {
 // The function. It expects `adapt` for thaw::internal, and kOpName.
 std::string EmitAdapter(const Adapter& adapter);
 
+// That of a binding which names a Python function.
+std::string EmitPythonAdapter(const Adapter& adapter);
+
 }  // namespace thaw::codegen
 
 #endif  // THAW_CODEGEN_ADAPTER_H_

@@ -47,10 +47,10 @@ ${includes}
 
 bool NeedsNvcc(const OpInContext& context, Backend backend, Side role) {
   const auto launches = [&](const Row& row) {
-    return row.backend == backend && std::ranges::any_of(row.sides, [&](const auto& side) {
-             return side.role == role &&
-                    (side.binding.cpp().call.text.find("<<<") != std::string::npos ||
-                     !side.binding.by_element.empty());
+    return row.backend == backend && std::ranges::any_of(row.kernels(), [&](const auto* side) {
+             return side->role == role &&
+                    (side->binding.cpp().call.text.find("<<<") != std::string::npos ||
+                     !side->binding.by_element.empty());
            });
   };
   return backend == Backend::kCuda && (std::ranges::any_of(context.file.includes, IsCudaHeader) ||
@@ -77,7 +77,8 @@ std::string EmitAdapters(const OpInContext& context, Backend backend, Side role,
                          const std::vector<std::string>* cflags) {
   std::vector<std::string> adapters;
   for (const Row& row : context.op.rows) {
-    for (const spec::Implementation& side : row.sides) {
+    for (const spec::Implementation* kernel : row.kernels()) {
+      const spec::Implementation& side = *kernel;
       if (row.backend != backend || side.role != role) continue;
       if (cflags != nullptr && side.binding.cpp().cflags != *cflags) continue;
       adapters.push_back(EmitAdapter({.file = context.file,
@@ -99,7 +100,10 @@ std::string IfWithCuda(const std::string& code) {
 
 std::string EmitAdapterFile(const FileDecl& file, Backend backend, const std::string& adapters) {
   const std::string body = Paragraphs({EmitIncludes(file, backend), adapters});
-  return Paragraphs({"#include <thaw/dispatch/adapter.h>",
+  const bool calls_python = std::ranges::any_of(
+      file.bindings(), [](const spec::Binding* binding) { return binding->python() != nullptr; });
+  return Paragraphs({Lines({"#include <thaw/dispatch/adapter.h>",
+                            calls_python ? "#include <thaw/dispatch/python.h>" : ""}),
                      backend == Backend::kCuda ? IfWithCuda(body) : body}) +
          "\n";
 }

@@ -35,8 +35,13 @@ std::string QuoteLines(std::string_view text) {
   return Lines(lines);
 }
 
+// A worker calls a Python reference by itself.
+bool HasReferenceHook(const Op& op) {
+  return op.reference_call && op.reference_call->python() == nullptr;
+}
+
 bool HasHooks(const Op& op) {
-  return op.reference_call || !op.cases.empty() || op.calls_condition();
+  return HasReferenceHook(op) || !op.cases.empty() || op.calls_condition();
 }
 
 // One hook: an adapter for each binding, and the function that the engine calls.
@@ -47,7 +52,7 @@ class HookWriter {
   // The reference sees the op as if every tensor were float64 or complex128. Rows that it cannot
   // tell apart then share an adapter.
   std::string Reference() {
-    if (!op_.reference_call) return "";
+    if (!HasReferenceHook(op_)) return "";
     std::map<std::vector<Dtype>, Dtype> first_rows;  // By the dtypes that it sees.
     std::map<Dtype, Binding> bindings;
     for (const spec::Row& row : op_.rows) {
@@ -224,7 +229,7 @@ std::string EmitBundle(const std::string& name_space, const std::vector<OpInCont
     const std::string inside = context.internal_namespace();
     declarations.push_back("namespace " + inside + " { Hook Reference, Cases, Ensures; }");
     hooks.push_back(Concat({"bundle->hooks.push_back({", Quote(op.full_name), ", ",
-                            op.reference_call ? inside + "::Reference" : "nullptr", ", ",
+                            HasReferenceHook(op) ? inside + "::Reference" : "nullptr", ", ",
                             op.cases.empty() ? "nullptr" : inside + "::Cases", ", ",
                             op.calls_condition() ? inside + "::Ensures" : "nullptr", "});"}));
   }

@@ -50,9 +50,9 @@ std::string SidesName(const Row& row) { return Concat({row.backend, "_", row.dty
 // An array of its own, since GCC 12 takes no list within a list for a constant.
 std::string SidesArray(const Row& row) {
   std::vector<std::string> sides;
-  for (const spec::Implementation& side : row.sides) {
-    sides.push_back(Concat({"{", Quote(side.name), ", ", Enumerator(side.role), ", kKernel<",
-                            AdapterName(row, side), ">}"}));
+  for (const spec::Implementation* side : row.kernels()) {
+    sides.push_back(Concat({"{", Quote(side->name), ", ", Enumerator(side->role), ", kKernel<",
+                            AdapterName(row, *side), ">}"}));
   }
   return Concat(
       {"constexpr thaw::internal::TableSide ", SidesName(row), "[] = {", Join(sides), "};"});
@@ -84,8 +84,8 @@ std::string AdapterDeclarations(const Op& op) {
   std::vector<std::string> lines = {"using Adapter = void(" + ParameterList(AdapterParameters(op)) +
                                     ");"};
   for (const Row& row : op.rows) {
-    for (const spec::Implementation& side : row.sides) {
-      lines.push_back("Adapter " + AdapterName(row, side) + ";");
+    for (const spec::Implementation* side : row.kernels()) {
+      lines.push_back("Adapter " + AdapterName(row, *side) + ";");
     }
   }
   return Lines(lines);

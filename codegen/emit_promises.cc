@@ -28,15 +28,29 @@ using spec::Result;
 using spec::Row;
 using spec::Type;
 
-bool HasBothSides(const Row& row) { return row.has(Side::kLegacy) && row.has(Side::kNative); }
+bool HasBothSides(const Row& row) { return row.has(Side::kLegacy) && row.kernels().size() > 1; }
 
 // Two sides that draw random numbers cannot be compared, whatever the op's kind.
 bool DrawsNumbers(const Op& op) {
   const auto uses_rng = [&](const Row& row) {
-    return HasBothSides(row) && row.binding(Side::kNative)->takes_words;
+    return HasBothSides(row) && std::ranges::any_of(row.kernels(), [](const auto* side) {
+             return side->role == Side::kNative && side->binding.takes_words;
+           });
   };
   return op.kind == Kind::kRandom || std::ranges::any_of(op.rows, uses_rng) ||
          std::ranges::count(op.arguments, Type::kGenerator, &Argument::type) > 0;
+}
+
+// One call cannot show legacy's error, so it is taken to be that of a careful kernel which rounds
+// some of its steps to the row's dtype.
+Contract ForShadow(Contract contract, Dtype row, Dtype result) {
+  if (contract.kind != Contract::Kind::kLikeLegacy) return contract;
+  if (internal::IsIntegral(result)) return {};
+  contract.kind = Contract::Kind::kAuto;
+  if (!internal::IsIntegral(row)) {
+    contract.operands = {internal::DtypeInfo::Of(row).digits, internal::PartDtype(row)};
+  }
+  return contract;
 }
 
 // An internal::RowSet that is not empty.
@@ -187,7 +201,8 @@ constexpr ${type} ${name}[] = {
         const spec::Precision working =
             spec::WorkingPrecision(row.dtype, op_.DtypeOf(outputs_[output], row.dtype));
         for (const Side side : internal::kBothSides) {
-          const Contract& own = row.contracts(side)[output];
+          const Contract own = ForShadow(row.contracts(side)[output], row.dtype,
+                                         op_.DtypeOf(outputs_[output], row.dtype));
           const bool borrows = own.kind == Contract::Kind::kNoWorseThanLegacy;
           rows_of[Concat({Slot(outputs_[output]), ", ", Enumerator(side), ", ",
                           BoundFields(borrows ? row.legacy_contracts[output] : own, working)})] |=

@@ -15,7 +15,7 @@
 
 namespace thaw::internal {
 
-// A kernel has decided a size that its result cannot have.
+// A kernel has decided a size, or returned a result, that the op cannot have.
 class DecidedSizeError : public Error {
  public:
   // The message is `subject`, and then `deed`: "gives L = -1; ...".

@@ -144,8 +144,12 @@ void PlanKey::Add(const TensorBase& tensor) {
   Add(tensor.strides());
 }
 
-PlanLease::PlanLease(PlanShelf& shelf, PlanKey key, std::vector<Shown> shown)
-    : shelf_(shelf), shown_(std::move(shown)), exceptions_(std::uncaught_exceptions()) {
+PlanLease::PlanLease(PlanShelf& shelf, PlanKey key, std::vector<Shown> shown,
+                     int (*callers_exceptions)())
+    : shelf_(shelf),
+      shown_(std::move(shown)),
+      callers_exceptions_(callers_exceptions),
+      exceptions_(CountExceptions()) {
   if (key.device_.is_cuda()) key.Add(reinterpret_cast<uintptr_t>(cuda::current_stream()));
   for (size_t i = 0; i < shown_.size(); ++i) {
     if (!shown_[i].tensor.defined()) continue;
@@ -165,8 +169,12 @@ PlanLease::PlanLease(PlanShelf& shelf, PlanKey key, std::vector<Shown> shown)
   plan_ = std::make_unique<KeptPlan>(key.device_, std::move(key.bytes_));
 }
 
+int PlanLease::CountExceptions() const {
+  return std::uncaught_exceptions() + callers_exceptions_();
+}
+
 PlanLease::~PlanLease() {
-  if (plan_->context == nullptr || std::uncaught_exceptions() > exceptions_) return;
+  if (plan_->context == nullptr || CountExceptions() > exceptions_) return;
   std::unique_ptr<KeptPlan> dropped;  // It is torn down once the lock is free.
   const std::scoped_lock lock(shelves_mutex);
   if (shelf_.plans_ == nullptr) shelf_.plans_ = new (std::nothrow) std::vector<KeptPlan*>;

@@ -4,6 +4,7 @@
 #define THAW_DISPATCH_PLANS_H_
 
 #include <cstdint>
+#include <exception>
 #include <functional>
 #include <memory>
 #include <string>
@@ -90,7 +91,10 @@ class PlanLease {
 
   // Takes a plan that was made with this key, for tensors that were aligned and aliased as these
   // are, if there is one.
-  PlanLease(PlanShelf& shelf, PlanKey key, std::vector<Shown> shown);
+  // In Python the caller and the runtime each have a C++ library, which counts its own exceptions.
+  PlanLease(
+      PlanShelf& shelf, PlanKey key, std::vector<Shown> shown,
+      int (*callers_exceptions)() = [] { return std::uncaught_exceptions(); });
   PlanLease(const PlanLease&) = delete;
   PlanLease& operator=(const PlanLease&) = delete;
   // Shelves the plan, or tears it down if an exception is ending the call.
@@ -113,12 +117,14 @@ class PlanLease {
 
  private:
   void* context() const;
+  int CountExceptions() const;
   void Make(const std::function<std::shared_ptr<void>()>& setup,
             std::function<void(void*)> teardown);
 
   PlanShelf& shelf_;
   std::vector<Shown> shown_;
   std::unique_ptr<KeptPlan> plan_;
+  int (*callers_exceptions_)();
   int exceptions_;
 };
 

@@ -71,10 +71,10 @@ void ProcessRoutes::LoadLocked(const std::string& path) {
   Commit(std::move(layers), /*keep_drops=*/unchanged);
 }
 
-void ProcessRoutes::SetCounting(bool on) {
+void ProcessRoutes::SetCounting(Tally::Subject subject, bool on) {
   const std::scoped_lock lock(mutex_);
   Commit(layers_, /*keep_drops=*/true);  // It may throw, so it goes before any change.
-  counting_ = on;
+  Tally::Switch(subject, on);
   Commit(layers_, /*keep_drops=*/true);
 }
 
@@ -114,7 +114,10 @@ Explanation ProcessRoutes::Explain(const OpTable& op, const TableRow& row, int64
   explanation.dtype = row.dtype;
   const bool mostly_native =
       plan.route.kind == Route::Kind::kCanary && plan.route.amount > Route::kEveryCall / 2;
-  explanation.side = mostly_native ? Side::kNative : plan.route.SideFor(numel);
+  const std::string_view side =
+      (mostly_native ? plan.route.Challenger() : plan.route).SideFor(numel);
+  explanation.side = side == "legacy" ? Side::kLegacy : Side::kNative;
+  if (side != to_string(explanation.side)) explanation.candidate = side;
   explanation.route = to_string(plan.route);
   if (plan.dropped && !guard_decides) {
     explanation.origin = "a shadow mismatch";
@@ -139,6 +142,7 @@ Explanation ProcessRoutes::Explain(const OpTable& op, const TableRow& row, int64
 }
 
 void ProcessRoutes::Commit(Layers layers, bool keep_drops) {
+  Tally::FollowEnvironment();
   if (!layers.environment) {
     layers.environment =
         std::make_shared<RuleSet>(RuleSet::Parse("THAW_ROUTES", TrimmedVariable("THAW_ROUTES")));
@@ -193,7 +197,7 @@ Plan ProcessRoutes::MakePlan(const OpTable& op, const TableRow& row) const {
   if (plan.dropped) plan.route = Route::To(Side::kLegacy);
   // The file may have kept native from an instruction set on which it is wrong.
   if (LacksFile(op) && deciders.cap == nullptr && row.backend == Backend::kCpu &&
-      row.kernel(Side::kNative) != nullptr &&
+      row.sides.back().role == Side::kNative &&
       (plan.blocked || plan.route.kind != Route::Kind::kLegacy)) {
     plan.cap = Isa::kBaseline;
   }
@@ -205,7 +209,7 @@ void ProcessRoutes::Publish(const OpTable& op) const {
     const Plan plan = MakePlan(op, row);
     RowState& state = op.state(row.backend, row.dtype);
     state.plan = plan.Pack();
-    state.plain = plan.is_plain() && !counting() ? row.kernel(plan.route.SideFor(0)) : nullptr;
+    state.plain = plan.is_plain() && !Tally::is_on() ? row.kernel(plan.route.SideFor(0)) : nullptr;
   }
 }
 

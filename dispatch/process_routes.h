@@ -3,7 +3,6 @@
 #ifndef THAW_DISPATCH_PROCESS_ROUTES_H_
 #define THAW_DISPATCH_PROCESS_ROUTES_H_
 
-#include <atomic>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -13,6 +12,7 @@
 #include "thaw/dispatch/routes.h"
 #include "thaw/dispatch/routes_file.h"
 #include "thaw/dispatch/rules.h"
+#include "thaw/dispatch/tally.h"
 
 namespace thaw::internal {
 
@@ -24,12 +24,10 @@ class ProcessRoutes {
  public:
   static ProcessRoutes& Get();
 
-  static bool counting() { return counting_.load(std::memory_order_relaxed); }
-
   void SetRules(RuleSet rules);
   void Load(const std::string& path);
   void Reload();
-  void SetCounting(bool on);
+  void SetCounting(Tally::Subject subject, bool on);
 
   // Plans the rows of `op`, and of every library that was loaded since the last change. A routes
   // file that was broken is read again. Returns the row's plan as this thread's guards leave it,
@@ -62,8 +60,6 @@ class ProcessRoutes {
   Deciders Match(const OpTable& op, const TableRow& row) const;
   Plan MakePlan(const OpTable& op, const TableRow& row) const;
   void Publish(const OpTable& op) const;
-
-  static constinit inline std::atomic<bool> counting_ = false;
 
   std::mutex mutex_;
   Layers layers_;

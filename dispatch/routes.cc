@@ -13,6 +13,7 @@ namespace {
 using internal::ProcessRoutes;
 using internal::RowState;
 using internal::RuleSet;
+using internal::Tally;
 
 template <typename Visit>
 void ForEachRow(const Visit& visit) {
@@ -52,8 +53,11 @@ Explanation explain(std::string_view op, Backend backend, Dtype dtype, int64_t n
 
 std::string to_string(const Explanation& explanation) {
   using internal::Concat;
-  std::string text = Concat({explanation.op, " ", explanation.backend, " ", explanation.dtype, ": ",
-                             explanation.side, ", by "});
+  std::string text =
+      Concat({explanation.op, " ", explanation.backend, " ", explanation.dtype, ": ",
+              explanation.candidate.empty() ? to_string(explanation.side)
+                                            : std::string_view(explanation.candidate),
+              ", by "});
   if (!explanation.rule.empty()) text += Concat({"\"", explanation.rule, "\" from "});
   text += explanation.origin;
   if (!explanation.reason.empty()) text += Concat({" (", explanation.reason, ")"});
@@ -63,7 +67,11 @@ std::string to_string(const Explanation& explanation) {
   return text;
 }
 
-void set_call_counting(bool on) { ProcessRoutes::Get().SetCounting(on); }
+void set_call_counting(bool on) { ProcessRoutes::Get().SetCounting(Tally::kCalls, on); }
+
+void set_shape_counting(bool on) { ProcessRoutes::Get().SetCounting(Tally::kShapes, on); }
+
+void save_shapes(const std::string& path) { Tally::SaveShapes(path); }
 
 std::vector<CallCounts> call_counts() {
   std::vector<CallCounts> all;
@@ -83,12 +91,14 @@ std::vector<CallCounts> call_counts() {
       return;
     }
     counts.op = QualifiedName(op);
+    counts.candidates = Tally::CallsOfCandidates(row);
     all.push_back(std::move(counts));
   });
   return all;
 }
 
 void reset_call_counts() {
+  Tally::Reset();
   ForEachRow(
       [](const internal::OpTable& /*op*/, const internal::TableRow& /*row*/, RowState& state) {
         for (std::atomic<uint64_t>& calls : state.calls) calls = 0;

@@ -3,7 +3,8 @@
 // Rules are a comma-separated list of `[namespace/]op[:backend[:dtype]]=route`, as in
 // "*=native,log2:cuda:float16=legacy". A route is `legacy`, `native`, `native@4096`, `canary@5%` or
 // `shadow@1%`, and alone stands for `*=route`. `avx512`, `avx2` or `baseline` in its place caps the
-// op's instruction set. The most specific rule wins. A rule skips the rows that lack its side, and
+// op's instruction set. A candidate's name can stand for `native`, as in `small+blocked@4096` and
+// `shadow@1%:blocked`. The most specific rule wins. A rule skips the rows that lack its side, and
 // is an error if it leaves none.
 //
 // A row's route comes from the first of these that covers it: the thread's RouteGuards, innermost
@@ -17,6 +18,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -66,6 +68,7 @@ struct Explanation {
   std::string reason;      // What the routes file gives, or the mismatch that dropped the op.
   Isa isa{};               // What current_isa() is during the call.
   std::string isa_origin;  // That of the rule that caps the op, or empty.
+  std::string candidate;   // The one that has native's place, or empty.
 };
 
 // For this thread's calls of `[namespace/]op` whose largest tensor has `numel` elements.
@@ -90,6 +93,7 @@ struct CallCounts {
   // The sampled calls with a value outside the op's domain, where native has never been checked.
   // Each is skipped, unless its other elements show a mismatch.
   uint64_t outside_domain = 0;
+  std::map<std::string, uint64_t> candidates = {};  // Those of `native` that each has taken.
 };
 
 // Counting is off at the start.
@@ -98,7 +102,14 @@ void set_call_counting(bool on);
 // An entry for each op, backend and dtype that has a count above 0.
 std::vector<CallCounts> call_counts();
 
+// The shapes go too.
 void reset_call_counts();
+
+// Counts the calls of each shape, for `--shapes`. It is off unless THAW_SHAPES_FILE is set.
+void set_shape_counting(bool on);
+
+// Moves those counts into a file, where they are added to any that it has.
+void save_shapes(const std::string& path);
 
 // A shadowed call in which native failed, or was further from legacy than their contracts allow.
 struct Mismatch {

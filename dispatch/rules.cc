@@ -23,7 +23,7 @@ std::pair<std::string_view, std::string_view> SplitNamespace(std::string_view te
 // To stay on legacy takes no evidence. A fingerprint also keeps a rule off the op's other
 // overloads.
 bool IsFresh(const Rule& rule, const OpTable& op) {
-  const bool stays = !rule.cap && rule.route.is_plain() && rule.route.needs(Side::kLegacy);
+  const bool stays = !rule.cap && rule.route.kind == Route::Kind::kLegacy;
   return rule.fingerprint.empty() || rule.fingerprint == op.fingerprint ||
          (stays && rule.selector.op == op.full_name);
 }
@@ -31,9 +31,9 @@ bool IsFresh(const Rule& rule, const OpTable& op) {
 bool Covers(const Rule& rule, const OpTable& op, const TableRow& row) {
   if (!rule.selector.Covers(row) || !rule.selector.Names(op) || !IsFresh(rule, op)) return false;
   if (rule.cap) return row.backend == Backend::kCpu;
-  return std::ranges::all_of(kBothSides, [&](Side side) {
-    return !rule.route.needs(side) || row.kernel(side) != nullptr;
-  });
+  bool has_all = true;
+  rule.route.ForEachSide([&](std::string_view side) { has_all &= row.kernel(side) != nullptr; });
+  return has_all;
 }
 
 // `rule` is an element of a RuleSet's vector, so its address orders it among equals.
@@ -80,13 +80,32 @@ bool MayLoadLater(std::string_view name, const Libraries& libraries) {
          !SuggestNamespace(name, libraries).ends_with('?');
 }
 
+// Nothing if each candidate that the route names is one of some op's.
+std::optional<std::string> FindUnknownCandidate(const Route& route, const Ops& ops) {
+  std::vector<std::string> known = RouteWords();
+  for (const OpTable* op : ops) {
+    for (const TableRow& row : op->rows) {
+      for (const TableSide& side : row.sides) {
+        if (std::ranges::count(known, side.name) == 0) known.emplace_back(side.name);
+      }
+    }
+  }
+  for (const Tier& tier : route.tiers()) {
+    if (std::ranges::count(known, tier.side) > 0) continue;
+    return Concat({"unknown route \"", tier.side, "\"", Suggest(tier.side, known)});
+  }
+  return std::nullopt;
+}
+
 // Why `rule` routes no row of the ops that it names, or nothing if it does.
 std::optional<std::string> FindFault(const Rule& rule, const Ops& named) {
   for (const OpTable* op : named) {
     const auto covered = [&](const TableRow& row) { return Covers(rule, *op, row); };
     if (std::ranges::any_of(op->rows, covered)) return std::nullopt;
   }
-  std::string wanted = "row with both a legacy and a native kernel";
+  if (std::optional<std::string> unknown = FindUnknownCandidate(rule.route, named)) return unknown;
+  std::string wanted = rule.route.named == 0 ? "row with both a legacy and a native kernel"
+                                             : "row with all the kernels that this route calls";
   if (rule.route.is_plain()) wanted = (rule.cap ? "CPU" : to_string(rule.route)) + " kernel";
   if (rule.selector.op.empty()) return "no op has such a " + wanted;
   const auto fresh =
@@ -222,7 +241,13 @@ bool RuleSet::shadows() const {
 std::string DescribeKernels(const OpTable& op) {
   std::vector<std::string> groups;
   for (const Backend backend : kAllBackends) {
-    for (const Side side : kBothSides) {
+    std::vector<std::string_view> sides = {"legacy", "native"};
+    for (const TableRow& row : op.rows) {
+      for (const TableSide& side : row.sides) {
+        if (std::ranges::count(sides, side.name) == 0) sides.push_back(side.name);
+      }
+    }
+    for (const std::string_view side : sides) {
       std::vector<std::string> dtypes;
       for (const TableRow& row : op.rows) {
         if (row.backend == backend && row.kernel(side) != nullptr) {
@@ -245,8 +270,9 @@ const OpTable& FindLoadedOp(std::string_view name) {
   const OpTable* found = nullptr;
   for (const OpTable* op : OpsOf(library, libraries)) {
     if (op->full_name != full_name) continue;
-    THAW_CHECK(found == nullptr, "\"", name, "\" is ambiguous; write ", QualifiedName(*found),
-               " or ", QualifiedName(*op));
+    // A namespace that has been loaded again, as in a notebook, means the later library.
+    THAW_CHECK(found == nullptr || found->library->name == op->library->name, "\"", name,
+               "\" is ambiguous; write ", QualifiedName(*found), " or ", QualifiedName(*op));
     found = op;
   }
   THAW_CHECK(found != nullptr, UnknownOp(library, full_name, libraries));

@@ -7,6 +7,7 @@
 #include "thaw/dispatch/lists.h"
 #include "thaw/dispatch/process_routes.h"
 #include "thaw/dispatch/shadow/shadow.h"
+#include "thaw/dispatch/tally.h"
 #include "thaw/dispatch/thread_routes.h"
 
 namespace thaw::internal {
@@ -26,6 +27,14 @@ bool Draw(uint64_t share) {
   }
   phase += kGoldenRatio;
   return (phase >> 32) * Route::kEveryCall >> 32 < share;
+}
+
+// The usual routes have no names to compare.
+Kernel KernelFor(const TableRow& row, const Route& route, int64_t numel) {
+  if (route.kind == Route::Kind::kTiered) return row.kernel(route.SideFor(numel));
+  const bool is_large =
+      route.kind == Route::Kind::kThreshold && static_cast<uint64_t>(numel) >= route.amount;
+  return row.kernel(route.kind == Route::Kind::kNative || is_large ? Side::kNative : Side::kLegacy);
 }
 
 // A list counts as one tensor.
@@ -76,11 +85,11 @@ Kernel SelectKernelSlowly(const OpTable& op, Backend backend, Dtype dtype, Detou
   if (packed == 0 || plan.blocked) plan = ProcessRoutes::Get().Refresh(op, row);
   Route& route = plan.route;
   if (route.kind == Route::Kind::kCanary) {
-    route = Route::To(Draw(route.amount) ? Side::kNative : Side::kLegacy);
+    route = Draw(route.amount) ? route.Challenger() : Route::To(Side::kLegacy);
   } else if (route.kind == Route::Kind::kShadow && !Draw(route.amount)) {
     route = Route::To(Side::kLegacy);
   }
-  if (plan.is_plain() && !ProcessRoutes::counting()) return row.kernel(route.SideFor(0));
+  if (plan.is_plain() && !Tally::is_on()) return KernelFor(row, route, 0);
   detour = {&row, plan.Pack()};
   return nullptr;
 }
@@ -88,15 +97,12 @@ Kernel SelectKernelSlowly(const OpTable& op, Backend backend, Dtype dtype, Detou
 void TakeDetour(const ErasedCall& call, const Detour& detour) {
   const TableRow& row = *detour.row;
   const Plan plan = Plan::Unpack(detour.plan);
-  const Side side = plan.route.SideFor(LargestTensor(call));
-  if (ProcessRoutes::counting()) {
-    call.op.state(row.backend, row.dtype)
-        .calls[static_cast<int>(side)]
-        .fetch_add(1, std::memory_order_relaxed);
-  }
+  const int64_t numel = LargestTensor(call);
+  if (Tally::is_on()) Tally::Add(call, row, plan.route.SideFor(numel));
   const IsaCap cap(plan.cap);
-  if (plan.route.kind == Route::Kind::kShadow) return RunShadowed(call, row);
-  call.invoke(row.kernel(side), call.operands.data());
+  if (plan.route.kind == Route::Kind::kShadow)
+    return RunShadowed(call, row, plan.route.Challenger().SideFor(0));
+  call.invoke(KernelFor(row, plan.route, numel), call.operands.data());
 }
 
 }  // namespace thaw::internal

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <mutex>
 
 namespace thaw::internal {
 namespace {
@@ -81,6 +82,16 @@ class LoadedObject {
   std::span<const ElfW(Phdr)> segments_;
 };
 
+struct MadeLibraries {
+  static MadeLibraries& Get() {
+    static auto* const made = new MadeLibraries;
+    return *made;
+  }
+
+  std::mutex mutex;
+  std::vector<const Library*> all;
+};
+
 }  // namespace
 
 const char kThisRuntime = 0;
@@ -112,7 +123,16 @@ std::vector<const Library*> LoadedLibraries() {
         return 0;
       },
       &libraries);
+  MadeLibraries& made = MadeLibraries::Get();
+  const std::scoped_lock lock(made.mutex);
+  libraries.insert(libraries.end(), made.all.begin(), made.all.end());
   return libraries;
+}
+
+void PublishLibrary(const Library& library) {
+  MadeLibraries& made = MadeLibraries::Get();
+  const std::scoped_lock lock(made.mutex);
+  made.all.push_back(&library);
 }
 
 }  // namespace thaw::internal

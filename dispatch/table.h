@@ -34,6 +34,8 @@ template <auto kFunction>
 inline constexpr Kernel kKernel = &kFunctionPointer<kFunction>;
 
 struct TableSide {
+  constexpr bool is_candidate() const { return name != to_string(role); }
+
   std::string_view name;
   Side role;
   Kernel kernel;
@@ -43,12 +45,12 @@ struct TableSide {
 struct TableRow {
   constexpr TableRow(Backend backend, Dtype dtype, Side route, std::span<const TableSide> sides)
       : backend(backend), dtype(dtype), route(route), sides(sides) {
-    for (size_t i = sides.size(); i-- > 0;) {
-      by_role_[static_cast<int>(sides[i].role)] = sides[i].kernel;
+    for (const TableSide& side : sides) {
+      if (!side.is_candidate()) by_role_[static_cast<int>(side.role)] = side.kernel;
     }
   }
 
-  // That of the first side in the role, or of the side with the name. Null if there is none.
+  // Null if there is none.
   Kernel kernel(Side role) const { return by_role_[static_cast<int>(role)]; }
   Kernel kernel(std::string_view name) const;
 
@@ -146,6 +148,9 @@ struct Library {
 
 // Every library in the program and in the shared objects that it has loaded.
 std::vector<const Library*> LoadedLibraries();
+
+// Adds one that was made at run time, and will never be destroyed.
+void PublishLibrary(const Library& library);
 
 }  // namespace internal
 }  // namespace thaw

@@ -4,8 +4,10 @@ thaw_py_test(
     name = "tutorial_test",
     srcs = ["tutorial_test.py"],
     data = [
+        "python-tutorial.md",
         "tutorial.md",
         "//:dist",
+        "//:wheel",
     ],
     # It links the archive as a user would, without a sanitizer's runtime.
     tags = ["no_sanitizer"],

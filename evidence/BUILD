@@ -9,10 +9,12 @@ package(default_visibility = [
 thaw_cc_library(
     name = "figures",
     srcs = [
+        "ranking.cc",
         "timings.cc",
         "words.cc",
     ],
     hdrs = [
+        "ranking.h",
         "timings.h",
         "words.h",
     ],

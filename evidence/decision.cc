@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "thaw/core/text.h"
+#include "thaw/evidence/ranking.h"
 #include "thaw/evidence/words.h"
 
 namespace thaw::evidence {
@@ -19,6 +21,10 @@ constexpr double kClearlySlower = 0.8;
 
 Decision To(Side side, std::initializer_list<internal::Piece> reason) {
   return {Route::To(side), Concat(reason)};
+}
+
+bool LeavesLegacy(const Decision& decision) {
+  return decision.route && decision.route->kind != Route::Kind::kLegacy;
 }
 
 bool IsNegligible(const Point& point) {
@@ -204,9 +210,50 @@ Decision Choose(const Traits& traits, const RowReport& check, const BenchRow* be
                slower == nullptr ? "" : ", though native is " + Speed(*slower), reach});
   }
   Decision decision = DecideBySpeed(points, WhyNoSplit(traits, check));
-  if (decision.route && decision.route->needs(Side::kNative)) decision.reason += reach;
+  if (LeavesLegacy(decision)) decision.reason += reach;
   for (const std::string& remark : bench->remarks) decision.reason += " (" + remark + ")";
   return decision;
+}
+
+// Why a contender can have no size at all; nothing if it can have some.
+std::optional<std::string> WhyOut(const Traits& traits, const Contender& contender, Isa isa) {
+  if (auto why = WhyNotNative(traits, contender.check, contender.bench, isa)) return why;
+  const std::optional<std::string> fault =
+      traits.present.legacy ? LegacyFault(*contender.check, contender.bench) : std::nullopt;
+  if (fault && !traits.has_reference) return *fault + ", and the op has no reference";
+  return WhyUnverified(contender.bench);
+}
+
+// Whether the timings at that size rule out that it is slower than legacy in any layout.
+bool KeepsUp(const BenchRow& bench, int64_t numel) {
+  return std::ranges::all_of(Comparisons(&bench), [&](const Point& point) {
+    return point.numel != numel || (!IsSlower(point) && IsConclusive(point));
+  });
+}
+
+// From the largest size down, a kernel keeps the calls until another is clearly faster.
+internal::Tiers FastestBySize(const std::vector<const BenchRow*>& right, bool legacy_may_win) {
+  const std::vector<Ranking> rankings = Rank(right);
+  internal::Tiers tiers;
+  for (auto size = rankings.rbegin(); size != rankings.rend(); ++size) {
+    std::vector<Place> places = size->places;
+    std::erase_if(places, [&](const Place& place) {
+      const auto row = std::ranges::find(right, place.side,
+                                         [](const BenchRow* each) { return SideOf(each->name); });
+      return row == right.end() || (legacy_may_win && !KeepsUp(**row, size->numel));
+    });
+    if (places.empty() && !legacy_may_win) continue;
+    const auto holder =
+        tiers.empty() ? places.end() : std::ranges::find(places, tiers[0].side, &Place::side);
+    const std::string side = places.empty() ? "legacy"
+                             : holder != places.end() && holder->cost * kEven <= places[0].cost
+                                 ? holder->side
+                                 : places[0].side;
+    if (tiers.empty() || tiers[0].side != side) tiers.insert(tiers.begin(), {side});
+    tiers[0].from = size->numel;
+  }
+  if (!tiers.empty()) tiers[0].from = 0;
+  return tiers;
 }
 
 }  // namespace
@@ -224,11 +271,13 @@ Traits Traits::Of(const spec::Op& op, const spec::Row& row) {
           .has_reference = op.has_reference() ||
                            std::ranges::count(row.native_contracts, Contract::Kind::kAny,
                                               &Contract::kind) == std::ssize(row.native_contracts),
-          .on_cpu = row.backend == Backend::kCpu};
+          .on_cpu = row.backend == Backend::kCpu,
+          .has_candidates = !row.candidates.empty() || !row.candidate().empty()};
 }
 
 bool NeedsTimings(const Traits& traits, const RowReport* check) {
-  return traits.present.legacy && traits.present.native && check != nullptr && Passes(*check);
+  return (traits.present.legacy || traits.has_candidates) && traits.present.native &&
+         check != nullptr && Passes(*check);
 }
 
 Decision Decide(const Traits& traits, const RowReport* check, const BenchRow* bench, Isa isa) {
@@ -238,10 +287,52 @@ Decision Decide(const Traits& traits, const RowReport* check, const BenchRow* be
     return {std::nullopt, *why + "; there is no legacy kernel to fall back on"};
   }
   Decision decision = Choose(traits, *check, bench);
-  if (traits.on_cpu && decision.route && decision.route->needs(Side::kNative)) {
+  if (traits.on_cpu && LeavesLegacy(decision)) {
     const std::optional<Isa> checked = CheckedUpTo(*check, isa);
     if (checked != Isa::kAvx512) decision.cap = checked;
   }
+  return decision;
+}
+
+Decision DecideAmong(const Traits& traits, const std::vector<Contender>& contenders, Isa isa) {
+  std::vector<const BenchRow*> right;
+  std::vector<std::string> clauses;
+  bool legacy_may_win = traits.present.legacy;
+  std::string_view why_no_split;
+  Isa cap = Isa::kAvx512;
+  for (const Contender& each : contenders) {
+    if (const std::optional<std::string> why = WhyOut(traits, each, isa)) {
+      clauses.push_back(Concat({SideOf(each.name), " is out, as ", *why}));
+      continue;
+    }
+    right.push_back(each.bench);
+    legacy_may_win &= !LegacyFault(*each.check, each.bench) && !LegacyDivergence(*each.check);
+    if (why_no_split.empty()) why_no_split = WhyNoSplit(traits, *each.check);
+    if (traits.on_cpu) cap = std::min(cap, CheckedUpTo(*each.check, isa).value());
+  }
+  internal::Tiers tiers = FastestBySize(right, legacy_may_win);
+  if (tiers.size() > 1 && !why_no_split.empty()) {
+    const auto is_legacy = [](const internal::Tier& tier) { return tier.side == "legacy"; };
+    const std::string side = tiers.back().side;
+    const auto loses = [&](const BenchRow* row) {
+      return SideOf(row->name) == side && LastLoss(Comparisons(row)) != nullptr;
+    };
+    const bool stays = std::ranges::any_of(tiers, is_legacy) ||
+                       (legacy_may_win && std::ranges::any_of(right, loses));
+    tiers = {{stays ? "legacy" : side}};
+    clauses.insert(clauses.begin(), Concat({why_no_split, ", so the op is not split by size"}));
+  }
+  clauses.insert(
+      clauses.begin(),
+      Concat({right.size(), " of ", Count(std::ssize(contenders), "kernel"), " pass check",
+              right.empty() ? "" : ", and each size has the fastest of those"}));
+  if (!right.empty() && traits.present.legacy && !legacy_may_win) {
+    clauses.insert(clauses.begin() + 1,
+                   "legacy is wrong or diverges, and a right kernel beats a fast one");
+  }
+  Decision decision = {Route::Through(tiers), internal::Join(clauses, "; ")};
+  if (tiers.empty() && !traits.present.legacy) decision.route.reset();
+  if (LeavesLegacy(decision) && cap != Isa::kAvx512) decision.cap = cap;
   return decision;
 }
 

@@ -22,6 +22,7 @@ struct Traits {
   bool diverges = false;  // A divergence is declared for either side.
   bool has_reference = true;
   bool on_cpu = true;
+  bool has_candidates = false;  // In the row as it is declared.
 };
 
 struct Decision {
@@ -31,11 +32,21 @@ struct Decision {
   std::optional<Isa> cap = std::nullopt;
 };
 
-// Whether native passes, and has a legacy to be timed against.
+// Whether native passes, and has a legacy or candidates to be timed against.
 bool NeedsTimings(const Traits& traits, const RowReport* check);
 
 // Either row is null if its report lacks the row. `isa` is the one on which kernels are timed.
 Decision Decide(const Traits& traits, const RowReport* check, const BenchRow* bench, Isa isa);
+
+// Native or a candidate, and what is known of it.
+struct Contender {
+  RowName name;
+  const RowReport* check;
+  const BenchRow* bench;
+};
+
+// Gives each size to the fastest of a row's contenders that is right.
+Decision DecideAmong(const Traits& traits, const std::vector<Contender>& contenders, Isa isa);
 
 struct RowDecision {
   RowName name;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "thaw/check/build/build.h"
+#include "thaw/check/build/python.h"
 #include "thaw/check/report/formats.h"
 #include "thaw/core/file.h"
 #include "thaw/evidence/bench/bench.h"
@@ -21,10 +22,11 @@ constexpr size_t kMostReportMebibytes = 32;
 
 // `thaw check --op` compiles only the ops that it checks, so its report names a build of those.
 bool IsOfItsOwnOps(const check::Report& report, const check::Subject& subject) {
-  if (subject.prebuilt()) return false;
+  if (subject.prebuilt() || subject.is_interpreted()) return false;
   build::OpNames ops;
   for (const RowReport& row : report.rows) ops.insert(row.name.op);
-  return report.build == BuildId({subject.files(), build::BuildPlugin(subject.files(), ops)});
+  return report.build == BuildId({subject.files(), build::BuildPlugin(subject.files(), ops),
+                                  nullptr, build::OpenNursery(subject.declarations())});
 }
 
 }  // namespace
@@ -111,6 +113,7 @@ BenchReport Gatherer::Bench(const std::vector<check::RowKey>& rows, const BenchD
                               share, defaults.least_seconds_for_row, kMostSecondsForRow)),
                           .timeout = options_.check.timeout,
                           .threads = {static_cast<int>(options_.threads.value_or(num_threads()))}};
+  options.shapes = options_.check.shapes.get();
   if (options_.strided || !defaults.strided) options.strided = {options_.strided.value_or(false)};
   if (!options_.threads && defaults.one_thread && options.threads[0] > 1) {
     options.threads.push_back(1);

@@ -45,16 +45,23 @@ Promotions Promote(const Gatherer& gatherer) {
   const BenchReport bench = gatherer.Bench(to_time, {.seconds_in_all = 30, .one_thread = false});
 
   Promotions promotions = {{report.name_space, gatherer.build(), bench.machine}};
+  std::vector<Contender> contenders;
   for (const check::RowKey& key : gatherer.rows()) {
-    const RowName name = key.name();
-    const RowReport* checked = FindRow(report.rows, name);
-    const BenchRow* timed = FindRow(bench.rows, name);
-    Decision decision = IsBuilt(gatherer.subject(), name)
-                            ? Decide(Traits::Of(*key.op, *key.row), checked, timed, current_isa())
-                            : Decision{std::nullopt, "this build has no CUDA kernels"};
+    const RowReport* checked = FindRow(report.rows, key.name());
+    const BenchRow* timed = FindRow(bench.rows, key.name());
+    promotions.failed |= Fails(key, checked, timed);
+    contenders.push_back({key.name(), checked, timed});
+    const RowName name = key.name().declared();
+    if (&key != &gatherer.rows().back() && (&key + 1)->name().declared() == name) continue;
+    const Traits traits = Traits::Of(*key.op, *key.row);
+    Decision decision = !IsBuilt(gatherer.subject(), name)
+                            ? Decision{std::nullopt, "this build has no CUDA kernels"}
+                        : key.row->candidate().empty()
+                            ? Decide(traits, checked, timed, current_isa())
+                            : DecideAmong(traits, contenders, current_isa());
     const bool ran = checked != nullptr && checked->verdict != check::Verdict::kNotRun;
     promotions.rows.push_back({name, std::move(decision), ran});
-    promotions.failed |= Fails(key, checked, timed);
+    contenders.clear();
   }
   return promotions;
 }

@@ -91,7 +91,7 @@ std::vector<std::string> PromotedRoutes::Expire(const std::map<std::string, Decl
     }
     const auto& [now, has_legacy] = found->second;
     const auto& route = rule.decision.route;
-    if (has_legacy && route && !route->needs(Side::kNative)) {
+    if (has_legacy && route && route->kind == internal::Route::Kind::kLegacy) {
       rule.basis.declaration = now.declaration;
     } else if (rule.basis.build != now.build || rule.basis.saved_cases != now.saved_cases) {
       expired.push_back(key);

@@ -16,7 +16,8 @@ std::map<const spec::FileDecl*, std::vector<check::RowKey>> RowsToRecord(
         });
     THAW_CHECK(std::filesystem::exists(file.path), "cannot find ", file.path,
                ", which its record goes beside; run this at the root of its workspace");
-    by_file[&file].push_back(key);
+    std::vector<check::RowKey>& keys = by_file[&file];
+    if (keys.empty() || keys.back().name().declared() != key.name().declared()) keys.push_back(key);
   }
   THAW_CHECK(!by_file.empty(), "there is no legacy kernel to record");
   return by_file;
@@ -24,7 +25,7 @@ std::map<const spec::FileDecl*, std::vector<check::RowKey>> RowsToRecord(
 
 check::Recording RecordUpdate::Add(const check::RowKey& key) {
   check::Recording recording =
-      RecordLegacy(subject_, key, FindRow(before_.rows(), key.name()), options_);
+      RecordLegacy(subject_, key, FindRow(before_.rows(), key.name().declared()), options_);
   if (!recording.row.lines.empty()) rows_.emplace_back(key, recording.row);
   return recording;
 }
@@ -33,8 +34,8 @@ std::string RecordUpdate::Merge() const {
   check::RecordFile record(file_);
   for (auto [key, row] : rows_) {
     // Another run may have recorded the same row meanwhile, from other cases.
-    const check::RecordedRow* now = FindRow(record.rows(), key.name());
-    const check::RecordedRow* then = FindRow(before_.rows(), key.name());
+    const check::RecordedRow* now = FindRow(record.rows(), key.name().declared());
+    const check::RecordedRow* then = FindRow(before_.rows(), key.name().declared());
     if (now != nullptr && (then == nullptr || !now->HasCasesOf(*then))) {
       row = RecordLegacy(subject_, key, now, options_).row;
     }

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <map>
+
 #include "thaw/dispatch/process_routes.h"
 #include "thaw/evidence/gather.h"
 
@@ -18,11 +21,11 @@ StatusRow DescribeRow(const check::Subject& subject, const check::RowKey& key) {
     row.route = explanation.route;
     row.origin = explanation.origin;
   }
-  row.stage = !declared->has(Side::kLegacy)   ? Stage::kNativeOnly
-              : !declared->has(Side::kNative) ? Stage::kNotPorted
-              : row.route == "native"         ? Stage::kNative
-              : row.route == "legacy"         ? Stage::kLegacy
-                                              : Stage::kRollingOut;
+  row.stage = !declared->has(Side::kLegacy)                      ? Stage::kNativeOnly
+              : !declared->has(Side::kNative)                    ? Stage::kNotPorted
+              : row.route == declared->side(Side::kNative)->name ? Stage::kNative
+              : internal::Route::Parse(row.route).is_plain()     ? Stage::kLegacy
+                                                                 : Stage::kRollingOut;
   for (const spec::Divergence& divergence : op->divergences) {
     if (!Covers(divergence, *declared)) continue;
     row.divergences.push_back(
@@ -69,6 +72,11 @@ Status GatherStatus(const Gatherer& gatherer, bool with_profiles) {
     row.profile = MeasureProfile(subject, keys[i], gatherer.options().check);
   }
   gatherer.options().on_progress("");
+  // The rows of each candidate go together.
+  std::map<std::string, size_t> places;
+  for (const StatusRow& row : status.rows) places.emplace(row.name.title(), places.size());
+  std::ranges::stable_sort(status.rows, {},
+                           [&](const StatusRow& row) { return places.at(row.name.title()); });
   return status;
 }
 

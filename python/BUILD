@@ -19,7 +19,7 @@ genrule(
 # What the wheel holds besides the extension.
 filegroup(
     name = "package",
-    srcs = glob(["package/*.py"]) + [
+    srcs = glob(["package/**/*.py"]) + [
         "_core.pyi",
         "package/py.typed",
     ],

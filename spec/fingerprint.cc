@@ -22,6 +22,9 @@ class Hash {
   }
 
   void Add(const Binding& binding) {
+    if (const PythonSource* python = binding.python()) {
+      return Add({"python", python->target.text, python->arrays, python->contiguous});
+    }
     const CppSource& cpp = binding.cpp();
     Add({cpp.call.text, binding.alias});
     Add({cpp.ok ? cpp.ok->text : "", cpp.workspaces.empty() ? "" : cpp.workspaces[0].size.text});
@@ -113,7 +116,13 @@ std::string Fingerprint(const Op& op) {
       hash.Add(*binding);
       for (const Contract& contract : row.contracts(side)) hash.Add(contract);
     }
+    for (const Implementation& candidate : row.candidates) {
+      hash.Add({row.backend, row.dtype, candidate.name});
+      hash.Add(candidate.binding);
+      for (const Contract& contract : row.native_contracts) hash.Add(contract);
+    }
   }
+  for (const auto& [name, range] : op.typical) hash.Add({"typical", name, range.low, range.high});
   for (const auto& [name, range] : op.domain) hash.Add({name, range.low, range.high});
   for (const Part& part : op.where) {
     hash.Add({part.name, part.expr});

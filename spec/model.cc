@@ -62,6 +62,24 @@ std::vector<const Text*> CppSource::parts() const {
   return parts;
 }
 
+const CppSource& Binding::cpp() const {
+  static const CppSource kNone;
+  return python() != nullptr ? kNone : std::get<CppSource>(source);
+}
+
+std::vector<const Implementation*> Row::kernels() const {
+  std::vector<const Implementation*> all;
+  for (const std::vector<Implementation>* list : {&sides, &candidates}) {
+    for (const Implementation& each : *list) all.push_back(&each);
+  }
+  return all;
+}
+
+std::string Row::candidate() const {
+  const Implementation* native = side(Side::kNative);
+  return native != nullptr && native->is_candidate() ? native->name : "";
+}
+
 const Implementation* Row::side(Side role) const {
   const auto found = std::ranges::find(sides, role, &Implementation::role);
   return found == sides.end() ? nullptr : &*found;
@@ -73,6 +91,16 @@ bool Divergence::Covers(const Row& row) const {
 }
 
 bool Op::has(Form form) const { return std::ranges::count(forms, form) > 0; }
+
+std::vector<const Row*> Op::CheckedRows() const {
+  std::vector<const Row*> checked;
+  auto next = candidate_rows.begin();
+  for (const Row& row : rows) {
+    if (row.has(Side::kNative) || row.candidates.empty()) checked.push_back(&row);
+    for (size_t i = 0; i < row.candidates.size(); ++i) checked.push_back(&*next++);
+  }
+  return checked;
+}
 
 const Argument* Op::FindArgument(std::string_view argument) const {
   const auto found = std::ranges::find(arguments, argument, &Argument::name);
@@ -147,11 +175,31 @@ std::vector<const Op*> Declarations::ops() const {
   return all;
 }
 
+std::vector<const PythonSource*> Declarations::python_sources() const {
+  std::vector<const PythonSource*> sources;
+  for (const FileDecl& file : files) {
+    for (const Binding* binding : file.bindings()) {
+      if (binding->python() != nullptr) sources.push_back(binding->python());
+    }
+  }
+  return sources;
+}
+
+bool Declarations::has_cpp() const {
+  size_t bindings = 0;
+  for (const FileDecl& file : files) bindings += file.bindings().size();
+  return python_sources().size() < bindings;
+}
+
+std::string FileDecl::Folder() const {
+  return std::filesystem::absolute(path).lexically_normal().parent_path();
+}
+
 std::vector<const Binding*> FileDecl::bindings() const {
   std::vector<const Binding*> bindings;
   for (const Op& op : ops) {
     for (const Row& row : op.rows) {
-      for (const Implementation& side : row.sides) bindings.push_back(&side.binding);
+      for (const Implementation* each : row.kernels()) bindings.push_back(&each->binding);
     }
     if (op.reference_call) bindings.push_back(&*op.reference_call);
     for (const auto& [dtype, binding] : op.cases) bindings.push_back(&binding);

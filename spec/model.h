@@ -162,7 +162,8 @@ struct Contract {
     kNoWorseThanLegacy,
     kDistribution,
     kAny,
-    kAuto
+    kAuto,
+    kLikeLegacy
   };
 
   Kind kind = Kind::kExact;
@@ -225,11 +226,22 @@ struct CppSource {
   std::optional<Text> library;
 };
 
+// A kernel that is a Python function.
+struct PythonSource {
+  Text target;         // "kernels.py:softmax", or with a module's name in place of the file's.
+  std::string arrays;  // "numpy", "torch" or "jax".
+  bool contiguous = false;
+};
+
 // How to call one kernel, for one dtype.
 struct Binding {
-  const CppSource& cpp() const { return std::get<CppSource>(source); }
+  // That of a Python function has no code.
+  const CppSource& cpp() const;
+  const PythonSource* python() const { return std::get_if<PythonSource>(&source); }
+  // The call or the function, as it is written.
+  const Text& text() const { return python() != nullptr ? python()->target : cpp().call; }
 
-  std::variant<CppSource> source;
+  std::variant<CppSource, PythonSource> source;
   std::map<std::string, LayoutNeeds> layout;  // By tensor.
   std::vector<std::string> clobbers;          // Inputs that the kernel may destroy.
   std::vector<Packing> packed;
@@ -258,6 +270,8 @@ std::optional<int> DimensionOf(const Shape& shape, std::string_view name);
 // One side of a row. Its role says which contracts and divergences it has, and whether a pass
 // speaks for it.
 struct Implementation {
+  bool is_candidate() const { return name != to_string(role); }
+
   std::string name;  // As routes and reports have it.
   Side role{};
   Binding binding;
@@ -270,12 +284,23 @@ struct Row {
   const Binding* binding(Side role) const { return has(role) ? &side(role)->binding : nullptr; }
   bool has(Side role) const { return side(role) != nullptr; }
 
+  // The sides, and then the candidates.
+  std::vector<const Implementation*> kernels() const;
+  // In one of Op::candidate_rows, the name of its candidate; otherwise empty.
+  std::string candidate() const;
+
   const std::vector<Contract>& contracts(Side side) const {
     return side == Side::kLegacy ? legacy_contracts : native_contracts;
   }
 
   // Whether any output of native has such a contract.
   bool has_contract(Contract::Kind kind) const;
+
+  // Whether what native may do depends on what legacy has done in the same case.
+  bool follows_legacy() const {
+    return has_contract(Contract::Kind::kNoWorseThanLegacy) ||
+           has_contract(Contract::Kind::kLikeLegacy);
+  }
 
   // Whether that side's contract for the output is `any`.
   bool allows_any(Side side, size_t output) const {
@@ -284,7 +309,8 @@ struct Row {
 
   Backend backend{};
   Dtype dtype{};
-  std::vector<Implementation> sides;  // Legacy comes first.
+  std::vector<Implementation> sides;       // Legacy comes first.
+  std::vector<Implementation> candidates;  // Further kernels in native's role.
   Side route{};
   // One for each of Op::outputs().
   std::vector<Contract> legacy_contracts;
@@ -312,6 +338,10 @@ inline bool Covers(const Divergence& divergence, const Row& row) {
 struct Op {
   bool has(Form form) const;
   bool has_reference() const { return !reference.empty() || reference_call; }
+
+  // What a check has a verdict for: each row, and after it one for each of its candidates. Those
+  // stand in for a row that has no native side.
+  std::vector<const Row*> CheckedRows() const;
 
   // Whether an entry of `ensures` is a call.
   bool calls_condition() const;
@@ -374,6 +404,8 @@ struct Op {
   Kind kind{};
   Promotion promotion = Promotion::kNone;
   std::vector<Row> rows;  // By backend, then dtype.
+  // For each candidate, a copy of its row in which it has native's place.
+  std::vector<Row> candidate_rows;
   std::map<Dtype, std::string> hints;
   std::vector<std::string> symbols;  // Those that the arguments' shapes set, in order of first use.
   // Those that differ between the members of a list. In a call, each has its greatest value.
@@ -393,6 +425,8 @@ struct Op {
   std::map<std::string, Range> domain;
   // By the same keys. Where an end is computed, `domain` has an infinite one.
   std::map<std::string, ComputedEnds> computed_ends;
+  // By tensor: the range of real programs' values. An op that has any gets a short plan of such.
+  std::map<std::string, Range> typical;
   // Shapes that are always checked and timed: values for some shape symbols and int arguments.
   std::vector<std::map<std::string, int64_t>> sizes;
   // Named parts of the expressions below; each may use the ones before it, and itself.
@@ -420,6 +454,9 @@ struct FileDecl {
   // Of every side, reference and `cases`.
   std::vector<const Binding*> bindings() const;
 
+  // Where it is, as an absolute path.
+  std::string Folder() const;
+
   // What to give dlopen for a binding's `library`: a path if it is beside the file or in a -L
   // folder of its `link`.
   std::string LibraryPath(const Text& library) const;
@@ -438,6 +475,11 @@ struct FileDecl {
 struct Declarations {
   // Every op of every file, in order.
   std::vector<const Op*> ops() const;
+
+  // Those of every file.
+  std::vector<const PythonSource*> python_sources() const;
+  // Whether there is anything for a compiler to do.
+  bool has_cpp() const;
 
   std::string name_space;
   std::vector<FileDecl> files;

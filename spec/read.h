@@ -30,9 +30,13 @@ void ReadStructure(const Fields& fields, Op& op);
 // Checks the expressions in each row that has complex numbers. It comes last.
 void ReadComplex(Op& op);
 
+// Until this, which comes after all those, a row's candidates are the last of its sides.
+void SeparateCandidates(Op& op);
+
 // Parts of those steps, each for the key of its name.
 void ReadAxis(const Node& node, Op& op);
 void ReadDomain(const Fields& fields, Op& op);
+void ReadTypical(const Fields& fields, Op& op);
 void ReadSizes(const Fields& fields, Op& op);
 void ReadInvariants(const Fields& fields, Op& op);
 
@@ -59,6 +63,14 @@ bool ReadLengths(const Text& key, const Node& range, Op& op);
 
 // A call, or a map of `call` and its options.
 Binding ReadBinding(const Node& node, const Op& op);
+
+// A map of `python` and its options.
+Binding ReadPythonBinding(const Node& node);
+void CheckPythonCanRun(const Binding& binding, Backend backend, const Op& op);
+// For the bindings under a key that takes only C++.
+void RefusePython(const std::map<Dtype, Binding>& bindings, std::string_view key);
+
+void CheckCandidateName(const Text& name);
 
 // Compiler or linker flags.
 std::vector<std::string> ReadFlags(const Fields& fields, std::string_view key);

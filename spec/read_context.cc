@@ -135,6 +135,7 @@ void ShareKeepAndChunks(const Fields& fields, const Op& op, std::span<Row> rows)
     const auto carries = [&](const Binding* binding) { return CanCarryState(*binding, op, size); };
     const bool is_stateless = std::ranges::none_of(bindings, carries);
     for (Binding* binding : bindings) {
+      if (binding->python() != nullptr) continue;
       if (binding->chunks.empty() && (is_stateless || carries(binding))) binding->chunks = size;
     }
   }

@@ -95,6 +95,7 @@ Scope ScopeWithDecidedSizes(const Op& op) {
 }
 
 void CheckSizesAreDecided(const Binding& binding, const Op& op) {
+  if (binding.python() != nullptr) return;  // What it returns has them.
   const CppSource& cpp = binding.cpp();
   for (const DecidedSize& size : op.decided) {
     const std::string& name = size.name;

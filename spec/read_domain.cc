@@ -46,6 +46,24 @@ void ReadDomain(const Fields& fields, Op& op) {
   }
 }
 
+void ReadTypical(const Fields& fields, Op& op) {
+  std::vector<std::string> known;
+  for (const Argument& argument : op.arguments) {
+    if (argument.type == Type::kTensor) known.push_back(argument.name);
+  }
+  for (const auto& [name, value] : fields.Entries("typical", "a map from tensor to [low, high]")) {
+    CheckKnown(name, "tensor", known);
+    if (op.kind == Kind::kRandom) FailAt(name.at, {"a random op takes no `typical`"});
+    const std::vector<Node> ends = value.AsList();
+    if (ends.size() != 2) FailAt(value.at(), {"expected a range, [low, high]"});
+    const Range range = {ends[0].AsNumber(), ends[1].AsNumber()};
+    if (range.low > range.high || !std::isfinite(range.low) || !std::isfinite(range.high)) {
+      FailAt(value.at(), {"expected finite low <= high, got [", range.low, ", ", range.high, "]"});
+    }
+    op.typical[name.text] = range;
+  }
+}
+
 void ReadSizes(const Fields& fields, Op& op) {
   std::vector<std::string> known = op.symbols;
   for (int i = 0; i < std::ssize(op.arguments); ++i) {

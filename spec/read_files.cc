@@ -21,7 +21,8 @@ Op ReadOp(const Node& node, const TypeNames& type_names) {
        "promotion", "dtypes",    "types",     "hints",    "shapes",          "requires",
        "domain",    "where",     "reference", "contract", "legacy_contract", "divergences",
        "cases",     "structure", "axis",      "sizes",    "ensures",         "invariant",
-       "dispatch",  "keep",      "chunks",    "capacity", "scratch",         "written"});
+       "dispatch",  "keep",      "chunks",    "capacity", "scratch",         "written",
+       "typical"});
   Op op;
   ReadSignature(fields, op);
   if (const Node* forward = fields.Find("forward")) {
@@ -38,6 +39,7 @@ Op ReadOp(const Node& node, const TypeNames& type_names) {
   const bool truth_read = checks_read && fields.Try([&] { ReadTruth(fields, type_names, op); });
   if (checks_read) fields.Try([&] { ReadStructure(fields, op); });
   if (truth_read) fields.Try([&] { ReadComplex(op); });
+  SeparateCandidates(op);
   return op;
 }
 

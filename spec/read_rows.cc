@@ -10,8 +10,9 @@ namespace {
 
 const std::vector<std::string>& BindingKeys() {
   static const std::vector<std::string> keys = {
-      "call",     "dtypes", "ok",      "layout",   "alias",  "workspace", "setup",
-      "teardown", "cflags", "library", "clobbers", "packed", "keep",      "chunks"};
+      "call",  "dtypes",   "ok",     "layout",  "alias",     "workspace",
+      "setup", "teardown", "cflags", "library", "clobbers",  "packed",
+      "keep",  "chunks",   "python", "arrays",  "contiguous"};
   return keys;
 }
 
@@ -64,12 +65,16 @@ class RowReader {
       : type_names_(type_names), op_(op), dtypes_(std::move(dtypes)) {}
 
   void ReadBackend(Backend backend, const Node& node, std::vector<Row>& rows) const {
-    const Fields fields(node, "a backend", {"legacy", "native", "route", "keep", "chunks"});
+    const Fields fields(node, "a backend",
+                        {"legacy", "native", "candidates", "route", "keep", "chunks"});
     const size_t first = rows.size();
     const std::map<Dtype, Binding> legacy = ReadSide(fields.Find("legacy"));
     const std::map<Dtype, Binding> native = ReadSide(fields.Find("native"));
     if (legacy.empty() && native.empty()) {
-      FailAt(node.at(), {"expected the key \"legacy\" or \"native\" in a backend"});
+      FailAt(node.at(), {"expected the key \"legacy\" or \"native\" in a backend",
+                         fields.Find("candidates") == nullptr
+                             ? ""
+                             : ", for the calls that no route gives to a candidate"});
     }
     Side route = Side::kLegacy;
     if (const Node* chosen = fields.Find("route")) {
@@ -90,8 +95,14 @@ class RowReader {
       }
       if (row.sides.empty()) continue;
       row.route = row.has(route) ? route : row.sides[0].role;
-      for (const Implementation& side : row.sides) CheckSizesAreDecided(side.binding, op_);
       rows.push_back(std::move(row));
+    }
+    ReadCandidates(fields, std::span(rows).subspan(first));
+    for (const Row& row : std::span(rows).subspan(first)) {
+      for (const Implementation& side : row.sides) {
+        CheckSizesAreDecided(side.binding, op_);
+        CheckPythonCanRun(side.binding, backend, op_);
+      }
     }
     ShareKeepAndChunks(fields, op_, std::span(rows).subspan(first));
   }
@@ -119,6 +130,21 @@ class RowReader {
   }
 
  private:
+  void ReadCandidates(const Fields& fields, std::span<Row> rows) const {
+    for (const auto& [name, node] : fields.Entries("candidates", "a map from name to binding")) {
+      CheckCandidateName(name);
+      for (const auto& [dtype, binding] : ReadSide(&node)) {
+        const auto row = std::ranges::find(rows, dtype, &Row::dtype);
+        if (row == rows.end() && type_names_ == nullptr) continue;
+        if (row == rows.end()) {
+          FailAt(name.at,
+                 {"expected a legacy or a native kernel for ", dtype, " beside ", name.text});
+        }
+        row->sides.push_back({name.text, Side::kNative, binding});
+      }
+    }
+  }
+
   void Add(const Node& node, std::vector<Dtype> dtypes, std::map<Dtype, Binding>& bindings) const {
     const Binding general = ReadBinding(node, op_);
     if (node.is_map()) {
@@ -129,6 +155,10 @@ class RowReader {
       const auto [entry, is_new] = bindings.emplace(dtype, general);
       if (!is_new) FailAt(node.at(), {dtype, " already has a binding on this side"});
       if (type_names_ == nullptr) continue;
+      if (auto* python = std::get_if<PythonSource>(&entry->second.source)) {
+        Substitute(python->target, *type_names_, op_, dtype);
+        continue;
+      }
       auto& cpp = std::get<CppSource>(entry->second.source);
       Substitute(cpp.call, *type_names_, op_, dtype);
       for (std::optional<Text>* code : {&cpp.ok, &cpp.setup, &cpp.teardown}) {
@@ -159,6 +189,10 @@ class RowReader {
 }  // namespace
 
 Binding ReadBinding(const Node& node, const Op& op) {
+  if (node.has("python")) return ReadPythonBinding(node);
+  for (const char* key : {"arrays", "contiguous"}) {
+    if (node.has(key)) FailAt(node.at(), {"`", key, "` is for a binding that has `python`"});
+  }
   Binding binding;
   auto& cpp = binding.source.emplace<CppSource>();
   const auto read_code = [&](const Node& text) {
@@ -253,6 +287,7 @@ void ReadRows(const Fields& fields, const TypeNames& type_names, Op& op) {
     op.forms.push_back(Form::kOut);
   }
   op.cases = reader.ReadSide(fields.Find("cases"));
+  RefusePython(op.cases, "cases");
 }
 
 }  // namespace thaw::spec

@@ -68,10 +68,14 @@ Contract ReadContract(const Node& node, const Op& op, const FormulaReader& formu
   if (!node.is_map()) {
     const Text name = node.AsText("a contract");
     CheckKnown(name, "contract",
-               {"exact", "auto", "no_worse_than_legacy", "distribution", "any", "{ulp: N}",
-                "{rtol: R, atol: A}"});
+               {"exact", "auto", "like_legacy", "no_worse_than_legacy", "distribution", "any",
+                "{ulp: N}", "{rtol: R, atol: A}"});
     if (name.text == "auto") return ReadAuto(name.at, nullptr, op);
     if (name.text == "no_worse_than_legacy") contract.kind = Contract::Kind::kNoWorseThanLegacy;
+    if (name.text == "like_legacy") contract.kind = Contract::Kind::kLikeLegacy;
+    if (name.text == "like_legacy" && op.kind == Kind::kRandom) {
+      FailAt(name.at, {"a random op's contract cannot be like_legacy; expected distribution"});
+    }
     if (name.text == "distribution") contract.kind = Contract::Kind::kDistribution;
     if (name.text == "any") contract.kind = Contract::Kind::kAny;
     if (name.text.starts_with('{')) {
@@ -188,6 +192,11 @@ void AssignContracts(const Fields& fields, const FormulaReader& formulas, Op& op
       };
       row.native_contracts.push_back(for_row(read(*contract, result)));
       row.legacy_contracts.push_back(for_row(read(own == nullptr ? *contract : *own, result)));
+      if (row.native_contracts.back().kind == Contract::Kind::kLikeLegacy &&
+          !row.has(Side::kLegacy)) {
+        FailAt(contract->node->at(), {"like_legacy needs a legacy kernel, and there is none for ",
+                                      row.dtype, " on ", row.backend});
+      }
     }
   }
   // One that no row uses may still have a mistake.
@@ -224,7 +233,7 @@ void CheckOutputsAreJudged(const Fields& fields, const Op& op) {
 }
 
 bool IsCall(const Node& node) {
-  if (node.is_map()) return HasAnyKey(node, {"call"});
+  if (node.is_map()) return HasAnyKey(node, {"call", "python"});
   return std::ranges::any_of(FindUses(node.AsCode("an expression").text),
                              [](const Use& use) { return use.member == "data" || use.assigned; });
 }
@@ -233,6 +242,7 @@ void ReadReference(const Node& node, FormulaReader& formulas, Op& op) {
   if (IsCall(node)) {
     op.reference_call = ReadBinding(node, op);
     CheckSizesAreDecided(*op.reference_call, op);
+    CheckPythonCanRun(*op.reference_call, Backend::kCpu, op);
   } else {
     formulas.ReadReference(node);
   }
@@ -260,6 +270,7 @@ Postcondition ReadPostcondition(const Node& node, const FormulaReader& formulas,
   }
   if (call) {
     entry.call = ReadBindings(*call, type_names, op);
+    RefusePython(entry.call, "ensures");
     entry.source =
         entry.call.empty() ? Text{"", call->at()} : entry.call.begin()->second.cpp().call;
   } else {
@@ -317,6 +328,7 @@ Divergence ReadDivergence(const Node& node, const FormulaReader& formulas, const
 void ReadTruth(const Fields& fields, const TypeNames& type_names, Op& op) {
   FormulaReader formulas(op, ScopeWithDecidedSizes(op));
   fields.Try([&] { ReadDomain(fields, op); });
+  fields.Try([&] { ReadTypical(fields, op); });
   fields.Try([&] { ReadSizes(fields, op); });
   formulas.ReadWhere(fields);
   fields.Try([&] { ReadInvariants(fields, op); });

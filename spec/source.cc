@@ -13,7 +13,8 @@ void FailAt(const Location& location, std::initializer_list<internal::Piece> mes
 }
 
 SourceFile ReadSourceFile(const std::string& path) {
-  return {.path = path, .text = internal::ReadFile(path, /*max_mib=*/32)};
+  return {.path = path,
+          .text = internal::ReadFile(path == "-" ? "/dev/stdin" : path, /*max_mib=*/32)};
 }
 
 std::vector<SourceFile> ReadSourceFiles(const std::vector<std::string>& paths) {

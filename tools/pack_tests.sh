@@ -22,7 +22,7 @@ for label in $(./bazelw query "kind('cc_(test|binary)', set($*) + labels(actual,
   name=${path//\//.}
   cp -rLf "bazel-bin/$path.runfiles/." "$destination/runfiles"
   chmod -R u+w "$destination/runfiles"
-  for file in "$destination/runfiles/thaw/$path"{,.so}; do # A command's plugin is beside it.
+  for file in "$destination/runfiles/thaw/$path"{,.so,-python.so}; do # Beside a command.
     if [[ -e $file ]]; then strip "$file"; fi
   done
   cat >"$destination/$name" <<LAUNCHER

@@ -28,7 +28,7 @@ def _without_runtime_impl(ctx):
         DefaultInfo(runfiles = ctx.runfiles().merge_all([dep[DefaultInfo].default_runfiles for dep in ctx.attr.deps])),
     ]
 
-_without_runtime = rule(
+without_runtime = rule(
     implementation = _without_runtime_impl,
     doc = "Links what `deps` do, less what the command lends to a plugin.",
     attrs = {
@@ -50,6 +50,17 @@ _search_paths = rule(
     attrs = {"deps": attr.label_list(providers = [CcInfo])},
 )
 
+def _link_impl(ctx):
+    link = ctx.actions.declare_file(ctx.label.name)
+    ctx.actions.symlink(output = link, target_file = ctx.file.target)
+    return DefaultInfo(files = depset([link]), runfiles = ctx.runfiles([link]))
+
+_link = rule(
+    implementation = _link_impl,
+    doc = "A symbolic link of the target's name.",
+    attrs = {"target": attr.label(allow_single_file = True)},
+)
+
 def thaw_command(name, bundle = None, **kwargs):
     """The thaw command.
 
@@ -61,7 +72,7 @@ def thaw_command(name, bundle = None, **kwargs):
     """
     private = dict(kwargs, visibility = ["//visibility:private"])
     if bundle:
-        _without_runtime(name = name + "_kernels", deps = [bundle], **private)
+        without_runtime(name = name + "_kernels", deps = [bundle], **private)
         cc_binary(
             name = name + ".so",
             # Its own definitions come first, as they would in a program.
@@ -73,9 +84,10 @@ def thaw_command(name, bundle = None, **kwargs):
 
         # It is the command's runtime that opens a binding's `library`.
         _search_paths(name = name + "_search_paths", deps = [bundle], **private)
+    _link(name = name + "-python.so", target = Label("//cli:libthaw_worker.so"), **private)
     cc_binary(
         name = name,
-        data = [name + ".so"] if bundle else [],
+        data = [name + "-python.so"] + ([name + ".so"] if bundle else []),
         deps = [Label("//cli:main")] + ([name + "_search_paths"] if bundle else []),
         **(HOST_ATTRIBUTES | kwargs)
     )

@@ -14,6 +14,13 @@ embedded_files(
     headers_of = ["//check:bundle"],
 )
 
+embedded_files(
+    name = "host",
+    srcs = ["//check/host:files"],
+    declared_in = "thaw/check/build/python.h",
+    function = "thaw::build::HostFiles",
+)
+
 # Starts compilers, and the workers too.
 thaw_cc_library(
     name = "process",
@@ -32,7 +39,10 @@ thaw_cc_library(
             "*_test.cc",
             "process.cc",
         ],
-    ) + [":headers"],
+    ) + [
+        ":headers",
+        ":host",
+    ],
     hdrs = glob(
         ["*.h"],
         exclude = ["process.h"],
@@ -48,7 +58,7 @@ thaw_cc_library(
     deps = [
         ":process",
         "//check/listing",
-        "//check/run:subject",
+        "//check/run",
         "//codegen",
         "//dispatch",
         "@thaw_deps//:boost_hash",

@@ -8,6 +8,7 @@
 
 #include "thaw/check/build/builder.h"
 #include "thaw/check/build/diagnose.h"
+#include "thaw/check/build/python.h"
 #include "thaw/check/build/workshop.h"
 
 namespace thaw::build {
@@ -103,12 +104,25 @@ std::string BuildPlugin(const std::vector<spec::SourceFile>& files, const OpName
   return BuildOps(files, ops).plugin;
 }
 
+std::string BuildForPython(const std::vector<spec::SourceFile>& sources,
+                           const std::string& runtime) {
+  CheckPythonFiles(spec::ParseDeclarations(sources));
+  return BuildOps(sources, {}).builder->Relink(runtime);
+}
+
 check::Subject LoadSubject(const std::vector<std::string>& files,
                            const std::function<OpNames(const check::Subject&)>& choose) {
   if (files.empty()) return check::Subject::Prebuilt();
   std::vector<spec::SourceFile> sources = spec::ReadSourceFiles(files);
-  Built built = BuildOps(sources, choose ? choose({sources, ""}) : OpNames());
-  return {std::move(sources), std::move(built.plugin), OpenWorkshop(std::move(built.builder))};
+  const check::Subject declared(sources, "");
+  const OpNames ops = choose ? choose(declared) : OpNames();
+  std::shared_ptr<check::Nursery> nursery = OpenNursery(declared.declarations());
+  if (nursery != nullptr && !declared.declarations().has_cpp()) {
+    return {std::move(sources), "", nullptr, std::move(nursery)};
+  }
+  Built built = BuildOps(sources, ops);
+  return {std::move(sources), std::move(built.plugin), OpenWorkshop(std::move(built.builder)),
+          std::move(nursery)};
 }
 
 }  // namespace thaw::build

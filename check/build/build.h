@@ -20,6 +20,10 @@ using OpNames = std::set<std::string>;
 // names any op with kernels, the other ops' dispatchers and bindings are left out.
 std::string BuildPlugin(const std::vector<spec::SourceFile>& files, const OpNames& ops);
 
+// A plugin that takes thaw's runtime from that shared library, and not from a program.
+std::string BuildForPython(const std::vector<spec::SourceFile>& sources,
+                           const std::string& runtime);
+
 // The ops of those files, compiled if the cache does not have them; or with
 // none, the prebuilt ops that this program was given. If only some ops are going to run,
 // `choose` names them, so that no others are compiled. It gets the declarations without kernels.

@@ -75,7 +75,12 @@ std::string PluginBuilder::Build(const Instrumentation& instrumentation) {
   Words inputs(parts.size());
   RunInParallel(parts.size(), [&](size_t i) { inputs[i] = LinkPart(plan_.parts[i], parts[i]); });
   for (const Object* object : dispatcher) inputs.insert(inputs.begin(), object->product.path);
+  linked_ = inputs;
   return Link(inputs, kPluginExports, {});
+}
+
+std::string PluginBuilder::Relink(const std::string& runtime) {
+  return Link(linked_ + Words{runtime}, kPluginExports, {});
 }
 
 std::vector<const PluginBuilder::Object*> PluginBuilder::ObjectsOf(

@@ -46,6 +46,9 @@ class PluginBuilder {
   // Where the headers are that thaw gives to generated code.
   Words HeaderFolders() const { return {runtime_headers_, library_headers_}; }
 
+  // The last build, with a shared library that has the runtime.
+  std::string Relink(const std::string& runtime);
+
  private:
   // One source file, compiled one way.
   struct Object {
@@ -76,6 +79,7 @@ class PluginBuilder {
   std::map<Words, Product> made_;                        // In any build, by command.
   std::map<Words, std::vector<FortranSource>> fortran_;  // By the cflags of a part.
   const Object* left_out_ = nullptr;
+  Words linked_;  // Into the last plugin.
 };
 
 }  // namespace thaw::build

@@ -54,8 +54,8 @@ std::set<Words> FlagSets(const std::vector<OpInContext>& ops, Backend backend, S
   std::set<Words> sets;
   for (const OpInContext& context : ops) {
     for (const spec::Row& row : context.op.rows) {
-      for (const spec::Implementation& each : row.sides) {
-        if (row.backend == backend && each.role == side) sets.insert(each.binding.cpp().cflags);
+      for (const spec::Implementation* each : row.kernels()) {
+        if (row.backend == backend && each->role == side) sets.insert(each->binding.cpp().cflags);
       }
     }
   }

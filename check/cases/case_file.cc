@@ -73,7 +73,7 @@ size_t PlaceOf(const SavedCase& saved, const std::string& name) {
   return std::ranges::find(saved.names, name) - saved.names.begin();
 }
 
-Sample SampleOf(const SavedCase& saved, const spec::Op& op) {
+Sample SampleOf(const SavedCase& saved, const spec::Op& op, int64_t most = kMostElements) {
   Sample sample(op, {saved.dtype, {}, {}, saved.seed, saved.offset, saved.stretched});
   sample.watched = saved.watched;
   for (const std::string& name : saved.names) {
@@ -91,12 +91,22 @@ Sample SampleOf(const SavedCase& saved, const spec::Op& op) {
                " is not of the type that ", op.full_name, " takes");
     input.value = *value;
   }
-  THAW_CHECK(Bind(sample), "the case's arguments do not meet the shapes or the requirements of ",
-             op.full_name);
+  THAW_CHECK(Bind(sample, most),
+             "the case's arguments do not meet the shapes or the requirements of ", op.full_name);
   return sample;
 }
 
 }  // namespace
+
+Sample OutlineOf(CountedCall call, const spec::Op& op) {
+  for (size_t i = 0; i < call.inputs.size(); ++i) {
+    const spec::Argument* argument = op.FindArgument(call.names[i]);
+    const TensorBase* tensor = call.inputs[i].tensor();
+    if (argument == nullptr || tensor == nullptr) continue;
+    call.inputs[i].value = cases::Outline(tensor->sizes(), argument->dtype.value_or(call.dtype));
+  }
+  return SampleOf(call, op, kMostDeclared);
+}
 
 SavedCase ToSavedCase(const Sample& sample, const Trial& trial, Backend backend) {
   const spec::Op& op = *sample.op;

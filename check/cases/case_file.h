@@ -21,6 +21,16 @@ cases::SavedCase ToSavedCase(const Sample& sample, const Trial& trial, Backend b
 // Throws an Error if the op cannot take the case's arguments.
 std::pair<Sample, Trial> FromSavedCase(const cases::SavedCase& saved, const spec::Op& op);
 
+// An entry of a file that save_shapes has written.
+struct CountedCall : cases::SavedCase {
+  uint64_t count = 1;
+};
+
+std::vector<CountedCall> ParseShapes(const spec::SourceFile& file);
+
+// A bound sample whose tensors are outlines. Throws if the op does not take those arguments.
+Sample OutlineOf(CountedCall call, const spec::Op& op);
+
 }  // namespace thaw::check
 
 #endif  // THAW_CHECK_CASES_CASE_FILE_H_

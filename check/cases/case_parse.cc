@@ -5,6 +5,7 @@
 #include "thaw/check/cases/case_file.h"
 #include "thaw/check/cases/history.h"
 #include "thaw/core/text.h"
+#include "thaw/dispatch/tally.h"
 #include "thaw/spec/read.h"
 
 namespace thaw::check {
@@ -242,11 +243,12 @@ SavedCase ReadCase(const Node& root) {
   }
   const Fields fields(
       root, "a saved case",
-      {"format", "note", "files", "namespace", "op", "backend", "dtype", "form", "settings",
-       "generator", "repeats", "row_seed", "watch", "arguments", "outs", "observed"});
+      {"format", "note", "files", "namespace", "op", "candidate", "backend", "dtype", "form",
+       "settings", "generator", "repeats", "row_seed", "watch", "arguments", "outs", "observed"});
   SavedCase saved;
   saved.name_space = fields.Require("namespace").AsText("a namespace").text;
   saved.op = fields.Require("op").AsText("an op").text;
+  if (const Node* name = fields.Find("candidate")) saved.candidate = name->AsText("a name").text;
   fields.Try([&] {
     saved.backend = spec::ReadName(fields.Require("backend"), "backend", internal::kAllBackends);
   });
@@ -267,7 +269,54 @@ SavedCase ReadCase(const Node& root) {
   return saved;
 }
 
+// Its tensors are outlines, whose dtypes mean nothing.
+Input ReadShapeOfArgument(const Node& node) {
+  if (!IsTensorNode(node)) return {ReadScalar(node)};
+  const Fields fields(node, "a tensor's shape", {"sizes", "members"});
+  const auto read = [](const Node& list) {
+    const Dims sizes = ReadDims(list, 0, kMostDeclared);
+    if (sizes.size() > kMaxRank || IsLarger(sizes, kMostDeclared)) {
+      FailAt(list.at(),
+             {"a tensor may have ", kMaxRank, " dimensions and ", kMostDeclared, " elements"});
+    }
+    return sizes;
+  };
+  if (fields.Find("members") == nullptr)
+    return {cases::Outline(read(fields.Require("sizes")), Dtype::kUInt8)};
+  std::vector<Dims> sizes;
+  for (const Node& member : fields.List("members")) sizes.push_back(read(member));
+  const cases::Members members = cases::MembersOf(sizes);
+  return {.value = cases::Outline({ElementsIn(members)}, Dtype::kUInt8), .members = members};
+}
+
+CountedCall ReadCountedCall(const Node& node) {
+  const Fields fields(node, "a call", {"op", "backend", "dtype", "count", "arguments"});
+  CountedCall call;
+  const std::string op = fields.Require("op").AsText("an op").text;
+  const size_t slash = op.find('/');
+  if (slash != std::string::npos) call.name_space = op.substr(0, slash);
+  call.op = op.substr(slash + 1);
+  call.backend = spec::ReadName(fields.Require("backend"), "backend", internal::kAllBackends);
+  call.dtype = spec::ReadDtype(fields.Require("dtype"));
+  if (const Node* count = fields.Find("count")) call.count = ReadUnsigned(*count);
+  for (const auto& [name, value] : fields.Entries("arguments", kValuesByName)) {
+    call.names.push_back(name.text);
+    call.inputs.push_back(ReadShapeOfArgument(value));
+  }
+  return call;
+}
+
 }  // namespace
+
+std::vector<CountedCall> ParseShapes(const spec::SourceFile& file) {
+  return spec::ReadYaml(file, internal::Tally::kShapesFormat, [](const Node& root) {
+    const Fields fields(root, "a file of shapes", {"format", "calls"});
+    std::vector<CountedCall> calls;
+    for (const Node& call : fields.Require("calls").AsList())
+      calls.push_back(ReadCountedCall(call));
+    return calls;
+  });
+}
 
 SavedCase ParseCase(const spec::SourceFile& file) {
   return spec::ReadYaml(file, cases::kCaseFormat, ReadCase);

@@ -96,6 +96,11 @@ class Filler {
       fill = random_.Pick(kIndexFills);
     }
 
+    if (recipe_.likeness && values.format().is_integral() && !IsPattern(fill)) {
+      fill = op_.domain.contains(argument.name) || values.dtype() == Dtype::kBool ? Fill::kUniform
+                                                                                  : Fill::kModerate;
+    }
+
     Input& input = sample_.inputs[i];
     const TensorBase& whole = *input.tensor();
     if (recipe_.focus < 0 && !IsPattern(fill) && argument.structure.empty() && whole.numel() > 1 &&
@@ -105,18 +110,24 @@ class Filler {
       distinct[d] = 1;
       input.repeated = uint64_t{1} << d;
       const TensorBase source = TensorBase::empty(distinct, whole.dtype());
-      Write(fill, place, values, source, seams);
+      Write(i, fill, place, source, seams);
       whole.copy_(source);
       return;
     }
-    AsWritten(sample_, i,
-              [&](const TensorBase& tensor) { Write(fill, place, values, tensor, seams); });
+    AsWritten(sample_, i, [&](const TensorBase& tensor) { Write(i, fill, place, tensor, seams); });
   }
 
-  void Write(Fill fill, int64_t place, const Values& values, const TensorBase& tensor,
-             const Random& seams) {
+  void Write(int i, Fill fill, int64_t place, const TensorBase& tensor, const Random& seams) {
+    const Values& values = ValuesAt(i);
     const TensorBase parts = internal::PartsOf(tensor);
-    if (IsPattern(fill)) {
+    const auto typical = op_.typical.find(op_.arguments[i].name);
+    if (recipe_.likeness && (!values.format().is_integral() || typical != op_.typical.end())) {
+      const bool departs =
+          (recipe_.focus < 0 || recipe_.focus == i) && !values.format().is_integral();
+      WriteTypical(departs ? *recipe_.likeness : Likeness(),
+                   typical != op_.typical.end() ? typical->second : spec::Range{-1, 1}, values,
+                   parts, random_);
+    } else if (IsPattern(fill)) {
       WritePattern(fill, std::max<int64_t>(place, 0), values, parts, random_);
     } else if (place >= 0) {
       values.WriteChosen(fill, parts, place, random_);

@@ -11,6 +11,9 @@
 
 namespace thaw::check {
 
+// In place of all the others, for an op that has `typical`.
+void PlanTypical(const Sampler& sampler, const spec::Row& row, std::vector<Recipe>& plan);
+
 // Masks, ties, indices, lone terms, long runs of extremes and compressible bytes.
 void PlanPatterns(const Sampler& sampler, std::vector<Recipe>& plan);
 

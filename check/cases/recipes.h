@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "thaw/check/cases/patterns.h"
+#include "thaw/check/cases/typical.h"
 #include "thaw/check/cases/values.h"
 #include "thaw/check/oracle/sample.h"
 #include "thaw/core/dims.h"
@@ -72,6 +73,8 @@ struct Recipe {
   std::map<int, bool> present = {};               // By argument, for a `Tensor?`.
   std::map<int, int64_t> list_lengths = {};       // By argument.
   bool fills_scalars = false;  // Whether `fill` is for the scalars, as there is no tensor.
+  // For floats, in place of `fill`. With a `focus`, the other tensors are as usual.
+  std::optional<Likeness> likeness = std::nullopt;
 };
 
 // What an op's shapes depend on: its symbols, and kEllipsis if it has any use.

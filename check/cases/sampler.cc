@@ -149,6 +149,10 @@ Sampler::Sampler(const spec::Op& op, const spec::Row& row, uint64_t seed)
       fitter_(op) {
   for (const Argument& argument : op.arguments) values_.push_back(ValuesOf(op, argument, dtype_));
   if (op.kind == Kind::kCustom) MakeRoomForSmallest();
+  if (!op.typical.empty()) {
+    PlanTypical(*this, row, recipes_);
+    return;
+  }
   recipes_ = PlanRecipes(op, row, values_);
   shortfalls_ = PlanSmallDomains(*this, recipes_);
   PlanPatterns(*this, recipes_);
@@ -186,6 +190,22 @@ std::optional<Sample> Sampler::Make(const Recipe& recipe, int64_t index) const {
   }
   FillInputs(recipe, values_, *sample, random);
   return sample;
+}
+
+Sample Sampler::MakeLike(Sample outline, int64_t index) const {
+  Random random = random_.Fork(index);
+  outline.seed = random.Bits();
+  outline.index = index;
+  outline.declared = true;
+  for (Input& input : outline.inputs) {
+    if (const TensorBase* tensor = input.tensor())
+      input.value = TensorBase::empty(tensor->sizes(), tensor->dtype());
+  }
+  Recipe recipe = {.fill = Fill::kModerate};
+  if (!op_->typical.empty()) recipe.likeness.emplace();
+  op_->kind == Kind::kRandom ? FillParameters(recipe, outline, random)
+                             : FillInputs(recipe, values_, outline, random);
+  return outline;
 }
 
 Sampler::Sketch Sampler::MakeSketch(const Recipe& recipe, int64_t index) const {

@@ -41,6 +41,9 @@ class Sampler {
   std::optional<Sample> Make(int64_t index) const { return Make(recipes_[index], index); }
   std::optional<Sample> Make(const Recipe& recipe, int64_t index) const;
 
+  // Ordinary values in a sample that is bound, and whose tensors are outlines.
+  Sample MakeLike(Sample outline, int64_t index) const;
+
   // What Make starts from.
   Sketch MakeSketch(int64_t index) const { return MakeSketch(recipes_[index], index); }
   Sketch MakeSketch(const Recipe& recipe, int64_t index) const;

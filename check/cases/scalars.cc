@@ -263,6 +263,11 @@ double AsKernelsTakeIt(const Sample& sample, double real) {
 }
 
 bool MayBeNarrowed(const Sample& sample) {
+  // That contract allows for a rounding of each input.
+  const auto allows = [](const spec::Row& row) {
+    return row.has_contract(spec::Contract::Kind::kLikeLegacy);
+  };
+  if (std::ranges::any_of(sample.op->rows, allows)) return false;
   return std::ranges::any_of(sample.inputs, [&](const Input& input) {
     return std::ranges::any_of(RealsIn(input.value), [&](double real) {
       return std::isfinite(real) && AsKernelsTakeIt(sample, real) != real;

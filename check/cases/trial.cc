@@ -87,6 +87,8 @@ class TrialPlanner {
     } else if (sample_.brief) {
       for (int level = static_cast<int>(best_); level >= 0; --level)
         Add(static_cast<Isa>(level), level);
+    } else if (!sample_.op->typical.empty()) {
+      AddFew();
     } else if (size_ > kMostPlanned) {
       AddPlain();  // A layout with gaps would take several times the memory.
     } else {
@@ -125,6 +127,16 @@ class TrialPlanner {
       if (size_ > kLarge && cpu_) settings.threads = kThreads[(sample_.index + level) % 2];
     }
     if (size_ <= kVeryLarge) trials_.push_back(trials_[0].Twin());
+  }
+
+  // The samples take turns at the instruction sets and the guards.
+  void AddFew() {
+    const int64_t levels = static_cast<int>(best_) + 1;
+    cases::Settings& settings = Add(static_cast<Isa>(sample_.index % levels), 0).settings;
+    if (sample_.index % 2 == 1) settings.guard = Guard::kEnd;
+    if (size_ > kMostPlanned) return;
+    if (size_ <= kVeryLarge) trials_.push_back(trials_[0].Twin());
+    for (int i = 0; i < (size_ > kLarge ? 1 : 2); ++i) AddMixed(i);
   }
 
   // The tensors share a pattern, or else each gets its own.

@@ -58,6 +58,25 @@ Sample Moved(Sample sample,
   return sample;
 }
 
+Sample Rescaled(Sample sample,
+                const std::function<internal::Number(const internal::DtypeInfo&)>& next_factor) {
+  using enum internal::Trait;
+  for (size_t i = 0; i < sample.inputs.size(); ++i) {
+    const spec::Argument& argument = sample.op->arguments[i];
+    if (!HoldsReals(sample.inputs[i]) || argument.structure.empty() ||
+        argument.structure.has_any({kDistinct, kPermutation, kUnit}) ||
+        sample.op->domain.contains(argument.name)) {
+      continue;
+    }
+    const TensorBase parts = Detach(sample.inputs[i]);
+    const internal::DtypeInfo& format = internal::DtypeInfo::Of(parts.dtype());
+    const internal::Number factor = next_factor(format);
+    for (int64_t k = 0; k < parts.numel(); ++k)
+      SetNumber(parts, k, format.Round(NumberAt(parts, k) * factor));
+  }
+  return sample;
+}
+
 Sample WithDigits(Sample sample, int digits, bool truncates) {
   for (Input& input : sample.inputs) {
     if (!HoldsReals(input)) continue;

@@ -18,6 +18,10 @@ Sample Moved(Sample sample,
              const std::function<internal::Number(const internal::DtypeInfo&)>& next_factor,
              std::optional<size_t> only = std::nullopt);
 
+// Multiplies each tensor that Moved leaves alone for its structure by one factor, if that keeps it.
+Sample Rescaled(Sample sample,
+                const std::function<internal::Number(const internal::DtypeInfo&)>& next_factor);
+
 // The others take no care of the domain, so they are for a reference alone.
 
 // Keeps that many significant bits of each real element.

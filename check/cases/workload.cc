@@ -112,6 +112,13 @@ Supply DrawRuns(const spec::Op& op, const Argument& argument, Dtype dtype, const
   }
   // Positive values keep most functions that have no domain off their paths for NaN.
   const bool mixed = elements == kMixed || op.domain.contains(argument.name);
+  if (const auto typical = op.typical.find(argument.name); typical != op.typical.end()) {
+    for (int run = 0; run < 2; ++run) {
+      WriteTypical({.exponent = -run}, typical->second, values,
+                   internal::PartsOf(runs.select(0, run)), random);
+    }
+    return {runs};
+  }
   std::vector<internal::Number> sorted(2 * kPeriod);
   for (internal::Number& value : sorted) {
     value = values.Draw(mixed ? Fill::kModerate : Fill::kPositive, random);
@@ -236,6 +243,14 @@ class Attempt {
       }
     }
     return Settle(DeclaredLengths(op_, entry), std::move(fixed));
+  }
+
+  bool FitCall(const Call& call) {
+    for (size_t i = 0; i < runs_.size(); ++i) {
+      sample_.inputs[i] = call.inputs[i];
+      if (call.inputs[i].tensor() == nullptr) runs_[i] = {};
+    }
+    return Bind(sample_, kMostTimed) && !UsableForms(sample_).empty();
   }
 
   Workload Finish() const {
@@ -484,6 +499,12 @@ std::vector<Workload> PlanWorkloads(const spec::Op& op, const spec::Row& row,
     }
   }
   return workloads;
+}
+
+std::optional<Workload> WorkloadLike(const spec::Op& op, const spec::Row& row, const Call& call,
+                                     Style style) {
+  return FirstFitting(op, row, style, Stock(op, row, style),
+                      [&](Attempt& attempt) { return attempt.FitCall(call); });
 }
 
 std::optional<Workload> DeclaredWorkload(const spec::Op& op, const spec::Row& row, size_t entry,

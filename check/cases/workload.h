@@ -23,6 +23,10 @@ std::vector<Workload> PlanWorkloads(const spec::Op& op, const spec::Row& row,
 std::optional<Workload> DeclaredWorkload(const spec::Op& op, const spec::Row& row, size_t entry,
                                          Style style = {});
 
+// Arguments with the shapes and the scalars of that call.
+std::optional<Workload> WorkloadLike(const spec::Op& op, const spec::Row& row, const Call& call,
+                                     Style style = {});
+
 // "a[8, 8] x[8]".
 std::string DescribeShapes(const spec::Op& op, const Workload& workload);
 

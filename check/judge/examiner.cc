@@ -8,13 +8,15 @@
 #include "thaw/check/cases/decided.h"
 #include "thaw/check/cases/scalars.h"
 #include "thaw/check/judge/judge.h"
+#include "thaw/check/oracle/truths.h"
 
 namespace thaw::check {
 
 HookReply Examiner::RunHook(Party party, const Sample& sample) {
-  HookReply reply = crew_.RunHook(
-      {sample.op->full_name, party == Party::kReference, sample, sample.SymbolSizes()},
-      Grace(party, sample));
+  HookReply reply = crew_.RunHook(*sample.op,
+                                  {sample.op->full_name, party == Party::kReference, sample,
+                                   sample.SymbolSizes(), ledger_.row().backend},
+                                  Grace(party, sample));
   ledger_.pace().Note(party, Load::Of(sample), reply.seconds, reply.seconds);
   return reply;
 }
@@ -50,7 +52,7 @@ ConditionReply Examiner::Ask(std::optional<Side> side, size_t condition, const S
 }
 
 Consultation Examiner::ConsultReference(const Sample& sample) {
-  return Consult(sample, [this](const Sample& wide) {
+  const Invoke invoke = [this](const Sample& wide) {
     const HookReply reply = RunHook(Party::kReference, wide);
     Returned returned = {reply.results, reply.raised, reply.seconds};
     for (const Output& output : wide.outputs) {
@@ -58,7 +60,17 @@ Consultation Examiner::ConsultReference(const Sample& sample) {
       returned.outputs.push_back(std::get<TensorBase>(reply.arguments[output.argument]));
     }
     return returned;
-  });
+  };
+  try {
+    return ledger_.truths() != nullptr ? ledger_.truths()->Consult(sample, invoke)
+                                       : Consult(sample, invoke);
+  } catch (const Error&) {
+    // Legacy's own function, given float64, owes no answer.
+    if (!ledger_.row().has_contract(spec::Contract::Kind::kLikeLegacy)) throw;
+    return {
+        .remark =
+            "the reference failed in some cases, where the sides were compared with each other"};
+  }
 }
 
 // Whatever goes wrong here is no finding, since the sample is not one of the row's.
@@ -102,7 +114,7 @@ void Examiner::Observe(Side side, const Sample& sample, std::span<const Trial> t
                        std::vector<Observation>& observations) {
   const Backend backend = ledger_.row().backend;
   std::vector<Reply> replies =
-      crew_.runner(ledger_.row().side(side)->name)
+      crew_.runner(*ledger_.row().side(side))
           .Run(sample.op->full_name, backend, sample, {trials.begin(), trials.end()},
                crew_.timeout(), Grace(PartyOf(side), sample));
   const Load load = Load::Of(sample);
@@ -151,6 +163,10 @@ std::vector<Observation> Examiner::ObserveSides(const Sample& sample,
   for (const Side side : internal::kBothSides) {
     const size_t count = std::min(trials.size(), portion.trials[side]);
     if (count == 0 || !ShouldRun(side, sample)) continue;
+    if (side == Side::kNative && ledger_.row().has_contract(spec::Contract::Kind::kLikeLegacy) &&
+        std::ranges::all_of(observations, Declines)) {
+      continue;
+    }
     Observe(side, sample, std::span(trials).first(count), observations);
     // If legacy refuses the arguments, it agrees with native in the trials that it is spared too.
     const std::optional<Fault>& fault = observations[0].outcome.fault;
@@ -184,8 +200,11 @@ std::vector<Observation> Examiner::Examine(const Sample& sample, const std::vect
 std::vector<Observation> Examiner::Examine(const Sample& sample, const std::vector<Trial>& trials,
                                            const Portion& portion) {
   std::vector<Observation> observations = ObserveSides(sample, trials, portion);
+  const bool is_like_legacy = ledger_.row().has_contract(spec::Contract::Kind::kLikeLegacy);
+  const std::vector<Trial> taken =
+      is_like_legacy ? KeepWhatLegacyTakes(observations, ledger_) : trials;
   if (observations.empty()) return observations;
-  ledger_.CountCases(trials);
+  ledger_.CountCases(taken);
   // The reference can speak only of the narrowed sample. The other shows whether one side has lost
   // digits that the other keeps, unless both narrow.
   const std::optional<Sample> narrowed =

@@ -83,7 +83,7 @@ std::optional<Portion> Examiner::Apportion(const Sample& sketch, Priority priori
 
   // Of a formula's nested loops only a subset is judged, and legacy is what covers the rest.
   const bool is_covered = !sketch.declared && op.has_reference() && portion.reference &&
-                          !ledger_.row().has_contract(spec::Contract::Kind::kNoWorseThanLegacy) &&
+                          !ledger_.row().follows_legacy() &&
                           (op.reference_call || !load.is_nested() ||
                            pace.Predict(Party::kLegacy, load) > kLongestForComparison);
   const size_t of_legacy = share(Side::kLegacy, is_covered ? Need::kHelpful : Need::kNeeded, count);

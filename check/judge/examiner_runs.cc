@@ -48,7 +48,7 @@ double Examiner::ExamineRun(const Sample& sample, const Trial& trial) {
   for (const Side side : internal::kBothSides) {
     if (!ShouldRun(side, sample)) continue;
     const Reply reply =
-        crew_.runner(ledger_.row().side(side)->name)
+        crew_.runner(*ledger_.row().side(side))
             .Run(sample.op->full_name, ledger_.row().backend, start, {trial}, crew_.timeout(),
                  Grace(PartyOf(side), sample) * trial.settings.run_up)
             .front();

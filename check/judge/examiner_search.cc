@@ -21,7 +21,7 @@ Examiner::Inspection Examiner::Inspect(Side side, const Sample& sample, const Tr
                                        bool is_patient) {
   const int64_t most_blocks = int64_t{1} << (is_patient ? 28 : 23);
   const spec::Row& row = ledger_.row();
-  Reply reply = crew_.runner(row.side(side)->name, trial.settings.sanitizer)
+  Reply reply = crew_.runner(*row.side(side), trial.settings.sanitizer)
                     ->Sanitize(sample.op->full_name, row.backend, sample, trial, most_blocks,
                                crew_.timeout(), Grace(PartyOf(side), sample));
   const Observation observation = {side, std::move(reply.outcome.value()), {&trial}};
@@ -36,11 +36,11 @@ Examiner::Inspection Examiner::Inspect(Side side, const Sample& sample, const Tr
 void Examiner::ExamineSanitized(const Sample& sample, const Trial& trial) {
   const cases::Sanitizer sanitizer = trial.settings.sanitizer;
   for (const Side side : internal::kBothSides) {
-    if (!ShouldRun(side, sample)) continue;
+    if (!ShouldRun(side, sample) || ledger_.row().binding(side)->python() != nullptr) continue;
     const Inspection inspection = Inspect(side, sample, trial, /*is_patient=*/true);
     // The worker would not report that line again.
     if (inspection.is_report && !inspection.fault.value().fatal && !IsOnGpu(sanitizer)) {
-      crew_.runner(ledger_.row().side(side)->name, sanitizer)->PutDown();
+      crew_.runner(*ledger_.row().side(side), sanitizer)->PutDown();
     }
   }
 }

@@ -25,6 +25,13 @@ std::optional<int> FindWaiverOfResults(const Sample& sample, Side side, const Le
 std::optional<int> JudgeFault(const Sample& sample, const Observation& observation,
                               const std::vector<Observation>& observations, Ledger& ledger);
 
+// Whether legacy has refused the arguments, or has given results of other shapes than are declared.
+bool Declines(const Observation& observation);
+
+// For like_legacy. Leaves only the trials that legacy has run and has not declined, and returns
+// them.
+std::vector<Trial> KeepWhatLegacyTakes(std::vector<Observation>& observations, Ledger& ledger);
+
 // Every output of the observations with no fault, by one of the next two.
 void JudgeOutputs(const Sample& sample, const std::vector<Observation>& observations,
                   const Consultation& reference, const VisitNeighbour& visit, Ledger& ledger);

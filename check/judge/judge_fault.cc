@@ -76,6 +76,33 @@ std::optional<int> FindExcuse(Side side, Symptom symptom, const Sample& sample, 
 
 }  // namespace
 
+bool Declines(const Observation& observation) {
+  const std::optional<Fault>& fault = observation.outcome.fault;
+  return observation.side == Side::kLegacy &&
+         (Refuses(observation) || (fault && fault->symptom == Symptom::kShape));
+}
+
+std::vector<Trial> KeepWhatLegacyTakes(std::vector<Observation>& observations, Ledger& ledger) {
+  Trials taken;
+  for (const Observation& each : observations) {
+    if (Declines(each)) {
+      const std::string& message = each.outcome.fault.value().message;
+      ledger.CountDeclined(std::ssize(each.trials),
+                           message.substr(message.starts_with(kRefuses) ? kRefuses.size() : 0));
+    } else if (each.side == Side::kLegacy) {
+      taken.insert(taken.end(), each.trials.begin(), each.trials.end());
+    }
+  }
+  for (Observation& each : observations) {
+    std::erase_if(each.trials,
+                  [&](const Trial* trial) { return std::ranges::count(taken, trial) == 0; });
+  }
+  std::erase_if(observations, [](const Observation& each) { return each.trials.empty(); });
+  std::vector<Trial> trials;
+  for (const Trial* trial : taken) trials.push_back(*trial);
+  return trials;
+}
+
 bool Excuses(const spec::Divergence& divergence, const Sample& sample) {
   return !divergence.reference && AppliesTo(divergence, sample);
 }

@@ -54,6 +54,10 @@ bool IsModerate(const Sample& sample) {
   });
 }
 
+std::string WhatIsAllowed(const Terms& terms, const contract::Criterion& rule) {
+  return terms.par() != nullptr ? terms.par()->Describe() : DescribeRule(rule, terms.is_auto());
+}
+
 // Holds each result to the oracle, and the sides to each other wherever that cannot say.
 class ValueJudge {
  public:
@@ -74,6 +78,7 @@ class ValueJudge {
 
   void Judge() {
     lineup_.Choose();
+    if (Par* par = lineup_.terms(ledger_.tested()).par()) par->Measure(lineup_, visit_);
     JudgeTwins(lineup_);
     Prober prober(lineup_);
     lineup_.ForEachChosenRun([&](const Run& run) {
@@ -179,7 +184,7 @@ class ValueJudge {
     if (breaks && lineup_.Excuse(entrant)) return true;
     if (lineup_.IsOpen(judgement, entrant)) return false;
     if (breaks && entrant.terms->is_auto() && leniency_.Excuses(entrant)) {
-      ++excused_;
+      excused_ += entrant.terms->par() == nullptr || entrant.side() == Side::kNative ? 1 : 0;
       return true;
     }
     const double error = ErrorOf(judgement);
@@ -279,8 +284,7 @@ class ValueJudge {
       Describe(finding, entrant, error, lineup_.TrueValue());
       if (std::isfinite(error)) {
         finding.message +=
-            "; " +
-            (why.empty() ? DescribeRule(terms.RuleAt(at, truth.modulus()), terms.is_auto()) : why);
+            "; " + (why.empty() ? WhatIsAllowed(terms, terms.RuleAt(at, truth.modulus())) : why);
       }
       if (const std::optional<Point> declared = terms.DeclaredValue(at)) {
         finding.site.results.push_back({"declared", *declared});
@@ -377,7 +381,7 @@ class ValueJudge {
         Terms& terms = *pairing.native->terms;
         const contract::Criterion rule = terms.RuleAt(lineup_.at(), gap.truth.modulus());
         finding.message += " by " + gap.Distance(rule);
-        if (!terms.is_rival()) finding.message += "; " + DescribeRule(rule, terms.is_auto());
+        if (!terms.is_rival()) finding.message += "; " + WhatIsAllowed(terms, rule);
       }
       finding.message += WhyTheOracleIsSilent();
       lineup_.Locate(finding.site, *pairing.trials[0]);

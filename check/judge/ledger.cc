@@ -31,7 +31,7 @@ Ledger::Ledger(const spec::Op& op, const spec::Row& row)
     : op_(&op),
       row_(&row),
       assurance_(op),
-      report_{.name = {op.full_name, row.backend, row.dtype}},
+      report_{.name = {op.full_name, row.backend, row.dtype, row.candidate()}},
       comparisons_(op.outputs()),
       records_(row.native_contracts.size()) {
   for (const Side side : internal::kBothSides) {
@@ -49,6 +49,7 @@ std::unique_ptr<Ledger> Ledger::Blank() const {
   blank->unbounded_.legacy = unbounded_.legacy;
   blank->refusal_messages_ = refusal_messages_;
   blank->pace_ = pace_;
+  blank->truths_ = truths_;
   return blank;
 }
 
@@ -70,6 +71,12 @@ void Ledger::CountRefusals(int64_t count, const std::string& message) {
     refusal_messages_.push_back(message);
   }
   refusals_ += count;
+}
+
+void Ledger::CountDeclined(int64_t count, const std::string& message) {
+  const std::scoped_lock lock(mutex_);
+  if (declined_ == 0) why_declined_ = message;
+  declined_ += count;
 }
 
 bool Ledger::HasRefusal(const std::string& message) const {
@@ -287,6 +294,7 @@ std::vector<Lead> Ledger::Leads() const {
 std::string Ledger::WhyUnchecked() const {
   if (std::string why = assurance_.WhyNot(); !why.empty()) return why;
   if (comparisons_.Suffice()) return "";
+  if (report_.cases == 0 && declined_ > 0) return "legacy took no case: " + why_declined_;
   if (report_.cases == 0) {
     return "no arguments were found that meet the shapes, the domain and the requirements";
   }
@@ -349,7 +357,18 @@ void Ledger::AddRemarks(RowReport& report) const {
                 " of the results, which were compared ",
                 has_both ? "between the sides" : "with nothing"}));
   }
-  if (report.excused > 0) {
+  const bool is_like_legacy = row_->has_contract(Contract::Kind::kLikeLegacy);
+  if (is_like_legacy && !op_->has_reference()) {
+    add("there are no true values in float64, so the sides were compared with each other");
+  }
+  if (declined_ > 0 && report.cases > 0) {
+    add(Concat({"legacy did not take ", declined_,
+                " more cases, so native was not held to them: ", why_declined_}));
+  }
+  if (report.excused > 0 && is_like_legacy) {
+    add(Concat({"legacy set no standard for ", Count(report.excused, "result"),
+                ", where it overflows or makes a NaN"}));
+  } else if (report.excused > 0) {
     add(Concat({"`auto` excused ", report.excused,
                 " results, where values on the way overflow or underflow"}));
   }

@@ -24,6 +24,8 @@
 
 namespace thaw::check {
 
+class Truths;
+
 // A row has one finding of each.
 struct Charge {
   Symptom symptom{};
@@ -73,6 +75,8 @@ class Ledger {
 
   void CountCases(const std::vector<Trial>& trials);
   void CountRefusals(int64_t count, const std::string& message);
+  // Under like_legacy, cases that legacy refuses are none of the row's.
+  void CountDeclined(int64_t count, const std::string& message);
   // Whether both sides have refused a case, and native in those words.
   bool HasRefusal(const std::string& message) const;
   void CountUndecided(int64_t count);
@@ -92,6 +96,10 @@ class Ledger {
   void NoteDistance(double distance);
   // A share of the tolerance; between the sides if there is no `side`.
   void NoteTolerance(std::optional<Side> side, double share);
+
+  // Null unless other rows have the same cases.
+  Truths* truths() const { return truths_; }
+  void Share(Truths* truths) { truths_ = truths; }
 
   Pace& pace() const { return *pace_; }
   Assurance& assurance() { return assurance_; }
@@ -155,6 +163,7 @@ class Ledger {
   BySide<std::vector<int>> divergences_;
 
   std::shared_ptr<Pace> pace_ = std::make_shared<Pace>();
+  Truths* truths_ = nullptr;
   Assurance assurance_;
   Summits summits_;
   std::unique_ptr<Diagnoses> diagnoses_;
@@ -166,6 +175,8 @@ class Ledger {
   bool is_replay_ = false;
   int64_t refusals_ = 0;
   std::vector<std::string> refusal_messages_;  // The first few.
+  int64_t declined_ = 0;
+  std::string why_declined_;
   int64_t in_subsets_ = 0;
   std::set<int> waived_;
   BySide<std::set<std::string>> invariants_tried_;

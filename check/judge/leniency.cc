@@ -22,6 +22,7 @@ constexpr Number kStable = 8;
 }  // namespace
 
 bool Leniency::Excuses(const Entrant& entrant) {
+  if (Par* par = entrant.terms->par()) return par->Excuses(lineup_, entrant, visit_);
   Allowance& allowance = *entrant.terms->allowance();
   const Position at = lineup_.at();
   if (allowance.is_flooded() || IsOnTheEdge(entrant) || allowance.IsIn(Peril::kOrder, at))
@@ -64,6 +65,7 @@ bool Leniency::IsOnTheEdge(const Entrant& entrant) {
 }
 
 bool Leniency::ExcusesGap(const Entrant& legacy, const Entrant& native) {
+  if (Par* par = native.terms->par()) return par->Excuses(lineup_, native, visit_);
   Allowance& allowance = *native.terms->allowance();
   if (!lineup_.Got(native).point().is_finite() && allowance.weighs_huge_values()) return true;
   if (lineup_.Got(native).point().is_nan() && HasInfinity() &&
@@ -149,6 +151,8 @@ bool Leniency::LosesNeedlessly(const Entrant& entrant) {
   const Point before = lineup_.Got(*legacy).point();
   if (!((got - before).modulus() > Terms::Gross(before.modulus()) / 2)) return false;
   const Point truth = lineup_.TrueValue();
+  const Number reach = truth.modulus() + Terms::Gross(truth.modulus());
+  if (got.is_infinite() && reach >= lineup_.formulas().format().max) return false;
   const Number error = (got - truth).modulus();
   const auto is_far_closer = [&](Point value, Point to) {
     return (value - to).modulus() <= error / kStable;

@@ -39,8 +39,12 @@ Terms::Terms(const Contract& contract, Formulas& formulas, Oracle* oracle, const
     ulps_ = formulas.PerElement(contract_.ulp, "ulp bound");
   }
   if (contract_.scale) scale_ = formulas.PerElement(*contract_.scale, "scale");
+  if (contract_.kind == Contract::Kind::kLikeLegacy) {
+    allowance_ =
+        other != nullptr && other->par() != nullptr ? other->allowance_ : std::make_shared<Par>();
+  }
   if (contract_.kind != Contract::Kind::kAuto) return;
-  const bool is_same = other != nullptr && other->is_auto() &&
+  const bool is_same = other != nullptr && other->contract_.kind == contract.kind &&
                        other->contract_.accumulate == contract.accumulate &&
                        other->contract_.operands == contract.operands;
   allowance_ = is_same ? other->allowance_ : Allowance::Make(formulas, oracle, contract);

@@ -9,6 +9,7 @@
 
 #include "thaw/check/judge/complex_terms.h"
 #include "thaw/check/judge/ledger.h"
+#include "thaw/check/judge/par.h"
 #include "thaw/check/oracle/allowance.h"
 #include "thaw/check/oracle/expression_oracle.h"
 #include "thaw/dispatch/compare/complex_contract.h"
@@ -32,11 +33,16 @@ class Terms {
   static Number Gross(Number size) { return 0x1p-7L * std::max<Number>(size, 1); }
 
   const spec::Contract& contract() const { return contract_; }
+  // Under like_legacy too, whose allowance is a Par.
   bool is_auto() const { return allowance_ != nullptr; }
   bool has_tolerance() const {
     return contract_.kind == spec::Contract::Kind::kTolerance || is_auto();
   }
   Allowance* allowance() const { return allowance_.get(); }
+  Par* par() const {
+    return contract_.kind == spec::Contract::Kind::kLikeLegacy ? static_cast<Par*>(allowance())
+                                                               : nullptr;
+  }
   // Whether a gross error may be blamed although `auto` allows it; see Leniency.
   bool doubts_gross_errors() const { return doubts_gross_errors_; }
   // An allowance, with what it then costs to round a result of that size to its dtype.

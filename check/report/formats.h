@@ -28,8 +28,9 @@ class TextReport {
 
   std::string Header() const;
   std::string Line(const RowReport& row) const;
-  // The worst errors, the waivers, the findings and a summary.
-  std::string Footer(const Report& report) const;
+  // The worst errors, the waivers, the findings and a summary. A brief one says little of the rows
+  // that pass.
+  std::string Footer(const Report& report, bool is_brief = false) const;
 
  private:
   std::string Paint(std::string_view style, const std::string& text) const;

@@ -19,6 +19,7 @@ void Transfer(JsonField json, RowName& name) {
   json.Required("op", name.op);
   json.Required("backend", name.backend);
   json.Required("dtype", name.dtype);
+  json.IfAny("candidate", name.candidate);
 }
 
 // An object, by their names.
@@ -141,11 +142,22 @@ static void Transfer(JsonField json, RowReport& row) {
   json.Required("findings", row.findings);
 }
 
+static void Transfer(JsonField json, Shard& shard) {
+  int64_t number = shard.index + 1;
+  json.Required("number", number);
+  shard.index = number - 1;
+  json.Required("of", shard.count);
+  json.Required("rows", shard.rows);
+  THAW_CHECK(number >= 1 && number <= shard.count, "there is no shard ", number, "/", shard.count);
+}
+
 static void Transfer(JsonField json, Report& report) {
   report.saved_as_passed = report.passed();
   json.Required("namespace", report.name_space);
   json.Optional("seed", report.seed);
   json.IfAny("build", report.build);
+  json.Optional("shard", report.shard, report.shard.has_value());
+  json.Optional("require_cuda", report.require_cuda, report.shard && report.require_cuda);
   json.Optional("passed", report.saved_as_passed);
   json.Required("results", report.rows);
 }

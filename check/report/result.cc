@@ -15,7 +15,7 @@ internal::Point Quantity::point() const {
 }
 
 std::string to_string(const RowName& name) {
-  return internal::Concat({name.op, " ", name.backend, " ", name.dtype});
+  return internal::Concat({name.title(), " ", name.backend, " ", name.dtype});
 }
 
 bool RowReport::Shows(Symptom symptom) const {

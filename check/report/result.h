@@ -156,9 +156,15 @@ struct Waiver {
 struct RowName {
   friend bool operator==(const RowName&, const RowName&) = default;
 
+  // Of the row as it is declared, routed and recorded, which all its candidates share.
+  RowName declared() const { return {op, backend, dtype}; }
+  // "gemm", or for a candidate "gemm=blocked".
+  std::string title() const { return candidate.empty() ? op : op + "=" + candidate; }
+
   std::string op = {};  // The full name.
   Backend backend{};
   Dtype dtype{};
+  std::string candidate = {};  // If one has native's place.
 };
 
 // "log2 cpu float32".
@@ -225,6 +231,15 @@ struct RowReport {
   std::vector<Waiver> waivers = {};
 };
 
+// One of several runs that share the rows out.
+struct Shard {
+  friend bool operator==(const Shard&, const Shard&) = default;
+
+  int64_t index = 0;  // From 0.
+  int64_t count = 1;
+  int64_t rows = 0;  // Of all of them together.
+};
+
 struct Report {
   // Whether the row fails the run.
   bool Fails(const RowReport& row) const;
@@ -238,7 +253,12 @@ struct Report {
   std::string build = {};          // Identifies the kernels that were checked, if the caller says.
   // What a saved report says of itself, since it leaves out some of what decides that.
   std::optional<bool> saved_as_passed = std::nullopt;
+  std::optional<Shard> shard = std::nullopt;
 };
+
+// The report of the whole run that those saved ones are the shards of. `paths` name them in
+// errors, which it throws unless they are all the shards of one run, each once.
+Report Merge(const std::vector<Report>& shards, const std::vector<std::string>& paths);
 
 // How each side's error depends on its input.
 struct Profile {

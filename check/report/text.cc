@@ -30,7 +30,7 @@ std::string Names(std::string_view op, TextReport::Widths widths, std::string_vi
 }
 
 std::string Names(const RowName& name, TextReport::Widths widths) {
-  return Names(name.op, widths, to_string(name.backend), to_string(name.dtype));
+  return Names(name.title(), widths, to_string(name.backend), to_string(name.dtype));
 }
 
 std::string Figures(std::string_view cases, std::string_view legacy, std::string_view native,
@@ -52,6 +52,28 @@ std::string Notes(const Report& report) {
                     ": ", note, "\n"});
   }
   return text;
+}
+
+// In place of the notes on the rows that pass, but for why some were not run.
+std::string BriefNotes(const Report& report) {
+  Report told = {};
+  int64_t remarked = 0;
+  int64_t unreached = 0;
+  for (const RowReport& row : report.rows) {
+    if (report.Fails(row) || !row.was_checked() || row.swept > 0) {
+      told.rows.push_back(row);
+    } else if (!CountUnreached(row).empty()) {
+      ++unreached;
+    } else if (!row.remarks.empty()) {
+      ++remarked;
+    }
+  }
+  std::vector<std::string> clauses;
+  if (unreached > 0)
+    clauses.push_back(Count(unreached, "row") + " passed with code that no case reached");
+  if (remarked > 0) clauses.push_back(Count(remarked, "row") + " passed with a remark");
+  clauses.emplace_back("--verbose shows every row");
+  return Notes(told) + Join(clauses, "; ") + "\n";
 }
 
 std::string WhyFailed(const Report& report) {
@@ -167,7 +189,7 @@ std::string TextReport::WorstErrors(const Report& report) const {
   return Section("Worst errors", text);
 }
 
-std::string TextReport::Footer(const Report& report) const {
+std::string TextReport::Footer(const Report& report, bool is_brief) const {
   std::string findings;
   int64_t cases = 0;
   std::map<Verdict, size_t> verdicts;
@@ -187,9 +209,10 @@ std::string TextReport::Footer(const Report& report) const {
 
   const std::string outcome =
       report.passed() ? Paint(kGreen, "PASSED") : Paint(kRed, "FAILED " + WhyFailed(report));
-  return Concat({WorstErrors(report), Waivers(report), Section("Findings", findings), "\n",
-                 Notes(report), outcome, ": ", Join(tally), " (", Count(cases, "case"), ", seed ",
-                 report.seed, ")\n"});
+  return Concat({is_brief ? "" : WorstErrors(report) + Waivers(report),
+                 Section("Findings", findings), is_brief && findings.empty() ? "" : "\n",
+                 is_brief ? BriefNotes(report) : Notes(report), outcome, ": ", Join(tally), " (",
+                 Count(cases, "case"), ", seed ", report.seed, ")\n"});
 }
 
 }  // namespace thaw::check

@@ -16,8 +16,12 @@ thaw_cc_library(
 
 thaw_cc_library(
     name = "subject",
-    srcs = ["subject.cc"],
+    srcs = [
+        "interpreted.cc",
+        "subject.cc",
+    ],
     hdrs = [
+        "interpreted.h",
         "subject.h",
         "workshop.h",
     ],
@@ -41,6 +45,7 @@ thaw_cc_library(
         ["*.cc"],
         exclude = [
             "*_test.cc",
+            "interpreted.cc",
             "subject.cc",
             if_cuda("gpu_absent.cc", "gpu.cc"),
         ],
@@ -48,11 +53,17 @@ thaw_cc_library(
     hdrs = glob(
         ["*.h"],
         exclude = _PROTOCOL + [
+            "interpreted.h",
             "subject.h",
             "worker.h",
             "workshop.h",
         ],
     ),
+    visibility = [
+        "//check:__subpackages__",
+        "//cli:__pkg__",
+        "//python/wheel:__pkg__",
+    ],
     deps = [
         ":protocol",
         ":subject",

@@ -26,6 +26,7 @@
 #include "thaw/dispatch/decided_size.h"
 #include "thaw/dispatch/plans.h"
 #include "thaw/dispatch/promotion.h"
+#include "thaw/dispatch/python.h"
 #include "thaw/dispatch/thread_routes.h"
 
 namespace thaw::check {
@@ -186,6 +187,8 @@ class GuardedCall {
       calls();
     } catch (const internal::DecidedSizeError& error) {
       fault = {Symptom::kShape, error.deed()};
+    } catch (const internal::ReusedResultError& error) {
+      fault = {Symptom::kUnstable, error.what()};
     } catch (const std::exception& error) {
       fault = {Symptom::kError, Concat({kRefuses, error.what()})};
     } catch (...) {

@@ -1,11 +1,21 @@
 #include "thaw/check/run/channel.h"
 
+#include "thaw/check/run/subject.h"
+
 namespace thaw::check {
 
 void Channel::Start() {
   if (process_ != nullptr) return;
   process_ = std::make_unique<Process>(outfit_);
   is_ready_ = false;
+  const Subject* subject = outfit_.in_python;
+  if (subject == nullptr) return;
+  Greeting greeting = {subject->is_interpreted() ? std::nullopt : std::optional(outfit_.plugin)};
+  for (const spec::SourceFile& file : subject->files()) {
+    greeting.paths.push_back(file.path);
+    greeting.texts.push_back(file.text);
+  }
+  process_->Send(encoder_.Encode(greeting), kPatience);
 }
 
 void Channel::Send(const Request& request) {

@@ -19,12 +19,15 @@ constexpr double kTimeoutsOfHook = 6;  // It is written to be plain, not quick.
 
 }  // namespace
 
-Runner* Crew::runner(const std::string& side, cases::Sanitizer sanitizer) {
-  const std::pair key(side, sanitizer);
+Runner* Crew::runner(const spec::Implementation& side, cases::Sanitizer sanitizer) {
+  const bool in_python = side.binding.python() != nullptr;
+  if (in_python && sanitizer != cases::Sanitizer::kNone) return nullptr;
+  const std::tuple key(side.name, sanitizer, in_python);
   if (const auto known = runners_.find(key); known != runners_.end()) return &known->second;
-  std::optional<Outfit> outfit = OutfitFor(sanitizer, subject_.plugin(), workshop());
+  std::optional<Outfit> outfit = in_python ? OutfitOf(subject_, in_python)
+                                           : OutfitFor(sanitizer, subject_.plugin(), workshop());
   if (!outfit) return nullptr;
-  return &runners_.try_emplace(key, std::move(*outfit), side, workshop()).first->second;
+  return &runners_.try_emplace(key, std::move(*outfit), side.name, workshop()).first->second;
 }
 
 bool Crew::HasSanitizer(cases::Sanitizer sanitizer) const {
@@ -32,11 +35,24 @@ bool Crew::HasSanitizer(cases::Sanitizer sanitizer) const {
          (IsOnGpu(sanitizer) || !workshop()->Build(sanitizer).runtimes.empty());
 }
 
-HookReply Crew::RunHook(const HookRequest& request, double grace) {
+void Crew::Import(const spec::Op& op, const spec::Row& row) {
+  const RowName name = {op.full_name, row.backend, row.dtype};
+  for (const spec::Implementation& side : row.sides) {
+    if (side.binding.python() != nullptr && !side.is_candidate()) runner(side).Import(name);
+  }
+  if (op.reference_call && op.reference_call->python() != nullptr)
+    ImportIn(python_hooks_, "", name);
+}
+
+HookReply Crew::RunHook(const spec::Op& op, const HookRequest& request, double grace) {
   const char* hook = request.is_reference ? "`reference`" : "`cases`";
-  hooks_.Send(request);
-  std::optional<HookReply> reply = hooks_.Receive<HookReply>(kTimeoutsOfHook * timeout_ + grace);
-  const Fault& death = hooks_.death();
+  const bool in_python = request.is_reference && op.reference_call.value().python() != nullptr;
+  Channel& channel = in_python ? python_hooks_ : hooks_;
+  channel.Send(request);
+  std::optional<HookReply> reply = channel.Receive<HookReply>(kTimeoutsOfHook * timeout_ + grace);
+  // An error on a GPU may have spoilt its context.
+  if (reply && !reply->error.empty() && request.backend == Backend::kCuda) channel.Dismiss();
+  const Fault& death = channel.death();
   THAW_CHECK(reply, request.op, death.is_ours ? ": the worker for its " : ": its ", hook, " ",
              death.message);
   THAW_CHECK(reply->error.empty(), request.op, ": its ", hook, " failed: ", reply->error);
@@ -56,6 +72,11 @@ ConditionReply Crew::RunCondition(const std::string& giver, const ConditionReque
   return {.failure = channel.death()};
 }
 
+void Crew::DismissCandidate(const std::string& name) {
+  conditions_.erase(name);
+  std::erase_if(runners_, [&](const auto& entry) { return std::get<0>(entry.first) == name; });
+}
+
 void Crew::DismissRunners() {
   conditions_.clear();
   for (auto& [side, runner] : runners_) runner.Dismiss();
@@ -64,6 +85,7 @@ void Crew::DismissRunners() {
 void Crew::DismissAll() {
   DismissRunners();
   hooks_.Dismiss();
+  python_hooks_.Dismiss();
 }
 
 int Crew::deaths() const {

@@ -5,7 +5,7 @@
 #include <functional>
 #include <map>
 #include <string>
-#include <utility>
+#include <tuple>
 
 #include "thaw/check/run/runner.h"
 #include "thaw/check/run/subject.h"
@@ -17,25 +17,36 @@ namespace thaw::check {
 class Crew {
  public:
   Crew(const Subject& subject, double timeout)
-      : subject_(subject), timeout_(timeout), hooks_({subject.plugin()}) {}
+      : subject_(subject),
+        timeout_(timeout),
+        hooks_(OutfitOf(subject, false)),
+        python_hooks_(OutfitOf(subject, true)) {}
 
-  Runner& runner(const std::string& side) { return *runner(side, cases::Sanitizer::kNone); }
+  Runner& runner(const spec::Implementation& side) {
+    return *runner(side, cases::Sanitizer::kNone);
+  }
 
   // Null if that sanitizer cannot be had. The first call may build the kernels for it.
-  Runner* runner(const std::string& side, cases::Sanitizer sanitizer);
+  Runner* runner(const spec::Implementation& side, cases::Sanitizer sanitizer);
 
   bool HasSanitizer(cases::Sanitizer sanitizer) const;
 
   Workshop* workshop() const { return subject_.workshop(); }
 
   // Throws if the hook fails in any way. It has `grace` more seconds than usual before it hangs.
-  HookReply RunHook(const HookRequest& request, double grace = 0);
+  HookReply RunHook(const spec::Op& op, const HookRequest& request, double grace = 0);
+
+  // Throws if a Python function of the row cannot be imported. That of a candidate is left to fail
+  // in its calls, so that it is the candidate that is found wrong.
+  void Import(const spec::Op& op, const spec::Row& row);
 
   // Each `giver` of results has a worker for these, so that its garbage cannot spoil the answer
   // for another. Throws only if thaw or the machine fails.
   ConditionReply RunCondition(const std::string& giver, const ConditionRequest& request,
                               double grace);
 
+  // There may be hundreds of them.
+  void DismissCandidate(const std::string& name);
   void DismissRunners();
   void DismissAll();
 
@@ -49,8 +60,10 @@ class Crew {
  private:
   const Subject& subject_;
   double timeout_;
-  std::map<std::pair<std::string, cases::Sanitizer>, Runner> runners_;
+  // By side, sanitizer, and whether it is in Python.
+  std::map<std::tuple<std::string, cases::Sanitizer, bool>, Runner> runners_;
   Channel hooks_;
+  Channel python_hooks_;
   std::map<std::string, Channel> conditions_;
   int deaths_of_conditions_ = 0;
 };

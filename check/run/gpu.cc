@@ -197,9 +197,15 @@ double TimeOnGpu(const std::function<void()>& queue) {
   queue();
   THAW_CUDA_CHECK(cudaEventRecord(stop, cuda::current_stream()));
   THAW_CUDA_CHECK(cudaEventSynchronize(stop));
+  // Work that a kernel has left running on another stream is its own too.
+  constexpr double kIdleWaitSeconds = 25e-6;
+  const auto stopped = std::chrono::steady_clock::now();
+  THAW_CUDA_CHECK(cudaDeviceSynchronize());
+  const double left =
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - stopped).count();
   float milliseconds = 0;
   THAW_CUDA_CHECK(cudaEventElapsedTime(&milliseconds, start, stop));
-  return 1e-3 * milliseconds;
+  return 1e-3 * milliseconds + (left > kIdleWaitSeconds ? left : 0);
 }
 
 }  // namespace thaw::check

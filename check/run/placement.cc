@@ -119,7 +119,11 @@ TensorBase Placement::View(std::byte* first, Backend backend) const {
 }
 
 TensorBase Placement::tensor() const {
-  if (!options_.stretched) return View(first_, options_.backend);
+  if (!options_.stretched) {
+    // A Python function may hold on to an argument.
+    return TensorBase::from_blob(first_ + origin_, given_.sizes(), given_.dtype(),
+                                 {options_.backend, IntArrayRef(strides_), [region = region_] {}});
+  }
   return TensorBase::from_blob(first_, {Stretch::kSeen}, given_.dtype(),
                                {.device = options_.backend});
 }

@@ -20,6 +20,8 @@
 #include <vector>
 
 #include "thaw/check/build/process.h"
+#include "thaw/check/run/nursery.h"
+#include "thaw/check/run/subject.h"
 #include "thaw/check/run/worker.h"
 #include "thaw/core/json.h"
 #include "thaw/core/text.h"
@@ -34,6 +36,16 @@ constexpr size_t kTailBytes = 400;
 constexpr size_t kMostReportBytes = 1 << 12;
 constexpr const char* kSelf = "/proc/self/exe";
 constexpr uint64_t kLongestMessage = uint64_t{1} << 32;
+// A Python worker prints this each second that it spends importing or compiling. Such time is no
+// sign of a hang, up to a limit, since a kernel may hang while it is being tuned.
+constexpr char kCompiling = '\x05';
+constexpr double kLongestCompilation = 600;
+
+}  // namespace
+
+Outfit OutfitOf(const Subject& subject, bool in_python, Cores cores) {
+  return {.plugin = subject.plugin(), .cores = cores, .in_python = in_python ? &subject : nullptr};
+}
 
 // The user's own settings of thaw must not steer a check. Idle OpenMP threads must not spin if
 // the cores are `shared` with other workers. Otherwise they spin from one call to the next, but not
@@ -50,7 +62,8 @@ std::vector<std::string> WorkerEnvironment(const Outfit& outfit) {
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view variable = *entry;
     const auto names = [&](const char* prefix) { return variable.starts_with(prefix); };
-    constexpr std::array kDropped = {"THAW_ROUTES", "THAW_SHADOW", "THAW_ISA"};
+    constexpr std::array kDropped = {"THAW_ROUTES", "THAW_SHADOW", "THAW_SHAPES", "THAW_ISA",
+                                     kNurseryVariable};
     // Every worker would pin itself to the first core.
     constexpr std::array kForOneProcess = {
         "OMP_WAIT_POLICY=", "OMP_PROC_BIND=", "OMP_PLACES=", "GOMP_CPU_AFFINITY="};
@@ -60,20 +73,19 @@ std::vector<std::string> WorkerEnvironment(const Outfit& outfit) {
   return build::Overlay(outfit.variables, variables);
 }
 
-// Out of the way of the numbers that the worker gets its files under.
-int Raised(int file) {
+int RaisedFile(int file) {
   const int raised = fcntl(file, F_DUPFD_CLOEXEC, kWorkerSocket + 1);
   close(file);
   return raised;
 }
 
-}  // namespace
-
 std::string DescribeFailure(const std::exception& error) {
   return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "out of memory" : error.what();
 }
 
-Process::Process(const Outfit& outfit) : is_launched_(!outfit.launcher.empty()) {
+Process::Process(const Outfit& outfit)
+    : is_launched_(!outfit.launcher.empty()),
+      nursery_(outfit.in_python != nullptr ? outfit.in_python->nursery() : nullptr) {
   std::array<int, 2> sockets{};
   std::array<int, 2> pipe{};
   THAW_CHECK(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) == 0 &&
@@ -81,31 +93,42 @@ Process::Process(const Outfit& outfit) : is_launched_(!outfit.launcher.empty()) 
              "cannot start a worker: ", std::strerror(errno));
   for (int& file : sockets) {
     const int bytes = 4 << 20;  // A wish, which the system may cap.
-    setsockopt(file = Raised(file), SOL_SOCKET, SO_SNDBUF, &bytes, sizeof(bytes));
+    setsockopt(file = RaisedFile(file), SOL_SOCKET, SO_SNDBUF, &bytes, sizeof(bytes));
   }
-  for (int& file : pipe) file = Raised(file);
+  for (int& file : pipe) file = RaisedFile(file);
   socket_ = sockets[0];
   noise_ = pipe[0];
   fcntl(noise_, F_SETFL, O_NONBLOCK);
 
+  std::exception_ptr failure;
+  try {
+    pid_ = Spawn(outfit, sockets[1], pipe[1]);
+  } catch (const Error&) {
+    failure = std::current_exception();
+  }
+  close(sockets[1]);
+  close(pipe[1]);
+  if (!failure) return;
+  close(socket_);
+  close(noise_);
+  std::rethrow_exception(failure);
+}
+
+pid_t Process::Spawn(const Outfit& outfit, int socket, int noise) const {
+  if (nursery_ != nullptr) return nursery_->Start(socket, noise);
   build::Words arguments = outfit.launcher;
   arguments.emplace_back(is_launched_ ? std::filesystem::read_symlink(kSelf).string() : "thaw");
   arguments.emplace_back(kWorkerVerb);
   if (!outfit.plugin.empty()) arguments.push_back(outfit.plugin);
   static_assert(kWorkerSocket == 3);
-  pid_ = build::Spawn({.program = is_launched_ ? arguments[0] : kSelf,
-                       .arguments = arguments,
-                       .environment = WorkerEnvironment(outfit),
-                       .files = {-1, pipe[1], pipe[1], sockets[1]},
-                       .group = is_launched_ ? std::optional(0) : std::nullopt,
-                       .fixes_addresses = outfit.fixes_addresses});
-  const int error = errno;
-  close(sockets[1]);
-  close(pipe[1]);
-  if (pid_ > 0) return;
-  close(socket_);
-  close(noise_);
-  internal::Fail({"cannot start a worker: ", std::strerror(error)});
+  const pid_t pid = build::Spawn({.program = is_launched_ ? arguments[0] : kSelf,
+                                  .arguments = arguments,
+                                  .environment = WorkerEnvironment(outfit),
+                                  .files = {-1, noise, noise, socket},
+                                  .group = is_launched_ ? std::optional(0) : std::nullopt,
+                                  .fixes_addresses = outfit.fixes_addresses});
+  THAW_CHECK(pid > 0, "cannot start a worker: ", std::strerror(errno));
+  return pid;
 }
 
 Process::~Process() {
@@ -115,6 +138,7 @@ Process::~Process() {
 }
 
 int Process::Reap() {
+  if (nursery_ != nullptr) return nursery_->Reap(std::exchange(pid_, -1));
   // One that is already exiting keeps its own status. A launcher leads a group.
   kill(is_launched_ ? -pid_ : pid_, SIGKILL);
   return build::AwaitExit(std::exchange(pid_, -1));
@@ -124,8 +148,11 @@ int Process::Reap() {
 bool Process::ExitsByItself() const {
   for (int milliseconds = 0; milliseconds < 5000; ++milliseconds) {
     siginfo_t info = {};
-    if (waitid(P_PID, pid_, &info, WEXITED | WNOHANG | WNOWAIT) == 0 && info.si_pid != 0)
+    if (nursery_ != nullptr
+            ? nursery_->HasExited(pid_)
+            : waitid(P_PID, pid_, &info, WEXITED | WNOHANG | WNOWAIT) == 0 && info.si_pid != 0) {
       return true;
+    }
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
   return false;
@@ -159,6 +186,7 @@ bool Process::DrainNoise() {
   std::array<char, 1 << 16> chunk;  // NOLINT(*-member-init)
   const ssize_t size = read(noise_, chunk.data(), chunk.size());
   if (size > 0) tail_.append(chunk.data(), size);
+  is_compiling_ |= nursery_ != nullptr && std::erase(tail_, kCompiling) > 0;
   if (size > 0 && is_launched_ && aside_.printed.size() < kMostReportBytes) {
     const std::string_view text(chunk.data(), size);
     const size_t start = aside_.printed.empty() ? text.find(kReportPrefix) : 0;
@@ -172,13 +200,15 @@ bool Process::DrainNoise() {
 bool Process::Await(int events, double patience) {
   using Clock = std::chrono::steady_clock;
   std::array<pollfd, 2> files = {{{socket_, static_cast<int16_t>(events), 0}, {noise_, POLLIN, 0}}};
-  for (double waited = 0; waited < patience;) {
+  double excused = 0;
+  for (double waited = 0; waited < patience + excused;) {
     const Clock::time_point start = Clock::now();
     poll(files.data(), files.size(), kTickMilliseconds);
     if (files[1].revents != 0 && !DrainNoise()) files[1] = {-1, 0, 0};
     if (files[0].revents != 0) return true;
     waited += std::min(std::chrono::duration<double>(Clock::now() - start).count(),
                        2e-3 * kTickMilliseconds);
+    if (std::exchange(is_compiling_, false)) excused = std::min(waited, kLongestCompilation);
   }
   Reap();
   death_ = {Symptom::kHang,

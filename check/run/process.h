@@ -14,6 +14,9 @@
 
 namespace thaw::check {
 
+class Nursery;
+class Subject;
+
 // The message of something that thaw itself has thrown, in the engine or in a worker.
 std::string DescribeFailure(const std::exception& error);
 
@@ -27,7 +30,16 @@ struct Outfit {
   std::vector<std::string> variables = {};  // NAME=VALUE, which come before the user's.
   std::vector<std::string> launcher = {};   // A command that starts the worker, if not thaw itself.
   bool fixes_addresses = false;
+  const Subject* in_python = nullptr;  // If the worker is to come from its nursery.
 };
+
+// For a worker of the ordinary build.
+Outfit OutfitOf(const Subject& subject, bool in_python, Cores cores = Cores::kShared);
+
+std::vector<std::string> WorkerEnvironment(const Outfit& outfit);
+
+// Moves a descriptor out of the way of the numbers that a worker gets its files under.
+int RaisedFile(int file);
 
 // What a worker has let out since the last request, besides its answers.
 struct Aside {
@@ -60,6 +72,7 @@ class Process {
   bool Move(int events, char* data, size_t size, double patience);
   bool Await(int events, double patience);
   bool DrainNoise();
+  pid_t Spawn(const Outfit& outfit, int socket, int noise) const;
   // Kills it if it is alive, and returns its status.
   int Reap();
   bool ExitsByItself() const;
@@ -70,6 +83,8 @@ class Process {
   int noise_ = -1;    // Its standard output and error.
   std::string tail_;  // The end of what it has printed since the last request.
   bool is_launched_;
+  Nursery* nursery_;
+  bool is_compiling_ = false;  // It has said so since the last look.
   Aside aside_;
   std::string buffer_;
   Fault death_;

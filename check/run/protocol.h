@@ -28,6 +28,27 @@ using cases::Passing;
     coder(__VA_ARGS__);       \
   }
 
+// The first message to a worker in Python, which has no command line of its own.
+struct Greeting {
+  std::optional<std::string> plugin;  // None if the declarations have no C++.
+  std::vector<std::string> paths = {};
+  std::vector<std::string> texts = {};
+  THAW_FIELDS(plugin, paths, texts)
+};
+
+// Has a worker in Python import a side's function, or with no side the reference's. The answer is a
+// string, empty if it could.
+struct ImportRequest {
+  std::string op;
+  std::string side;
+  Backend backend{};
+  Dtype dtype{};
+  THAW_FIELDS(op, side, backend, dtype)
+};
+
+// Answered by a string that changes whenever the code behind the Python bindings does.
+struct SourcesRequest {};
+
 // Calls of one side with the same arguments. Each gets a Reply.
 struct KernelRequest {
   std::string op;
@@ -136,7 +157,8 @@ struct HookRequest {
   bool is_reference = false;
   Call call = {};
   std::vector<int64_t> symbols = {};
-  THAW_FIELDS(op, is_reference, call, symbols)
+  Backend backend{};  // The row's.
+  THAW_FIELDS(op, is_reference, call, symbols, backend)
 };
 
 struct HookReply {

@@ -13,6 +13,7 @@
 #include "thaw/check/run/excerpt.h"
 #include "thaw/check/run/gpu.h"
 #include "thaw/check/run/timed_calls.h"
+#include "thaw/dispatch/python.h"
 #include "thaw/dispatch/thread_routes.h"
 
 namespace thaw::check {
@@ -142,6 +143,8 @@ class Race {
     for (size_t set = watched ? 1 : 0; set < size; ++set) calls_[side]->Fill(set, edition);
     if (watched) calls_[side]->FillWatched(witness_.arguments, edition);
     const internal::ThreadRoutes route(calls_[side]->op(), request_.names[side]);
+    const internal::FreshResults fresh(workload_.form != internal::Form::kOut &&
+                                       !IsInplace(workload_.form));
     double seconds = 0;
     try {
       seconds = Time(request_.backend, [&] {

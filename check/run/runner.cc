@@ -33,6 +33,12 @@ Inquiry InquiryAbout(const spec::Op& op, const spec::Row& row) {
   return inquiry;
 }
 
+void ImportIn(Channel& channel, const std::string& side, const RowName& row) {
+  const auto trouble =
+      channel.Ask<std::string>(ImportRequest{row.op, side, row.backend, row.dtype});
+  THAW_CHECK(trouble.empty(), trouble);
+}
+
 std::vector<Reply> Runner::Run(const std::string& op, Backend backend, const Call& call,
                                const std::vector<Passing>& passings, double timeout, double grace) {
   const std::unique_lock turn = AwaitTurn(backend, call);

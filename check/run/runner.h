@@ -13,6 +13,9 @@ namespace thaw::check {
 // About every side of the row.
 Inquiry InquiryAbout(const spec::Op& op, const spec::Row& row);
 
+// Of a reference if there is no `side`.
+void ImportIn(Channel& channel, const std::string& side, const RowName& row);
+
 // One named side, in a worker of its own, so that no other side can spoil its memory or its state.
 class Runner {
  public:
@@ -24,6 +27,9 @@ class Runner {
 
   // Empty if those sides can run here. Every worker has them all, so any one can say.
   std::string WhyNotRun(const Inquiry& inquiry) { return channel_.Ask<std::string>(inquiry); }
+
+  // Throws if the side's Python function cannot be imported.
+  void Import(const RowName& row) { ImportIn(channel_, side_, row); }
 
   // After that, the part of the floating-point mode that loading the kernels changes, if any.
   const std::string& changed_on_load() const { return channel_.changed_on_load(); }

@@ -8,6 +8,8 @@
 #include <mutex>
 #include <utility>
 
+#include "thaw/check/run/interpreted.h"
+
 namespace thaw::check {
 namespace {
 
@@ -41,22 +43,31 @@ void RestoreFloatMode() { std::fesetenv(FE_DFL_ENV); }
 }  // namespace
 
 Subject::Subject(std::vector<spec::SourceFile> files, std::string plugin,
-                 std::shared_ptr<Workshop> workshop)
+                 std::shared_ptr<Workshop> workshop, std::shared_ptr<Nursery> nursery)
     : files_(std::move(files)),
       plugin_(std::move(plugin)),
       declarations_(spec::ParseDeclarations(files_)),
-      workshop_(std::move(workshop)) {
+      workshop_(std::move(workshop)),
+      nursery_(std::move(nursery)),
+      is_interpreted_(nursery_ != nullptr && !declarations_.has_cpp()) {
   RestoreFloatMode();
 }
 
 Subject Subject::Prebuilt() {
   const std::string plugin = FindPrebuilt();
   Subject subject(LoadBundle(plugin).files, plugin);
+  for (const spec::PythonSource* python : subject.declarations().python_sources()) {
+    spec::FailAt(
+        python->target.at,
+        {"prebuilt ops cannot call a Python function; name the file, as in `thaw check FILE`"});
+  }
   subject.prebuilt_ = true;
   return subject;
 }
 
 const Bundle& Subject::bundle() const {
+  if (is_interpreted_ && !interpreted_) interpreted_ = std::make_shared<Bundle>(Interpret(files_));
+  if (is_interpreted_) return *interpreted_;
   const Bundle& bundle = LoadBundle(plugin_);
   RestoreFloatMode();
   return bundle;

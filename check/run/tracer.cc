@@ -142,9 +142,9 @@ struct ThreadsRecording {
   uint32_t last_equal;
   uint8_t streak;
 };
-[[gnu::tls_model("initial-exec")]] thread_local ThreadsRecording own;
+thread_local ThreadsRecording own;
 // By the address of a frame, so that a call between two blocks does not part them.
-[[gnu::tls_model("initial-exec")]] thread_local std::array<uint32_t, kFrameSlots> last_blocks;
+thread_local std::array<uint32_t, kFrameSlots> last_blocks;
 
 // 0 unless the address is in the object that is being traced.
 uint32_t TracedSite(const void* address) {

@@ -14,7 +14,8 @@
 namespace thaw::check {
 
 using Request = std::variant<Inquiry, KernelRequest, HookRequest, ConditionRequest, TimingRequest,
-                             CopyRequest, SurveyRequest, GpuRequest, EntryRequest, HarvestRequest>;
+                             CopyRequest, SurveyRequest, GpuRequest, EntryRequest, HarvestRequest,
+                             ImportRequest, SourcesRequest>;
 
 // Walks a message. `Derived` moves the bytes, in one direction or the other.
 template <typename Derived>

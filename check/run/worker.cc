@@ -25,7 +25,9 @@
 #include "thaw/check/run/float_mode.h"
 #include "thaw/check/run/gpu.h"
 #include "thaw/check/run/harvest.h"
+#include "thaw/check/run/interpreted.h"
 #include "thaw/check/run/process.h"
+#include "thaw/check/run/python_hooks.h"
 #include "thaw/check/run/stepper.h"
 #include "thaw/check/run/subject.h"
 #include "thaw/check/run/tracer.h"
@@ -34,6 +36,9 @@
 
 namespace thaw::check {
 namespace {
+
+// Null unless this worker is in Python.
+const PythonHooks* python_hooks = nullptr;
 
 // With the engine gone there is nothing left to do, and a kernel's exit handlers must not run.
 template <typename Byte, typename F>
@@ -54,13 +59,14 @@ void Send(const T& message) {
   Transfer(bytes.data(), bytes.size(), write);
 }
 
-Request Receive() {
+template <typename Message>
+Message Receive() {
   static std::string bytes;
   uint64_t length = 0;
   Transfer(reinterpret_cast<char*>(&length), sizeof(length), read);
   if (bytes.size() < length) bytes.resize(length);
   Transfer(bytes.data(), length, read);
-  return Decoder::Decode<Request>({bytes.data(), length});
+  return Decoder::Decode<Message>({bytes.data(), length});
 }
 
 // A fault that is not in a guard takes its usual course.
@@ -199,22 +205,31 @@ void Answer(const Bundle& bundle, const HookRequest& request) {
   }
   const double start = ProcessorSeconds();
   try {
-    const auto hooks = std::ranges::find(bundle.hooks, request.op, &Hooks::op);
-    THAW_CHECK(hooks != bundle.hooks.end(), "it was not built into this program");
-    const auto hook = request.is_reference ? hooks->reference : hooks->cases;
-    THAW_CHECK(hook != nullptr, "it was not built into this program");
     FloatMode::Standard().Set();  // This clears the exceptions too.
     const Generator generator(call.seed);
     if (request.is_reference) generator.set_offset(call.offset);  // As a kernel's is.
     const internal::OpTable& op = *bundle.library->FindOp(request.op);
     std::vector<Value> passed = AsPassed(op, call, reply.arguments, Backend::kCpu);
-    hook({passed, reply.results, request.symbols, call.dtype, generator});
-    reply.raised = std::fetestexcept(FE_ALL_EXCEPT);
+    if (python_hooks != nullptr) {
+      const internal::DefaultGeneratorGuard guard(generator);
+      python_hooks->CallReference(request, passed, reply);
+    } else {
+      const auto hooks = std::ranges::find(bundle.hooks, request.op, &Hooks::op);
+      THAW_CHECK(hooks != bundle.hooks.end(), "it was not built into this program");
+      const auto hook = request.is_reference ? hooks->reference : hooks->cases;
+      THAW_CHECK(hook != nullptr, "it was not built into this program");
+      hook({passed, reply.results, request.symbols, call.dtype, generator});
+      reply.raised = std::fetestexcept(FE_ALL_EXCEPT);
+    }
     TakeNumbers(op, passed, reply.arguments);
   } catch (const std::exception& error) {
     reply.error = DescribeFailure(error);
   }
   reply.seconds = ProcessorSeconds() - start;
+  // Of a reference's arguments, the engine wants back only those that it writes.
+  for (size_t i = 0; request.is_reference && i < reply.arguments.size(); ++i) {
+    if (std::ranges::count(call.outputs, i, &cases::Output::argument) == 0) reply.arguments[i] = {};
+  }
   Send(reply);
 }
 
@@ -250,6 +265,12 @@ void Answer(const Bundle& /*bundle*/, const CopyRequest& request) {
   Send(MeasureBandwidth(request));
 }
 
+void Answer(const Bundle& /*bundle*/, const ImportRequest& request) {
+  Send(python_hooks->Import(request));
+}
+
+void Answer(const Bundle& /*bundle*/, SourcesRequest /*request*/) { Send(python_hooks->Survey()); }
+
 void Answer(const Bundle& /*bundle*/, GpuRequest /*request*/) { Send(GpuName()); }
 
 void Answer(const Bundle& /*bundle*/, const SurveyRequest& request) {
@@ -270,6 +291,20 @@ void Answer(const Bundle& /*bundle*/, const SurveyRequest& request) {
   Send(paths);
 }
 
+[[noreturn]] void Serve(const Bundle& bundle) {
+  if (std::getenv(kWakesGpu) != nullptr) FinishOnGpu();  // The first call meets any error again.
+  ModeOnLoad() = FloatMode::Current();
+  FloatMode::Standard().Set();
+  Send(std::string(ModeOnLoad().Difference(FloatMode::Standard())));  // It is ready.
+  for (;;) std::visit([&](const auto& request) { Answer(bundle, request); }, Receive<Request>());
+}
+
+// What a kernel throws is an outcome, and never comes here.
+[[noreturn]] void GiveUp(const std::exception& error) {
+  std::fprintf(stderr, "\n%s", DescribeFailure(error).c_str());
+  _exit(kWorkerGaveUp);
+}
+
 }  // namespace
 
 int ServeAsWorker(const std::string& plugin) {
@@ -279,17 +314,24 @@ int ServeAsWorker(const std::string& plugin) {
              "worker: only thaw itself starts this verb");
   PrepareProcess();
   const Bundle& bundle = Subject::LoadBundle(plugin);
-  if (std::getenv(kWakesGpu) != nullptr) FinishOnGpu();  // The first call meets any error again.
-  ModeOnLoad() = FloatMode::Current();
-  FloatMode::Standard().Set();
-  Send(std::string(ModeOnLoad().Difference(FloatMode::Standard())));  // It is ready.
   try {
-    for (;;) std::visit([&](const auto& request) { Answer(bundle, request); }, Receive());
+    Serve(bundle);
   } catch (const std::exception& error) {
-    // What a kernel throws is an outcome, and never comes here.
-    std::fprintf(stderr, "\n%s", DescribeFailure(error).c_str());
-    _exit(kWorkerGaveUp);
+    GiveUp(error);
   }
+}
+
+void thaw_python_serve() try {
+  PrepareProcess();
+  const auto greeting = Receive<Greeting>();
+  std::vector<spec::SourceFile> files;
+  for (size_t i = 0; i < greeting.paths.size(); ++i)
+    files.push_back({greeting.paths[i], greeting.texts[i]});
+  const PythonHooks hooks(spec::ParseDeclarations(files));
+  python_hooks = &hooks;
+  Serve(greeting.plugin ? Subject::LoadBundle(*greeting.plugin) : Interpret(files));
+} catch (const std::exception& error) {
+  GiveUp(error);
 }
 
 }  // namespace thaw::check

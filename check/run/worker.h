@@ -18,6 +18,9 @@ inline constexpr const char* kWakesGpu = "THAW_WORKER_WAKES_GPU";
 // Answers the engine until it goes away. `plugin` is Subject::plugin(). Returns the exit status.
 int ServeAsWorker(const std::string& plugin);
 
+// The same in a child of check/host/nursery.py, which calls it through ctypes. It never returns.
+extern "C" void thaw_python_serve();
+
 }  // namespace thaw::check
 
 #endif  // THAW_CHECK_RUN_WORKER_H_

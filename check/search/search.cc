@@ -66,8 +66,7 @@ Search::Search(const Sampler& sampler, Examiner& examiner, Ledger& ledger, Crew&
   // Each takes a second to start, which it can do while the plan runs.
   for (const spec::Implementation& side : ledger.row().sides) {
     for (const Sanitizer tool : kGpuTools) {
-      Runner* runner =
-          ledger.row().backend == Backend::kCuda ? crew.runner(side.name, tool) : nullptr;
+      Runner* runner = ledger.row().backend == Backend::kCuda ? crew.runner(side, tool) : nullptr;
       if (runner != nullptr && runner->trouble().empty()) runner->Start();
     }
   }
@@ -76,7 +75,7 @@ Search::Search(const Sampler& sampler, Examiner& examiner, Ledger& ledger, Crew&
     ledger.Remark(remark);
   }
   for (const spec::Implementation& side : ledger.row().sides) {
-    if (Runner* runner = crew.runner(side.name, Sanitizer::kAddress)) {
+    if (Runner* runner = crew.runner(side, Sanitizer::kAddress)) {
       lab_.traced().emplace_back(side.role, *runner, *crew.workshop(), examiner, ledger);
     }
   }
@@ -112,7 +111,7 @@ void Search::Learn(Side side, const Harvest& harvest) {
 
 void Search::HarvestListing(const spec::Implementation& side, Workshop& workshop) {
   const RowName row = {ledger_.op().full_name, ledger_.row().backend, ledger_.row().dtype};
-  Runner& runner = crew_.runner(side.name);
+  Runner& runner = crew_.runner(side);
   const EntryPoint entry = runner.FindEntry(row);
   HarvestRequest request = {{row.op, side.name, row.backend, row.dtype}};
   for (const Listing::Function* function :
@@ -138,9 +137,9 @@ void Search::HarvestCall(int64_t length, Fill fill) {
   const Trial trial = Trial::Plain(*sample, current_isa());
   lab_.Judge(*sample, {trial});
   for (const spec::Implementation& side : ledger_.row().sides) {
-    if (examiner_.has_died(side.role)) continue;
+    if (examiner_.has_died(side.role) || side.binding.python() != nullptr) continue;
     Learn(side.role,
-          crew_.runner(side.name).Step(ledger_.op().full_name, *sample, trial, crew_.timeout()));
+          crew_.runner(side).Step(ledger_.op().full_name, *sample, trial, crew_.timeout()));
   }
 }
 
@@ -156,8 +155,7 @@ void Search::ClimbAll(Summits::ByOutput summits, double effort) {
     lab_.Allow(effort / static_cast<double>(summits.size()));
     const Summit top = Climb(lab_, output, std::move(summit));
     // The row's figures get it too, unless they are set against legacy's, which has not climbed.
-    if (top.height > start && !lab_.is_over() &&
-        !ledger_.row().has_contract(spec::Contract::Kind::kNoWorseThanLegacy)) {
+    if (top.height > start && !lab_.is_over() && !ledger_.row().follows_legacy()) {
       examiner_.Examine(top.sample, {top.trial});
     }
   }
@@ -182,7 +180,7 @@ void Search::RunRound(double share) {
 }
 
 void Search::WatchSlowly(Side side, Sanitizer sanitizer) {
-  Runner* runner = crew_.runner(ledger_.row().side(side)->name, sanitizer);
+  Runner* runner = crew_.runner(*ledger_.row().side(side), sanitizer);
   if (runner == nullptr) {
     if (IsOnGpu(sanitizer))
       ledger_.Remark("compute-sanitizer was left out, since it is not installed");
@@ -201,7 +199,7 @@ void Search::WatchThreads(const TracedSide& traced) {
   const Side side = traced.watch().side();
   for (const std::string& remark : crew_.workshop()->Build(Sanitizer::kThread).remarks)
     ledger_.Remark(remark);
-  Runner* runner = crew_.runner(ledger_.row().side(side)->name, Sanitizer::kThread);
+  Runner* runner = crew_.runner(*ledger_.row().side(side), Sanitizer::kThread);
   if (runner == nullptr) return;
   std::string unseen;
   try {
@@ -222,10 +220,12 @@ void Search::WatchThreads(const TracedSide& traced) {
 
 void Search::Run(double seconds) {
   const Lab::Clock::time_point start = Lab::Clock::now();
-  if (!lab_.is_over() || seconds > 0) {
+  // Its values are far from those of real programs, which is all that `typical` asks for.
+  if ((!lab_.is_over() && ledger_.op().typical.empty()) || seconds > 0) {
     for (const internal::Number x : NumbersNamedBy(ledger_.op())) lab_.dictionary().Add(x);
     for (const spec::Implementation& side : ledger_.row().sides) {
-      if (Workshop* workshop = crew_.workshop()) HarvestListing(side, *workshop);
+      Workshop* workshop = side.binding.python() == nullptr ? crew_.workshop() : nullptr;
+      if (workshop != nullptr) HarvestListing(side, *workshop);
     }
     HarvestCall(kSteppedLength, Fill::kModerate);
     if (CallsLibraries()) {
@@ -259,6 +259,7 @@ void Search::Run(double seconds) {
   for (const TracedSide& side : lab_.traced()) WatchThreads(side);
   if (ledger_.row().backend != Backend::kCuda) return;
   for (const spec::Implementation& side : ledger_.row().sides) {
+    if (side.binding.python() != nullptr) continue;
     for (const Sanitizer tool : kGpuTools) WatchSlowly(side.role, tool);
   }
 }
@@ -290,7 +291,10 @@ void Search::Describe(RowReport& report) {
     if (watch.side() == ledger_.tested() && watch.has_run())
       report.sanitizers.emplace_back(to_string(watch.sanitizer()));
   };
-  if (report.name.backend == Backend::kCpu && crew_.workshop() == nullptr) {
+  if (ledger_.row().binding(ledger_.tested())->python() != nullptr) {
+    remark(Concat(
+        {ledger_.tested(), " is a Python function, and so was neither traced nor sanitized"}));
+  } else if (report.name.backend == Backend::kCpu && crew_.workshop() == nullptr) {
     remark("the kernels are prebuilt, and so were neither traced nor sanitized");
   }
   BySide<Tallies> tallies;
@@ -300,7 +304,9 @@ void Search::Describe(RowReport& report) {
     std::optional<Coverage>& coverage = report.sides[side].coverage;
     if (!tallies[side].empty()) coverage = SumUp(tallies[side], tallies[Other(side)]);
     if (traced.watch().has_run() && traced.Functions().empty()) {
-      remark(Concat({side, " was not traced, since objdump is not installed or cannot read it"}));
+      remark(Concat({side, " was not traced, since ",
+                     traced.has_trace() ? "objdump is not installed or cannot read it"
+                                        : "no traced call of it came to an end"}));
     }
     if (traced.has_lost_code()) {
       remark(Concat(

@@ -50,6 +50,7 @@ class TracedSide {
 
   bool is_threaded() const { return is_threaded_; }
   // Whether a call has been cut short in code that had not run before.
+  bool has_trace() const { return listing_ != nullptr; }
   bool has_lost_code() const { return has_lost_code_; }
 
   // What the side can call, and whatever else it has been seen to.

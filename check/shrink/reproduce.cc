@@ -128,10 +128,13 @@ class Reproducer {
 
   // For the side that is not blamed. Only its results can show that a call under `ensures` works.
   bool IsWorthRunning(Side other, const Load& load) const {
-    if (charge_.symptom == Symptom::kEnsures) return true;
+    if (charge_.symptom == Symptom::kEnsures ||
+        (other == Side::kLegacy && ledger_.row().has_contract(spec::Contract::Kind::kLikeLegacy))) {
+      return true;
+    }
     if (charge_.symptom == Symptom::kSanitizer || charge_.symptom == Symptom::kRace) return false;
-    const bool is_rival = ledger_.row().has_contract(spec::Contract::Kind::kNoWorseThanLegacy) ||
-                          ledger_.row().has_contract(spec::Contract::Kind::kAuto);
+    const bool is_rival =
+        ledger_.row().follows_legacy() || ledger_.row().has_contract(spec::Contract::Kind::kAuto);
     const bool has_no_say =
         charge_.symptom == Symptom::kValue && !is_rival && ledger_.op().has_reference();
     return !examiner_.has_died(other) &&

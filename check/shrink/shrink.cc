@@ -46,6 +46,10 @@ bool FalseOnError(const Attempt& attempt) {
 
 // What an attempt on the sample costs, in elements.
 int64_t AttemptCost(const Sample& sample) {
+  // Its neighbours are run too.
+  constexpr int64_t kCallsUnderLikeLegacy = 16;
+  if (sample.op->rows[0].has_contract(spec::Contract::Kind::kLikeLegacy))
+    return kCallsUnderLikeLegacy * sample.size();
   if (!HasTiles(*sample.op) && !IsIndexed(*sample.op)) return sample.size();
   const double work = std::min(WorkOf(sample), kMostTermsOfElement * ElementsOf(sample));
   return std::max(sample.size(), static_cast<int64_t>(work / kTermsToElement));

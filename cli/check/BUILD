@@ -14,6 +14,7 @@ thaw_cc_library(
         "//check/build",
         "//check/report",
         "//cli:verb",
+        "//core:json",
         "//evidence/bench",
     ],
 )

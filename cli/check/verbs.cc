@@ -1,10 +1,7 @@
 #include "thaw/cli/check/verbs.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cerrno>
-#include <cstdio>
 #include <filesystem>
 #include <memory>
 #include <utility>
@@ -13,7 +10,9 @@
 #include "thaw/check/case_store.h"
 #include "thaw/check/report/formats.h"
 #include "thaw/check/run/worker.h"
-#include "thaw/cli/report_file.h"
+#include "thaw/check/seen_shapes.h"
+#include "thaw/cli/check/outline.h"
+#include "thaw/cli/check/printer.h"
 #include "thaw/cli/verbs.h"
 #include "thaw/core/file.h"
 #include "thaw/core/text.h"
@@ -24,28 +23,6 @@ namespace {
 
 using internal::Concat;
 
-// A bar on a terminal, and a line for each tenth in a log. It goes to standard error.
-class Progress {
- public:
-  void operator()(const std::string& title, double fraction) {
-    constexpr int kWidth = 25;
-    const auto percent = static_cast<int>(100 * fraction);
-    const int step = terminal_ ? percent : percent / 10;
-    if (std::exchange(step_, step) == step) return;
-    const int filled = percent * kWidth / 100;
-    const std::string line = Concat({"sweeping ", title, " [", std::string(filled, '#'),
-                                     std::string(kWidth - filled, '.'), "] ", percent, "%"});
-    // The cursor goes back to the start, so that the table writes over the bar.
-    const std::string text =
-        !terminal_ ? line + "\n" : (percent < 100 ? line : std::string(line.size(), ' ')) + "\r";
-    std::fputs(text.c_str(), stderr);
-  }
-
- private:
-  bool terminal_ = isatty(STDERR_FILENO) != 0;
-  int step_ = -1;
-};
-
 // A name for this program that works from any folder.
 std::string Program() {
   const std::string name = program_invocation_name;
@@ -53,35 +30,6 @@ std::string Program() {
              ? name
              : std::filesystem::read_symlink("/proc/self/exe").string();
 }
-
-// The table and the report files. It is made first, so that a bad path is refused before the run.
-class CheckPrinter {
- public:
-  CheckPrinter(const CheckOptions& options, check::TextReport::Widths widths)
-      : json_(OpenReport(options.json_path)),
-        junit_(OpenReport(options.junit_path)),
-        text_(widths, WantsColour()) {}
-
-  void Add(const check::RowReport& row) {
-    if (!std::exchange(started_, true)) Print(text_.Header());
-    Print(text_.Line(row));
-  }
-
-  int Finish(const check::Report& report) const {
-    Print(text_.Footer(report));
-    if (json_) json_->Write(check::ToJson(report));
-    if (junit_) junit_->Write(check::ToJunit(report));
-    for (const check::RowReport& row : report.rows) THAW_CHECK(!row.stopped, row.note);
-    return report.passed() ? kAllWell : kFinding;
-  }
-
- private:
-  // The reports come first, since one that takes standard output moves the table off it.
-  std::optional<ReportFile> json_;
-  std::optional<ReportFile> junit_;
-  check::TextReport text_;
-  bool started_ = false;
-};
 
 int RunCheck(const CheckOptions& options) {
   const check::Subject subject =
@@ -96,18 +44,23 @@ int RunCheck(const CheckOptions& options) {
   const auto on_gpu = [](const check::RowKey& row) { return row.name().backend == Backend::kCuda; };
   THAW_CHECK(!options.engine.require_cuda || std::ranges::any_of(all, on_gpu),
              "CUDA is required, but no CUDA row is selected");
-  const std::vector<check::RowKey> rows = check::ThisShard(all);
+  std::optional<check::Shard> shard = options.shard ? options.shard : check::ShardOfTest();
+  if (shard) shard->rows = std::ssize(all);
+  const std::vector<check::RowKey> rows = check::RowsOf(shard, all);
 
-  check::TextReport::Widths widths;
-  for (const check::RowKey& key : rows) widths = widths.With(key.op->full_name, key.row->dtype);
-  CheckPrinter output(options, widths);
+  std::vector<check::RowName> names(rows.size());
+  std::ranges::transform(rows, names.begin(), &check::RowKey::name);
+  CheckPrinter output(options, names);
   if (rows.size() < all.size()) {
     Print(Concat({"This shard has ", rows.size(), " of the ", all.size(), " rows.\n"}));
   }
   const std::string build = options.json_path.empty() ? "" : evidence::BuildId(subject);
-  check::Options engine = EngineOptions(options);
+  check::Options engine = EngineOptions(options, subject);
   engine.on_row = [&](const check::RowReport& row) { output.Add(row); };
+  engine.on_done = [&] { output.CountDone(); };
+  output.ShowProgress();
   check::Report report = check::Check(subject, rows, engine);
+  report.shard = shard;
   report.build = build;
   report.checked_elsewhere = std::ranges::count_if(all, check::CanRunHere) >
                              std::ranges::count_if(rows, check::CanRunHere);
@@ -116,13 +69,43 @@ int RunCheck(const CheckOptions& options) {
 
 int RunReplay(const std::string& case_path, const CheckOptions& options) {
   const cases::SavedCase saved = check::ReadCase(case_path);
-  CheckPrinter output(options, check::TextReport::Widths().With(saved.op, saved.dtype));
+  CheckPrinter output(options, {{saved.op, saved.backend, saved.dtype, saved.candidate}});
   const check::Subject subject = build::LoadSubject(
       options.files.empty() ? check::FindDeclarations(case_path, saved) : options.files,
       [&](const check::Subject&) { return build::OpNames{saved.op}; });
-  const check::Report report = check::Replay(subject, saved, EngineOptions(options));
+  const check::Report report = check::Replay(subject, saved, EngineOptions(options, subject));
   output.Add(report.rows[0]);
   return output.Finish(report);
+}
+
+int RunMerge(const CheckOptions& options) {
+  std::vector<check::Report> shards;
+  for (const std::string& path : options.files) {
+    shards.push_back(check::ParseReport(path, internal::ReadFile(path, /*max_mib=*/32)));
+  }
+  const check::Report report = check::Merge(shards, options.files);
+  std::vector<check::RowName> names(report.rows.size());
+  std::ranges::transform(report.rows, names.begin(), &check::RowReport::name);
+  CheckPrinter output(options, names);
+  for (const check::RowReport& row : report.rows) output.Add(row);
+  return output.Finish(report);
+}
+
+// A matrix may count its jobs from 0 or from 1, so 0/N is N/N.
+Flag ShardFlag(CheckOptions& options) {
+  return {"--shard", "I/N", "Only share I of N of the rows; `thaw merge` joins the reports",
+          [&options](const std::string& text) {
+            const std::vector<std::string_view> parts = internal::Split(text, '/');
+            const int64_t number = internal::ParseNumber<int64_t>(parts[0]).value_or(-1);
+            const int64_t count = internal::ParseNumber<int64_t>(parts.back()).value_or(0);
+            THAW_CHECK(parts.size() == 2 && count >= 1 && number >= 0 && number <= count,
+                       "--shard takes I/N with I from 1 to N, as in 2/4, got \"", text, "\"");
+            options.shard = {(number == 0 ? count : number) - 1, count};
+          }};
+}
+
+Flag VerboseFlag(CheckOptions& options) {
+  return Switch("--verbose", "Show every row, however many there are", options.verbose);
 }
 
 // The verb's operands and its own flags, and then those of both verbs.
@@ -164,6 +147,7 @@ Verb CheckVerb() {
            Switch("--blind", "Only the planned cases: no search, sanitizers or coverage",
                   arguments->engine.blind),
            NumberFlag("--jobs", "Rows at a time; one for each core unless given", arguments->jobs),
+           ShardFlag(*arguments), ShapesFlag(*arguments), VerboseFlag(*arguments),
            TextFlag("--save-cases", "DIR", "Where failing cases go, in place of the cache",
                     arguments->engine.case_directory)},
           *arguments),
@@ -188,6 +172,42 @@ Verb ReplayVerb() {
       .run = [=] { return RunReplay(*path, *arguments); }};
 }
 
+Verb MergeVerb() {
+  const auto arguments = std::make_shared<CheckOptions>();
+  Flag reports = FilesOperand(arguments->files);
+  reports.name = "REPORT";
+  reports.help = "What each `thaw check --shard I/N --json` has written";
+  reports.required = true;
+  return {
+      .name = "merge",
+      .summary = "Join the reports of a check's shards",
+      .details =
+          "It refuses reports that are not all the shards of one run, each once. The status is "
+          "that\n"
+          "of the whole check.\n\n"
+          "Example: thaw merge shard-*.json --json report.json",
+      .flags = {reports, VerboseFlag(*arguments),
+                OutputFlag("--json", "Also write the report as JSON", arguments->json_path),
+                OutputFlag("--junit", "Also write the report as JUnit XML", arguments->junit_path)},
+      .run = [arguments] { return RunMerge(*arguments); }};
+}
+
+// For thaw.load.
+Verb PluginVerb() {
+  const auto files = std::make_shared<std::vector<std::string>>();
+  const auto runtime = std::make_shared<std::string>();
+  return {
+      .name = "plugin",
+      .summary = "",
+      .details = "",
+      .flags = {Operand("RUNTIME", "", *runtime), FilesOperand(*files)},
+      .run = [=] {
+        const std::vector<spec::SourceFile> sources = spec::ReadSourceFiles(*files);
+        Print(Outline(spec::ParseDeclarations(sources), build::BuildForPython(sources, *runtime)));
+        return kAllWell;
+      }};
+}
+
 Verb WorkerVerb() {
   const auto plugin = std::make_shared<std::string>();
   return {.name = std::string(check::kWorkerVerb),
@@ -199,11 +219,15 @@ Verb WorkerVerb() {
 
 }  // namespace
 
-check::Options EngineOptions(const CheckOptions& options) {
+check::Options EngineOptions(const CheckOptions& options, const check::Subject& subject) {
   check::Options engine = options.engine;
   engine.seed = options.seed.value_or(check::kDefaultSeed);
   engine.program = Program();
-  engine.on_progress = Progress();
+  engine.on_progress = SweepProgress();
+  if (!options.shapes_path.empty()) {
+    engine.shapes =
+        std::make_shared<check::SeenShapes>(options.shapes_path, subject.declarations());
+  }
   THAW_CHECK(options.timeout != 0U, "--timeout must be at least 1");
   THAW_CHECK(options.jobs != 0U && options.jobs <= 1024U, "--jobs must be in [1, 1024]");
   THAW_CHECK(options.seconds <= 10000000U, "--seconds must be at most 10000000");
@@ -224,7 +248,14 @@ check::Options EngineOptions(const CheckOptions& options) {
 std::vector<Flag> SelectionFlags(CheckOptions& options) {
   return {FilesOperand(options.files),
           TextFlag("--op", "GLOB", "Only the ops that match, such as 'log*'", options.op),
-          BackendFlag(options.backend), DtypeFlag(options.dtype)};
+          BackendFlag(options.backend), DtypeFlag(options.dtype),
+          TextFlag("--candidate", "GLOB", "Only the candidates that match; native is one",
+                   options.candidate)};
+}
+
+Flag ShapesFlag(CheckOptions& options) {
+  return TextFlag("--shapes", "FILE", "The shapes that a program has used, from THAW_SHAPES_FILE",
+                  options.shapes_path);
 }
 
 Flag TimeoutFlag(CheckOptions& options) {
@@ -232,6 +263,8 @@ Flag TimeoutFlag(CheckOptions& options) {
                     options.timeout);
 }
 
-std::vector<Verb> CheckVerbs() { return {CheckVerb(), ReplayVerb(), WorkerVerb()}; }
+std::vector<Verb> CheckVerbs() {
+  return {CheckVerb(), ReplayVerb(), MergeVerb(), PluginVerb(), WorkerVerb()};
+}
 
 }  // namespace thaw::cli

@@ -19,17 +19,21 @@ struct CheckOptions : check::Selection {
   std::optional<uint64_t> timeout;
   std::optional<uint64_t> jobs;
   std::optional<uint64_t> seconds;
+  std::optional<check::Shard> shard;
+  bool verbose = false;
   check::Options engine;  // What the other flags set.
   // Each is empty if it was not given.
   std::string json_path;
   std::string junit_path;
+  std::string shapes_path;
 };
 
 // Throws for a value that is out of range.
-check::Options EngineOptions(const CheckOptions& options);
+check::Options EngineOptions(const CheckOptions& options, const check::Subject& subject);
 
 std::vector<Flag> SelectionFlags(CheckOptions& options);
 Flag TimeoutFlag(CheckOptions& options);
+Flag ShapesFlag(CheckOptions& options);
 
 }  // namespace thaw::cli
 

@@ -80,7 +80,7 @@ def test_a_record_that_no_longer_fits_is_a_finding(check, record, recorded):
 def test_the_record_of_a_renamed_op_is_pointed_out(check, record, recorded):
     record.write_text(recorded.replace('"ramp"', '"relu"'))
     (row,) = check("--op", "ramp", status=1)
-    assert "relu" in row["remarks"][0]
+    assert any("relu" in remark for remark in row["remarks"])
     assert row["remarks"][-1].endswith("ops.record.jsonl")
 
 

@@ -50,7 +50,7 @@ Gatherer MakeGatherer(const check::Subject& subject, const EvidenceOptions& opti
   THAW_CHECK(gather.min_size.value_or(0) <= gather.max_size.value_or(INFINITY),
              "--min-size is above --max-size");
   THAW_CHECK(gather.threads != 0U && gather.threads <= 1024U, "--threads must be in [1, 1024]");
-  gather.check = EngineOptions(options);
+  gather.check = EngineOptions(options, subject);
   gather.on_progress = ShowProgress;
   return {subject, options, std::move(gather)};
 }
@@ -119,7 +119,7 @@ int RunStatus(const check::Subject& subject, const EvidenceOptions& options) {
 }
 
 int RunRecord(const check::Subject& subject, const EvidenceOptions& options) {
-  check::Options engine = EngineOptions(options);
+  check::Options engine = EngineOptions(options, subject);
   engine.case_directory.clear();
   int status = kAllWell;
   for (const auto& [file, keys] : evidence::RowsToRecord(subject, options)) {
@@ -127,7 +127,7 @@ int RunRecord(const check::Subject& subject, const EvidenceOptions& options) {
     const OutputFile out(update.path());
     for (const check::RowKey& key : keys) {
       const auto [row, not_run, remarks] = update.Add(key);
-      Print(Concat({key.name(), ": ",
+      Print(Concat({key.name().declared(), ": ",
                     not_run.empty() ? Count(std::ssize(row.lines), "case") : "not run: " + not_run,
                     "\n"}));
       for (const std::string& remark : remarks) Print("  note: " + remark + "\n");
@@ -168,6 +168,7 @@ Flags TimingFlags(EvidenceOptions& arguments) {
       RealFlag("--seconds", "Time for each row; sizes that would not fit are left out", 0, 1e6,
                arguments.gather.seconds),
       {"--layout", "contiguous|strided", "Time only this layout", layout},
+      ShapesFlag(arguments),
       NumberFlag("--threads", "Time only on this many threads", arguments.gather.threads),
       OutputFlag("--json", "Also write the report as JSON", arguments.json_path)};
 }

@@ -76,9 +76,12 @@ Answer Ask(const internal::OpTable& op, const internal::TableRow& built, const s
                    .kernel = {},
                    .fingerprint = op.fingerprint};
   for (const spec::Row& row : declared.rows) {
-    const spec::Binding* binding = row.binding(answer.explanation.side);
-    if (row.backend == built.backend && row.dtype == built.dtype && binding) {
-      answer.kernel = binding->cpp().call.text;
+    if (row.backend != built.backend || row.dtype != built.dtype) continue;
+    const Explanation& chosen = answer.explanation;
+    for (const spec::Implementation* side : row.kernels()) {
+      if (side->name == (chosen.candidate.empty() ? Concat({chosen.side}) : chosen.candidate)) {
+        answer.kernel = side->binding.text().text;
+      }
     }
   }
   return answer;
@@ -87,15 +90,25 @@ Answer Ask(const internal::OpTable& op, const internal::TableRow& built, const s
 // Empty for a plain route.
 std::string Meaning(const std::string& text) {
   const Route route = Route::Parse(text);
-  const std::string amount = text.substr(text.find('@') + 1);
+  const std::string amount(
+      internal::Split(std::string_view(text).substr(text.find('@') + 1), ':')[0]);
+  const std::string_view tried = route.Challenger().SideFor(0);
   if (route.is_plain()) return "";
+  if (route.kind == Route::Kind::kTiered) {
+    std::vector<std::string> tiers;
+    if (route.SideFor(0) == "legacy") tiers.emplace_back("legacy");
+    for (const auto& [side, from] : route.tiers()) {
+      tiers.push_back(from == 0 ? side : Concat({side, " from ", from, " elements up"}));
+    }
+    return internal::Join(tiers, ", then ");
+  }
   if (route.kind == Route::Kind::kThreshold) {
     return "native from " + amount + " elements up, and legacy below";
   }
   if (route.kind == Route::Kind::kCanary) {
-    return "native for " + amount + " of calls, and legacy for the rest";
+    return Concat({tried, " for ", amount, " of calls, and legacy for the rest"});
   }
-  return "legacy, with native compared on copies for " + amount + " of calls";
+  return Concat({"legacy, with ", tried, " compared on copies for ", amount, " of calls"});
 }
 
 std::string ToText(const Answer& answer) {
@@ -112,6 +125,7 @@ void WriteAnswer(check::JsonField json, const Answer& answer) {
   json.WriteOnly("backend", explanation.backend);
   json.WriteOnly("dtype", explanation.dtype);
   json.WriteOnly("side", explanation.side);
+  if (!explanation.candidate.empty()) json.WriteOnly("candidate", explanation.candidate);
   json.WriteOnly("kernel", answer.kernel);
   json.WriteOnly("route", explanation.route);
   json.WriteOnly("rule", explanation.rule);

@@ -606,6 +606,28 @@ ops:
         legacy: twice(x.data, out.data, x.numel)
         native: twice(x.data, out.data, x.numel)
 
+  - func: near_a_tie(Tensor x) -> Tensor
+    kind: elementwise
+    dtypes: [float64]
+    domain: {x: [4503599627370497, 4503599627370497], x.numel: [0, 8]}
+    reference: sqrt(x)
+    contract: {ulp: 0.5001}
+    dispatch:
+      CPU:
+        legacy: out = sqrt(x.value)
+        native: out = nextafter(sqrt(x.value), INFINITY)
+
+  - func: rounds_to_infinity(Tensor x, Tensor y) -> Tensor
+    kind: elementwise
+    dtypes: [float32]
+    domain: {x: [3.4028234e+38, 3.4028235e+38], y: [8.378e+34, 8.379e+34], x.numel: [0, 8]}
+    reference: sqrt(x * x + y * y)
+    contract: auto
+    dispatch:
+      CPU:
+        legacy: out = fmin(hypot(double(x.value), double(y.value)), 0x1.fffffep127)
+        native: out = float(hypot(double(x.value), double(y.value)))
+
   - func: no_memory(Tensor x) -> Tensor
     kind: elementwise
     dtypes: [float32]

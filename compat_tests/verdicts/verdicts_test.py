@@ -40,6 +40,8 @@ EXPECTED = {
     "sum_in_another_order": ("match", ""),
     "slow_sum_kept": ("match", "legacy is slow, .*the largest included"),
     "slow_sum_spoilt": ("native_wrong", "legacy is slow"),
+    "near_a_tie": ("match", ""),
+    "rounds_to_infinity": ("match", ""),
     "only_as_declared": ("waived", ""),
     "native_overrun": ("native_wrong", "writes past the end"),
     "legacy_overrun": ("legacy_wrong", "writes past the end"),

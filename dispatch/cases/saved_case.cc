@@ -84,6 +84,7 @@ Json CaseJson(const SavedCase& saved) {
   if (!saved.files.empty()) json["files"] = saved.files;
   json["namespace"] = saved.name_space;
   json["op"] = saved.op;
+  if (!saved.candidate.empty()) json["candidate"] = saved.candidate;
   json["backend"] = AsText(saved.backend);
   json["dtype"] = AsText(saved.dtype);
   json["form"] = AsText(saved.passing.form);

@@ -31,7 +31,8 @@ struct SavedCase : Call {
   void AddOut(std::string name, const TensorBase& out);
 
   std::string name_space;
-  std::string op;  // The full name.
+  std::string op;         // The full name.
+  std::string candidate;  // The one that failed on it, if it was not native.
   Backend backend{};
   std::vector<std::string> names;  // Of the inputs.
   Passing passing;

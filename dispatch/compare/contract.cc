@@ -89,8 +89,9 @@ Judgement Judge(Number got, const Bounds& truth, const Criterion& rule, const Dt
   if (rule.kind == Criterion::Kind::kExact) {
     judgement.standing = IsRounded(got, truth, judgement.error, format);
   } else if (const Number doubt = format.is_floating() ? DoubtIn(truth) : 0; doubt > 0) {
-    const Bounds wider = {distance.low - doubt, distance.high + doubt};
-    judgement.standing = JudgeDistance(wider, size, rule, format).standing;
+    // Nothing could say more of a result that is this near its bound, least of all the other side.
+    const Bounds least = {distance.low - doubt, distance.high - doubt};
+    judgement.standing = JudgeDistance(least, size, rule, format).standing;
   }
   return judgement;
 }

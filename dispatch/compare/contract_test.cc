@@ -55,7 +55,7 @@ TEST(ContractTest, AValueThatWasRoundedToOddBreaksOnlyTheBoundsThatItSurelyDoes)
   const DtypeInfo& format = DtypeInfo::Of(Dtype::kFloat64);
   const Number truth = 1.5L - 0x1p-63L;
   EXPECT_EQ(Decide(format.Next(1.5), truth, Ulps(1), format), kBreaks);
-  EXPECT_EQ(Decide(format.Next(1.5), truth, Ulps(1.0001), format), kUndecided);
+  EXPECT_EQ(Decide(format.Next(1.5), truth, Ulps(1.0001), format), kMeets);
   EXPECT_EQ(Decide(format.Next(1.5), truth, Ulps(1.001), format), kMeets);
 }
 

@@ -67,6 +67,7 @@ std::string CaseText(const NativeCall& call, const Operands& values, const std::
   cases::SavedCase saved;
   saved.name_space = op.library->name;
   saved.op = op.full_name;
+  saved.candidate = call.candidate;
   saved.backend = call.row.backend;
   saved.dtype = call.row.dtype;
   saved.seed = call.seed;

@@ -18,6 +18,7 @@ struct NativeCall {
   const Operands& values;  // The inputs as they were before it, and the layouts of the results.
   bool in_place;           // Whether its result was its first argument.
   uint64_t seed;
+  std::string_view candidate;  // That had native's place, if any.
 };
 
 // Saves a mismatch for `thaw replay`, and returns the file's path. A separable op's call that is

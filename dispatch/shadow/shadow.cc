@@ -80,8 +80,8 @@ bool RunAside([[maybe_unused]] Backend backend, const Step& step) {
 // agreement or mismatch: a method that throws, or an error from legacy, gives it up.
 class ShadowedCall {
  public:
-  ShadowedCall(const ErasedCall& call, const TableRow& row)
-      : call_(call), op_(call.op), row_(row) {}
+  ShadowedCall(const ErasedCall& call, const TableRow& row, std::string_view side)
+      : call_(call), op_(call.op), row_(row), side_(side) {}
   ShadowedCall(const ShadowedCall&) = delete;
   ShadowedCall& operator=(const ShadowedCall&) = delete;
   ~ShadowedCall() {
@@ -226,7 +226,7 @@ class ShadowedCall {
     bool starved = false;
     std::optional<std::string> error = Attempt([&] {
       try {
-        call_.invoke(row_.kernel(Side::kNative), operands.data());
+        call_.invoke(row_.kernel(side_), operands.data());
       } catch (const std::bad_alloc&) {
         starved = true;
       } catch (const OutOfMemoryError&) {
@@ -273,13 +273,15 @@ class ShadowedCall {
                          .dtype = row_.dtype,
                          .message = {},
                          .case_path = {}};
-    mismatch.message =
-        Concat({mismatch.op, " ", row_.backend, " ", row_.dtype, ": ", finding.message});
+    const std::string_view candidate = side_ == "native" ? "" : side_;
+    mismatch.message = Concat({mismatch.op, candidate.empty() ? "" : "=", candidate, " ",
+                               row_.backend, " ", row_.dtype, ": ", finding.message});
     if (options.drop_on_mismatch) ProcessRoutes::Get().Drop(op_, mismatch.message);
     if (!options.directory.empty() && ClaimCase(row_)) {
       const size_t first = op_.results.size();
       const NativeCall call = {
-          op_, row_, inputs_, first > 0 && IsInput(op_, given_, first) && Overwriter(first), seed_};
+          op_,   row_,     inputs_, first > 0 && IsInput(op_, given_, first) && Overwriter(first),
+          seed_, candidate};
       const std::optional<std::string> error =
           Attempt([&] { mismatch.case_path = SaveCase(call, finding, options, copier_); });
       if (error) mismatch.message += " (no case was saved: " + *error + ")";
@@ -290,6 +292,7 @@ class ShadowedCall {
   const ErasedCall& call_;
   const OpTable& op_;
   const TableRow& row_;
+  std::string_view side_;  // Native, or the candidate in its place.
   // Native's. Many short processes must not all try the same numbers.
   uint64_t seed_ = op_.promises->is_random ? FreshSeed() : 0;
   Copier copier_;
@@ -304,9 +307,9 @@ class ShadowedCall {
 }  // namespace
 }  // namespace shadow
 
-void RunShadowed(const ErasedCall& call, const TableRow& row) {
+void RunShadowed(const ErasedCall& call, const TableRow& row, std::string_view side) {
   if (shadow::is_busy) return call.invoke(row.kernel(Side::kLegacy), call.operands.data());
-  shadow::ShadowedCall trial(call, row);
+  shadow::ShadowedCall trial(call, row, side);
   bool prepared = false;
   shadow::RunAside(row.backend, [&] { prepared = trial.Prepare(); });
   call.invoke(row.kernel(Side::kLegacy), call.operands.data());

@@ -7,7 +7,7 @@ namespace thaw::internal {
 
 // Runs legacy on the call's own arguments, then native on copies, and reports a mismatch. The
 // caller sees just what legacy does and throws.
-void RunShadowed(const ErasedCall& call, const TableRow& row);
+void RunShadowed(const ErasedCall& call, const TableRow& row, std::string_view side);
 
 }  // namespace thaw::internal
 

@@ -103,7 +103,7 @@ Strings Requirements(const Op& op) {
 }
 
 Strings Reference(const Op& op) {
-  if (op.reference_call) return {Code(op.reference_call->cpp().call.text)};
+  if (op.reference_call) return {Code(op.reference_call->text().text)};
   if (op.reference.size() == 1) return {Formula(op.reference[0])};
   Strings all;
   for (size_t i = 0; i < op.reference.size(); ++i) {
@@ -140,6 +140,8 @@ std::string Describe(const Contract& contract) {
       return Concat({"rtol ", contract.rtol, ", atol ", contract.atol});
     case Contract::Kind::kNoWorseThanLegacy:
       return "no worse than legacy";
+    case Contract::Kind::kLikeLegacy:
+      return "like legacy";
     case Contract::Kind::kAuto:
       return "auto";
     case Contract::Kind::kAny:

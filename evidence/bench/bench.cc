@@ -7,6 +7,7 @@
 #include <thread>
 #include <utility>
 
+#include "thaw/check/seen_shapes.h"
 #include "thaw/check/stopwatch.h"
 #include "thaw/evidence/bench/machine.h"
 #include "thaw/evidence/bench/series.h"
@@ -63,18 +64,7 @@ class RowBench {
         result_{.name = key.name()} {
     result_.not_run = stopwatch.WhyNotRun(key);
     if (!result_.not_run.empty()) return;
-    rungs_ = Rung::Plan(key, Ladder(options.min_size, options.max_size));
-    if (rungs_.empty()) {
-      Remark("no arguments were found that meet the shapes, the domain and the requirements");
-    }
-    for (size_t entry = 0; entry < key.op->sizes.size(); ++entry) {
-      if (std::optional<Rung> rung = Rung::Declared(key, entry)) {
-        declared_.push_back(std::move(*rung));
-      } else {
-        Remark(Concat(
-            {"entry ", entry + 1, " of `sizes` was not timed: the op takes no such arguments"}));
-      }
-    }
+    options.shapes != nullptr ? PlanSeenShapes() : PlanSizes();
     for (const bool strided : options.strided) {
       for (const int threads : row_.backend == Backend::kCpu ? options.threads : std::vector{1}) {
         series_.push_back({{strided, threads}});
@@ -113,6 +103,30 @@ class RowBench {
   }
 
  private:
+  void PlanSizes() {
+    rungs_ = Rung::Plan(key_, Ladder(options_.min_size, options_.max_size));
+    if (rungs_.empty()) {
+      Remark("no arguments were found that meet the shapes, the domain and the requirements");
+    }
+    for (size_t entry = 0; entry < key_.op->sizes.size(); ++entry) {
+      if (std::optional<Rung> rung = Rung::Declared(key_, entry)) {
+        declared_.push_back(std::move(*rung));
+      } else {
+        Remark(Concat(
+            {"entry ", entry + 1, " of `sizes` was not timed: the op takes no such arguments"}));
+      }
+    }
+  }
+
+  void PlanSeenShapes() {
+    const check::SeenShapes::OfRow* seen = options_.shapes->Find(key_.name());
+    if (seen == nullptr) return Remark("the program made no such call");
+    for (const std::string& remark : seen->remarks) Remark(remark);
+    for (const cases::Call& call : seen->calls) {
+      if (std::optional<Rung> rung = Rung::Like(key_, call)) declared_.push_back(std::move(*rung));
+    }
+  }
+
   double SecondsLeft() const { return options_.seconds - SecondsSince(start_); }
 
   void Remark(const std::string& text) {
@@ -397,7 +411,7 @@ class RowBench {
   Stopwatch& stopwatch_;
   BenchRow result_;
   std::vector<Rung> rungs_;
-  std::vector<Rung> declared_;  // Of the op's `sizes`.
+  std::vector<Rung> declared_;  // Of the op's `sizes`, or of a program's calls.
   std::vector<Series> series_;
   // From this size up nothing is timed or reported, since a kernel has died or been wrong there.
   int64_t ceiling_ = INT64_MAX;
@@ -436,7 +450,8 @@ BenchReport Bench(const check::Subject& subject, const std::vector<check::RowKey
   Stopwatch stopwatch(subject, options.timeout);
   for (size_t i = 0; i < rows.size(); ++i) {
     BenchRow row = RowBench(rows[i], i, options, stopwatch).Run();
-    if (row.not_run.empty() && (row.name.backend == Backend::kCpu || !row.failures.empty())) {
+    if (row.not_run.empty() && (row.name.backend == Backend::kCpu || !row.failures.empty() ||
+                                !row.name.candidate.empty())) {
       stopwatch.Dismiss();
     }
     stopwatch.DismissJudges();

@@ -19,7 +19,8 @@ struct BenchOptions {
   double seconds = 10;
   double timeout = 10;  // Seconds until a small call hangs.
   std::vector<bool> strided = {false, true};
-  std::vector<int> threads = {1};  // On the CPU, the most first.
+  std::vector<int> threads = {1};             // On the CPU, the most first.
+  const check::SeenShapes* shapes = nullptr;  // In place of all the sizes.
 
   std::function<void(size_t row, int64_t numel)> on_progress = nullptr;
   std::function<void(const BenchRow&)> on_row = nullptr;

@@ -36,9 +36,13 @@ std::vector<std::string> LibrariesOf(const spec::Declarations& declarations) {
 }  // namespace
 
 std::string BuildId(const check::Subject& subject) {
-  std::string digests;
-  for (const std::string& path :
-       check::Stopwatch(subject).SharedObjects(LibrariesOf(subject.declarations()))) {
+  check::Stopwatch stopwatch(subject);
+  std::string digests = subject.nursery() != nullptr ? stopwatch.PythonSources() : "";
+  if (subject.is_interpreted()) {
+    for (const spec::SourceFile& file : subject.files()) digests += build::Digest(file.text);
+    return build::Digest(digests + build::DigestFile("/proc/self/exe"));
+  }
+  for (const std::string& path : stopwatch.SharedObjects(LibrariesOf(subject.declarations()))) {
     digests += build::DigestFile(path.empty() ? "/proc/self/exe" : path);
   }
   return build::Digest(digests);

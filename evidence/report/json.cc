@@ -2,6 +2,7 @@
 
 #include "thaw/check/report/json_field.h"
 #include "thaw/dispatch/rules.h"
+#include "thaw/evidence/ranking.h"
 #include "thaw/evidence/report/formats.h"
 
 namespace thaw::evidence {
@@ -91,6 +92,19 @@ static void Transfer(JsonField json, BenchReport& report) {
   TransferHeading(json, report);
   json.Required("bandwidth", report.bandwidths);
   json.Required("results", report.rows);
+  std::vector<std::vector<const BenchRow*>> contests = Contests(report);
+  if (json.reading() || contests.empty()) return;
+  TransferList(json["rankings"], contests,
+               [](JsonField item, const std::vector<const BenchRow*>& rows) {
+                 RowName name = rows[0]->name.declared();
+                 Transfer(item, name);
+                 std::vector<Ranking> sizes = Rank(rows);
+                 TransferList(item["sizes"], sizes, [](JsonField size, Ranking& ranking) {
+                   size.WriteOnly("numel", ranking.numel);
+                   TransferList(size["order"], ranking.places,
+                                [](JsonField at, Place& place) { Transfer(at, place.side); });
+                 });
+               });
 }
 
 // Nothing reads the rest back.

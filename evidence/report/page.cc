@@ -218,10 +218,10 @@ std::string ToHtml(const Status& status) {
   for (auto first = status.rows.begin(); first != status.rows.end();) {
     std::string rows;
     auto last = first;
-    for (; last != status.rows.end() && last->name.op == first->name.op; ++last) {
+    for (; last != status.rows.end() && last->name.title() == first->name.title(); ++last) {
       rows += RowDetails(*last, last == example || status.rows.size() <= kFewRows);
     }
-    ops += Fill(kOpSection, {{"name", EscapeMarkup(first->name.op)},
+    ops += Fill(kOpSection, {{"name", EscapeMarkup(first->name.title())},
                              {"schema", EscapeMarkup(first->schema)},
                              {"rows", rows},
                              {"divergences", DivergenceList({first, last})}});

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <set>
+#include <span>
 
 #include "thaw/evidence/bench/machine.h"
+#include "thaw/evidence/ranking.h"
 #include "thaw/evidence/report/formats.h"
 #include "thaw/evidence/words.h"
 
@@ -44,6 +46,27 @@ std::string Sizes(const BenchRow& row) {
 std::string Speedup(const BenchRow& row) {
   const Point* point = HeadlineSpeedup(row);
   return point == nullptr ? "-" : Concat({Figure(point->speedup->value), "x at ", point->numel});
+}
+
+std::string Rankings(const BenchReport& report) {
+  constexpr size_t kMostPlaces = 5;
+  std::string text;
+  for (const std::vector<const BenchRow*>& rows : Contests(report)) {
+    std::vector<Strings> lines;
+    for (const auto& [numel, places] : Rank(rows)) {
+      const bool has_legacy = std::ranges::count(places, "legacy", &Place::side) > 0;
+      Strings order;
+      for (const auto& [side, cost] :
+           std::span(places).first(std::min(places.size(), kMostPlaces))) {
+        order.push_back(side + " " + (has_legacy ? Figure(1 / cost) + "x" : Duration(cost)));
+      }
+      lines.push_back({Concat({numel}), internal::Join(order)});
+    }
+    if (!lines.empty())
+      text +=
+          Concat({rows[0]->name.declared(), ", the fastest first\n", Columns(lines, "rl"), "\n"});
+  }
+  return text;
 }
 
 // Each once, however many rows it covers.
@@ -108,7 +131,8 @@ std::string Footer(const BenchReport& report) {
          bandwidth.backend == Backend::kCuda ? "the GPU" : Count(bandwidth.threads, "thread")}));
   }
   return Concat(
-      {"Ratios are legacy's time over native's, with 95% intervals: above 1, native is faster.\n",
+      {Rankings(report),
+       "Ratios are legacy's time over native's, with 95% intervals: above 1, native is faster.\n",
        "Times are for the first setting. bw is the share of the speed of copying memory",
        copies.empty() ? "" : ":\n", internal::Join(copies), ".\nMachine: ", report.machine, ".\n"});
 }
@@ -144,8 +168,8 @@ std::string ToText(const Status& status) {
   std::vector<Strings> lines = {{"op", "backend", "dtype", "route", "verdict", "legacy error",
                                  "native error", "speedup", "divergences"}};
   for (const StatusRow& row : status.rows) {
-    lines.push_back({row.name.op, Concat({row.name.backend}), Concat({row.name.dtype}), row.route,
-                     Concat({row.check.verdict}), WorstError(row.check, Side::kLegacy),
+    lines.push_back({row.name.title(), Concat({row.name.backend}), Concat({row.name.dtype}),
+                     row.route, Concat({row.check.verdict}), WorstError(row.check, Side::kLegacy),
                      WorstError(row.check, Side::kNative), Speedup(row.bench),
                      row.divergences.empty() ? "-" : Concat({row.divergences.size()})});
   }

@@ -1,5 +1,6 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
-load("//tools:defs.bzl", "thaw_cc_binary", "thaw_cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
+load("//tools:defs.bzl", "thaw_cc_library")
+load("//tools:plugin.bzl", "without_runtime")
 
 cc_library(
     name = "nanobind",
@@ -42,27 +43,39 @@ thaw_cc_library(
     ],
 )
 
-thaw_cc_binary(
-    name = "_core.abi3.so",
+thaw_cc_library(
+    name = "module",
     srcs = _COLD + ["//python:op_table.cc"],
-    additional_linker_inputs = [
-        "exports.lds",
-    ],
     copts = [
         "-O1",
         "-fvisibility=hidden",
     ],
+    deps = [
+        ":calls",
+        "//check:bundle",
+        "//ops",
+    ],
+)
+
+without_runtime(
+    name = "module_without_runtime",
+    deps = [":module"],
+)
+
+# Its dispatcher is in the worker's library, which a user's compiled ops are linked to as well.
+cc_binary(
+    name = "_core.abi3.so",
+    srcs = ["//cli:libthaw_worker.so"],
+    additional_linker_inputs = [
+        "exports.lds",
+    ],
     linkopts = [
-        "-Wl,--version-script=$(location exports.lds)",
+        "-Wl,--version-script=$(location exports.lds),-u,PyInit__core",
         # The host's C++ library may be older than the compiler's.
         "-l:libstdc++.a",
-        "-Wl,--disable-new-dtags,-rpath,$$ORIGIN",
         "-s",
     ],
     linkshared = True,
     visibility = ["//python/wheel:__pkg__"],
-    deps = [
-        ":calls",
-        "//ops",
-    ],
+    deps = [":module_without_runtime"],
 )

@@ -13,6 +13,9 @@ void BindTensor(nanobind::module_& module);
 // Routes, explain, the counters and shadow's options.
 void BindRollout(nanobind::module_& module);
 
+// What thaw.load needs.
+void BindLibraries(nanobind::module_& module);
+
 // Generators, threads, the instruction set and the GPU.
 void BindSettings(nanobind::module_& module);
 

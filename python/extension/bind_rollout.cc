@@ -1,3 +1,4 @@
+#include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
@@ -145,6 +146,10 @@ void BindRoutes(nb::module_& module) {
 void BindExplain(nb::module_& module) {
   BindRecord<Explanation>(module, "Explanation", "Which kernel a call takes, and why.")
       .def_prop_ro("side", [](const Explanation& e) { return NameOf(e.side); })
+      .def_prop_ro("candidate",
+                   [](const Explanation& e) {
+                     return e.candidate.empty() ? std::nullopt : std::optional(e.candidate);
+                   })
       .def_ro("route", &Explanation::route)
       .def_ro("rule", &Explanation::rule)
       .def_ro("origin", &Explanation::origin)
@@ -166,6 +171,7 @@ void BindCounters(nb::module_& module) {
   BindRecord<CallCounts>(module, "CallCounts", "The calls of one op, backend and dtype.")
       .def_ro("legacy", &CallCounts::legacy)
       .def_ro("native", &CallCounts::native)
+      .def_ro("candidates", &CallCounts::candidates)
       .def_ro("compared", &CallCounts::compared)
       .def_ro("skipped", &CallCounts::skipped)
       .def_ro("mismatches", &CallCounts::mismatches)
@@ -173,6 +179,11 @@ void BindCounters(nb::module_& module) {
   module.def("set_call_counting", set_call_counting, "on"_a, "Starts or stops counting calls.");
   module.def("call_counts", call_counts, "A row for each op, backend and dtype with a count.");
   module.def("reset_call_counts", reset_call_counts, "Sets every count to 0.");
+  module.def("set_shape_counting", set_shape_counting, "on"_a,
+             "Starts or stops counting the calls of each shape.");
+  module.def(
+      "save_shapes", [](nb::handle path) { save_shapes(ToPath(path)); }, "path"_a,
+      "Moves those counts into a file for --shapes, adding to any that it has.");
 }
 
 void BindShadow(nb::module_& module) {

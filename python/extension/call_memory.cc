@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "thaw/core/cuda_memory.h"
+#include "thaw/dispatch/python.h"
 #include "thaw/python/extension/capsules.h"
 #include "thaw/python/extension/errors.h"
 #include "thaw/python/extension/import.h"
@@ -89,7 +90,8 @@ Ref<Storage> OwnMemory::OnGpu(int device, int64_t bytes) {
 
 nb::object ToTorch(const Array& result, const char* function) {
   const TensorBase& tensor = result.tensor;
-  const nb::handle owner = TorchOwnerOf(tensor);
+  const nb::handle source = static_cast<PyObject*>(internal::TorchSourceOf(tensor));
+  const nb::handle owner = source.is_valid() ? source : TorchOwnerOf(tensor);
   if (owner.is_valid() && IsAllOf(tensor, owner)) return nb::borrow(owner);
   nb::object copy = NewTorchTensor(tensor.sizes(), internal::ContiguousStrides(tensor.sizes()),
                                    tensor.dtype(), tensor.device())

@@ -17,6 +17,7 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
   thaw::python::BindTensor(module);
   thaw::python::BindSettings(module);
   thaw::python::BindRollout(module);
+  thaw::python::BindLibraries(module);
   if (PyModule_AddFunctions(module.ptr(), thaw::python::OpFunctions()) != 0) {
     throw nb::python_error();
   }

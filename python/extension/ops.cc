@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "thaw/dispatch/boxed.h"
+#include "thaw/dispatch/python.h"
 #include "thaw/python/extension/call_memory.h"
 #include "thaw/python/extension/errors.h"
 #include "thaw/python/extension/import.h"
@@ -31,7 +32,7 @@ class Invocation {
 
   void Add(nb::handle object) {
     const size_t index = positional_.size();
-    positional_.push_back(Convert(object, IsWritten(index)));
+    positional_.push_back(Convert(object, index));
   }
 
   // The left side of an operator whose own class has declined. Python comes here for `left += t`
@@ -56,7 +57,7 @@ class Invocation {
       const std::string_view name = InSchema(keyword);
       const auto parameters = overload().op->parameters;
       const auto found = std::ranges::find(parameters, name, &internal::Parameter::name);
-      keywords_.push_back({name, Convert(object, IsWritten(found - parameters.begin()))});
+      keywords_.push_back({name, Convert(object, found - parameters.begin())});
     }
   }
 
@@ -98,13 +99,13 @@ class Invocation {
     }
   }
 
-  // A call that is given somewhere to write makes no tensor for the caller.
-  Results NewResults() const {
-    const bool writes = std::ranges::any_of(objects_, &Given::written);
-    return has_torch_ && !writes ? Results::kTorch : Results::kThaw;
-  }
+  bool Writes() const { return std::ranges::any_of(objects_, &Given::written); }
+
+  // Most calls that are given somewhere to write make no tensor for the caller.
+  Results NewResults() const { return has_torch_ && !Writes() ? Results::kTorch : Results::kThaw; }
 
   nb::object Call() {
+    const internal::FreshResults fresh(!Writes());
     if (const std::optional<Form> form = PlainForm()) return CallPlain(*form);
     const Home home =
         Run(arrays_, [this] { results_ = function_(positional_, keywords_); }, NewResults());
@@ -120,7 +121,8 @@ class Invocation {
     const std::span<const internal::Overload> overloads = function_.internal_overloads();
     const internal::OpTable& op = *overloads[0].op;
     const auto is_plain = [](const internal::Parameter& parameter) {
-      return parameter.type == internal::Type::kTensor && !parameter.keyword_only;
+      return parameter.type == internal::Type::kTensor && !parameter.keyword_only &&
+             !parameter.is_list;
     };
     if (overloads.size() != 1 || op.results.size() != 1 ||
         positional_.size() != op.parameters.size() ||
@@ -148,15 +150,36 @@ class Invocation {
   // Python says `x` for `self`, and `from_` for `from`.
   std::string_view InSchema(std::string_view keyword) const {
     const std::span<const internal::Parameter> parameters = overload().op->parameters;
-    if (keyword == "x" && std::string_view(parameters[0].name) == "self") return "self";
-    const std::string_view stem = keyword.substr(0, keyword.size() - 1);
-    const auto is_stem = [&](const internal::Parameter& parameter) {
-      return stem == parameter.name;
+    const auto has = [&](std::string_view name) {
+      return std::ranges::count(parameters, name, &internal::Parameter::name) > 0;
     };
-    return keyword.ends_with('_') && std::ranges::any_of(parameters, is_stem) ? stem : keyword;
+    if (has(keyword)) return keyword;
+    if (keyword == "x" && has("self")) return "self";
+    const std::string_view stem = keyword.substr(0, keyword.size() - 1);
+    return keyword.ends_with('_') && has(stem) ? stem : keyword;
   }
 
-  Value Convert(nb::handle object, bool written) {
+  // For the argument number `index`.
+  Value Convert(nb::handle object, size_t index) {
+    const auto parameters = overload().op->parameters;
+    if (index >= parameters.size() || object.is_none()) return ConvertAny(object, IsWritten(index));
+    if (!parameters[index].is_list || !IsList(object)) {
+      std::optional<Value> value = ToValueOf(parameters[index].type, object, name_);
+      return value ? *std::move(value) : ConvertAny(object, IsWritten(index));
+    }
+    TensorList tensors;
+    for (const nb::handle item : object) {
+      const Value member = ConvertAny(item, IsWritten(index));
+      if (!std::holds_alternative<TensorBase>(member)) {
+        Raise(PyExc_TypeError,
+              {name_, ": ", parameters[index].name, " may hold only arrays, got ", TypeName(item)});
+      }
+      tensors.push_back(std::get<TensorBase>(member));
+    }
+    return tensors;
+  }
+
+  Value ConvertAny(nb::handle object, bool written) {
     if (IsBuiltinValue(object)) return ToValue(object, name_);
     std::optional<Array> array = Import(object, Hold::kCall, name_);
     if (!array) return ToValue(object, name_);
@@ -166,7 +189,7 @@ class Invocation {
   }
 
   void AddOut(nb::handle object) {
-    Value value = Convert(object, /*written=*/true);
+    Value value = ConvertAny(object, /*written=*/true);
     auto* tensor = std::get_if<TensorBase>(&value);
     if (tensor != nullptr && tensor->numel() == 0) {
       const auto is_this_out = [&](const Given& given) {

@@ -19,7 +19,9 @@ enum class Receiver : uint8_t { kNone, kFirst, kSecond, kSwapped };
 // One name, with all its overloads.
 class NamedOp {
  public:
+  // One of the bundled ops.
   explicit constexpr NamedOp(const char* name) : name_(name) {}
+  NamedOp(const char* name, const Function& function) : name_(name), function_(&function) {}
 
   // After `receiver` comes Python's vectorcall convention.
   PyObject* Call(Receiver receiver, PyObject* self, PyObject* const* arguments, Py_ssize_t count,

@@ -1,6 +1,7 @@
 #include "thaw/python/extension/values.h"
 
 #include <string>
+#include <vector>
 
 #include "thaw/core/text.h"
 #include "thaw/python/extension/errors.h"
@@ -9,8 +10,6 @@ namespace nb = nanobind;
 
 namespace thaw::python {
 namespace {
-
-bool IsList(nb::handle object) { return PyTuple_Check(object.ptr()) || PyList_Check(object.ptr()); }
 
 double ToDouble(nb::handle number) {
   const double value = PyFloat_AsDouble(number.ptr());
@@ -69,6 +68,20 @@ Value ToValue(nb::handle object, const char* function) {
   if (nb::hasattr(object, "__float__") && !is_more) return ToDouble(object);
   Raise(PyExc_TypeError, {function, ": expected an array, a real number, a list of ints or a ",
                           "thaw.Generator, got ", type});
+}
+
+std::optional<Value> ToValueOf(internal::Type type, nb::handle object, const char* function) {
+  using internal::Type;
+  if (type == Type::kDtype) return ToDtype(object, function);
+  if (type == Type::kDevice) return ToDevice(object, function);
+  if (type == Type::kString && PyUnicode_Check(object.ptr()))
+    return std::string(nb::str(object).c_str());
+  if ((type != Type::kFloats && type != Type::kBools) || !IsList(object)) return std::nullopt;
+  std::vector<double> reals;
+  Dims truths;
+  for (const nb::handle item : object)
+    truths.push_back(reals.emplace_back(ToDouble(item)) != 0 ? 1 : 0);
+  return type == Type::kFloats ? Value(reals) : Value(truths);
 }
 
 Dims ToDims(nb::handle object, const char* function) {

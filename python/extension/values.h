@@ -5,6 +5,7 @@
 
 #include <nanobind/nanobind.h>
 
+#include "thaw/dispatch/table.h"
 #include "thaw/dispatch/value.h"
 
 namespace thaw::python {
@@ -16,6 +17,13 @@ inline bool IsBuiltinValue(nanobind::handle object) {
   return object.is_none() || type == &PyBool_Type || type == &PyLong_Type ||
          type == &PyFloat_Type || type == &PyTuple_Type || type == &PyList_Type;
 }
+
+inline bool IsList(nanobind::handle object) {
+  return PyTuple_Check(object.ptr()) || PyList_Check(object.ptr());
+}
+
+// For the types that only a parameter tells from others, such as a dtype's name from a string.
+std::optional<Value> ToValueOf(internal::Type type, nanobind::handle object, const char* function);
 
 // None, a bool, a real number, a tuple or list of ints, or a Generator. The rest is a TypeError.
 Value ToValue(nanobind::handle object, const char* function);

@@ -1,4 +1,4 @@
-"""Numeric kernels for NumPy arrays, PyTorch tensors and any other DLPack array, without a copy."""
+"""Checks a rewritten numeric kernel against the old one, and routes calls between the two."""
 
 import contextlib as _contextlib
 import os as _os
@@ -6,7 +6,13 @@ from collections.abc import Iterator as _Iterator
 
 from . import _core
 from . import cuda as cuda
+from ._cases import load_case as load_case
+from ._check import check as check
+from ._compare import compare as compare
 from ._core import *  # noqa: F403
+from ._load import Library as Library
+from ._load import load as load
+from ._report import Report as Report
 
 __version__: str = _core.__version__
 

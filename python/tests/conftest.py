@@ -17,7 +17,8 @@ import pytest
 SITE = tempfile.TemporaryDirectory(dir=os.environ.get("TEST_TMPDIR"))
 # That is all there is to installing it; package_test.py has pip do it too.
 with zipfile.ZipFile(WHEEL) as archive:
-    archive.extractall(SITE.name)
+    for entry in archive.infolist():
+        Path(archive.extract(entry, SITE.name)).chmod(entry.external_attr >> 16)
 sys.path.insert(0, SITE.name)
 
 

@@ -4,6 +4,10 @@ channels:
   - nodefaults
 dependencies:
   - numpy=2
+  - pip
   - pytest=9
+  - pytest-xdist
   - python=3.13
   - pytorch-cpu=2.14
+  # conda-forge's builds of JAX and PyTorch ask for different versions of Abseil.
+  - pip: [jax]

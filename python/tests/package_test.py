@@ -29,11 +29,15 @@ def test_it_installs_and_runs_in_a_clean_environment(wheel, tmp_path):
     output(*pip, "install", "--no-index", "--no-cache-dir", "--root-user-action=ignore", wheel)
     code = "import array, thaw; print(thaw.log2(array.array('f', [8])))"
     assert output(python, "-I", "-c", code, env={}) == "thaw.Tensor([3.0], dtype=float32)\n"
+    assert thaw.__version__ in output(tmp_path / "bin/thaw", "--version", env={})
 
 
 def test_it_needs_only_the_systems_libraries_and_its_own():
-    assert set(re.findall(r"path: \[(.*)\]", output("readelf", "-d", EXTENSION))) == {"$ORIGIN"}
-    found = re.findall(r"=> (.*?)(?: \(0x|$)", output("ldd", EXTENSION), re.MULTILINE)
+    assert set(re.findall(r"path: \[(.*)\]", output("readelf", "-d", EXTENSION))) == {
+        "$ORIGIN/_engine"
+    }
+    needs = output("ldd", EXTENSION, *PACKAGE.glob("_engine/thaw*"))
+    found = re.findall(r"=> (.*?)(?: \(0x|$)", needs, re.MULTILINE)
     assert found
     assert [path for path in found if not path.startswith(("/lib", "/usr/lib", str(PACKAGE)))] == []
 
@@ -58,7 +62,15 @@ def test_the_metadata_is_true(wheel):
     assert wheel.name == f"thaw-{thaw.__version__}-{tag}.whl"
     assert tag.startswith("cp312-abi3-manylinux_2_")
     licences = email.message_from_bytes(files[f"{info}/METADATA"]).get_all("License-File")
-    for package in ("libhwy", "libgomp", "nanobind", "nlohmann_json", "sleef"):
+    for package in (
+        "cloudpickle",
+        "libhwy",
+        "libgomp",
+        "mpfr",
+        "nanobind",
+        "nlohmann_json",
+        "sleef",
+    ):
         assert f"{package}.txt" in licences
     assert all(files[f"{info}/licenses/{name}"] for name in licences)
 
@@ -72,6 +84,15 @@ def test_the_stub_lists_exactly_what_is_there():
 
     assert (PACKAGE / "py.typed").is_file()
     stub = defined(ast.parse((PACKAGE / "_core.pyi").read_text()).body)
-    assert public(stub) | {"cuda", "route"} == public(dir(thaw))
+    assert public(stub) | {
+        "Library",
+        "Report",
+        "check",
+        "compare",
+        "cuda",
+        "load",
+        "load_case",
+        "route",
+    } == public(dir(thaw))
     assert public(defined(stub["Tensor"].body)) == public(dir(thaw.Tensor))
     assert {"log2", "log2_", "var"} <= set(stub)

@@ -1,1 +1,4 @@
-exports_files(["build_wheel.py"])
+exports_files([
+    "binaries.py",
+    "build_wheel.py",
+])

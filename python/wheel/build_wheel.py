@@ -1,38 +1,36 @@
-"""Packs the extension and the package's files into a wheel that needs nothing but glibc."""
+"""Packs the package, its extension and the command into a wheel that needs nothing but glibc."""
 
 import argparse
 import base64
 import hashlib
 import importlib.util
-import platform
-import re
-import shutil
-import subprocess
 import sys
 import tempfile
 import zipfile
 from pathlib import Path
 
+import binaries
 from licences import conda_licence, cuda_licence
 
 # The C++ library is the compiler's, under the same terms as conda's libstdcxx.
 BUNDLED_PACKAGES = (
+    "cli11",
+    "cloudpickle",
     "dlpack",
+    "fmt",
+    "gmp",
+    "libboost-headers",
     "libgomp",
     "libhwy",
     "libstdcxx",
+    "mpfr",
     "nanobind",
     "nlohmann_json",
     "sleef",
     "yaml",
 )
 ROBIN_MAP = "lib/python3.12/site-packages/nanobind/ext/robin_map/include/tsl/robin_map.h"
-# What manylinux lets a wheel expect of the system, as far as thaw uses it.
-SYSTEM_LIBRARY = re.compile(r"(ld-linux[-\w]*|lib(c|dl|gcc_s|m|pthread|rt))\.so\.\d+")
-# It keeps its soname, so that thaw and PyTorch share whichever copy is loaded first. Two pools of
-# threads would spin on each other's cores, and a call would take milliseconds.
-OPENMP = "libgomp.so.1"
-BUNDLED_LIBRARIES = (OPENMP, "libsleef.so.3")
+CLOUDPICKLE = "lib/python3.12/site-packages/cloudpickle"
 
 
 def find_licences(environment: Path, nvcc: Path | None) -> dict[str, str]:
@@ -42,17 +40,6 @@ def find_licences(environment: Path, nvcc: Path | None) -> dict[str, str]:
     if nvcc:
         texts["cuda"] = cuda_licence(nvcc)
     return {f"{name}.txt": text for name, text in sorted(texts.items())}
-
-
-def platform_tag(binaries: list[Path]) -> str:
-    """The manylinux tag that the binaries earn, or the plain one if they need more of a system."""
-    command = ["readelf", "--wide", "--dynamic", "--version-info", *map(str, binaries)]
-    listing = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
-    needed = set(re.findall(r"\(NEEDED\).*\[(.*)\]", listing)) - {*BUNDLED_LIBRARIES}
-    if not all(SYSTEM_LIBRARY.fullmatch(library) for library in needed):
-        return f"linux_{platform.machine()}"
-    minor = max(int(number) for number in re.findall(r"Name: GLIBC_2\.(\d+)", listing))
-    return f"manylinux_2_{minor}_{platform.machine()}"
 
 
 def read_version(module: Path) -> str:
@@ -70,7 +57,7 @@ def metadata(version: str, licences: list[str], description: str) -> str:
         "Metadata-Version: 2.4",
         "Name: thaw",
         f"Version: {version}",
-        "Summary: Numeric kernels for NumPy, PyTorch and any DLPack array, old or new by a switch",
+        "Summary: Checks a rewritten numeric kernel against the old one, and routes calls",
         "Requires-Python: >=3.12",
         "Classifier: Operating System :: POSIX :: Linux",
         "Classifier: Typing :: Typed",
@@ -98,32 +85,28 @@ def write_wheel(path: Path, files: dict[str, bytes], record: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    for flag in ("--out", "--environment", "--extension", "--description"):
+    for flag in ("--out", "--environment", "--extension", "--command", "--description"):
         parser.add_argument(flag, type=Path, required=True)
     parser.add_argument("--nvcc", type=Path)
-    parser.add_argument("package", type=Path, nargs="+")
+    parser.add_argument("--file", nargs=2, action="append", metavar=("PATH", "NAME"))
     options = parser.parse_args()
 
+    files = {name: Path(path).read_bytes() for path, name in options.file}
+    for path in sorted((options.environment / CLOUDPICKLE).glob("*.py")):
+        files[f"thaw/_cloudpickle/{path.name}"] = path.read_bytes()
     with tempfile.TemporaryDirectory() as folder:
-        binaries = [
-            shutil.copyfile(options.extension, Path(folder, options.extension.name)),
-            *(
-                shutil.copyfile(options.environment / "lib" / name, Path(folder, name))
-                for name in BUNDLED_LIBRARIES
-            ),
-        ]
-        subprocess.run(["strip", *binaries[1:]], check=True)
-        # In place of the folders in which Bazel had the libraries.
-        patchelf = [options.environment / "bin/patchelf", "--force-rpath", "--set-rpath", "$ORIGIN"]
-        subprocess.run([*patchelf, binaries[0]], check=True)
-        tag = f"cp312-abi3-{platform_tag(binaries)}"
-        version = read_version(binaries[0])
-        files = {f"thaw/{path.name}": path.read_bytes() for path in [*options.package, *binaries]}
+        copies = binaries.gather(
+            options.extension, options.command, options.environment, Path(folder)
+        )
+        tag = f"cp312-abi3-{binaries.platform_tag(copies)}"
+        version = read_version(copies[0])
+        files |= {f"thaw/{path.relative_to(folder)}": path.read_bytes() for path in copies}
 
     licences = find_licences(options.environment, options.nvcc)
     texts = {f"licenses/{name}": text for name, text in licences.items()}
     texts["METADATA"] = metadata(version, list(licences), options.description.read_text("utf-8"))
     texts["WHEEL"] = f"Wheel-Version: 1.0\nGenerator: thaw\nRoot-Is-Purelib: false\nTag: {tag}\n"
+    texts["entry_points.txt"] = "[console_scripts]\nthaw = thaw._command:main\n"
     info = f"thaw-{version}.dist-info"
     files |= {f"{info}/{name}": text.encode() for name, text in texts.items()}
     write_wheel(options.out / f"thaw-{version}-{tag}.whl", files, f"{info}/RECORD")

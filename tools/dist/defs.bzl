@@ -92,7 +92,7 @@ def _archive_impl(ctx):
         if "_solib" in file.path:
             args.add_all(["--file", file, "lib/thaw/" + file.basename])
             inputs.append(file)
-        elif file.path == command.path + ".so":
+        elif file.path in (command.path + ".so", command.path + "-python.so"):
             inputs.append(file)
     for link, target in ctx.attr.links.items():
         args.add_all(["--link", link, target])
@@ -156,6 +156,7 @@ def distribution(name, out):
             "thaw/dispatch/front_arguments.h",
             "thaw/dispatch/promises.h",
             "thaw/dispatch/promotion.h",
+            "thaw/dispatch/python.h",
             "thaw/dispatch/real.h",
             "thaw/dispatch/room.h",
             "thaw/dispatch/shapes.h",

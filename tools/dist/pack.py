@@ -60,7 +60,7 @@ def collect(options: argparse.Namespace) -> dict[str, Entry]:
     entries |= {f"include/{name}": header for name, header in headers.items()}
     entries |= {name: Entry(target=target) for name, target in options.link}
     # The command finds its plugin beside itself, and bin/ is no place for one.
-    for ending in ("", ".so"):
+    for ending in ("", ".so", "-python.so"):
         entries[f"libexec/thaw{ending}"] = relocated(
             options.command + ending, "$ORIGIN/../lib/thaw", options.environment
         )

@@ -1,0 +1,5 @@
+"""`python -m thaw` is the thaw command."""
+
+from ._command import main
+
+main()
