@@ -14,7 +14,7 @@ cc_binary(
     name = "libthaw_worker.so",
     additional_linker_inputs = ["worker.lds"],
     linkopts = [
-        "-Wl,--version-script=$(location worker.lds),-u,thaw_python_serve,-Bsymbolic",
+        "-Wl,--version-script=$(location worker.lds),-u,thawpy_serve,-Bsymbolic",
         "-Wl,-soname,thaw-python.so",
         # The Python's C++ library may be older than the compiler's.
         "-l:libstdc++.a",
@@ -28,6 +28,14 @@ cc_binary(
 thaw_command(
     name = "thaw",
     visibility = ["//visibility:public"],
+)
+
+thaw_cc_library(
+    name = "old_hypot",
+    srcs = ["old_hypot.c"],
+    linkopts = ["-Wl,--wrap=hypot"],
+    visibility = ["//visibility:public"],
+    alwayslink = True,
 )
 
 thaw_cc_library(

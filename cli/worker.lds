@@ -2,7 +2,7 @@
    and the CUDA runtime stay hidden, so that neither is confused with another extension's. */
 {
   global:
-    thaw_python_*;
+    thawpy_*;
     _ZN4thaw*;
     _ZN[KRO]4thaw*;
     _ZNK[RO]4thaw*;

@@ -9,10 +9,11 @@
 #include <array>
 #include <cctype>
 #include <cerrno>
+#include <chrono>
 #include <cstdio>
 #include <memory>
-#include <random>
 #include <system_error>
+#include <tuple>
 
 #include "thaw/core/error.h"
 
@@ -167,7 +168,9 @@ std::string ShellWord(std::string_view path) {
 
 std::string TemporaryName(const std::string& path) {
   // Containers that share a folder can have the same process ids.
-  return Concat({path, ".", getpid(), "-", std::random_device()(), kTemporary});
+  auto noise = static_cast<uint32_t>(std::chrono::steady_clock::now().time_since_epoch().count());
+  std::ignore = getentropy(&noise, sizeof(noise));  // std::random_device needs a newer glibc.
+  return Concat({path, ".", getpid(), "-", noise, kTemporary});
 }
 
 bool IsTemporaryName(std::string_view path) { return path.ends_with(kTemporary); }

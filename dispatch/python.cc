@@ -270,25 +270,25 @@ std::string SurveyPython(const PythonKernel& kernel) {
 using thaw::TensorBase;
 using thaw::internal::PythonAnswer;
 
-void thaw_python_attach(ThawPythonHost host) {
+void thawpy_attach(ThawPythonHost host) {
   ThawPythonHost none = nullptr;
   thaw::internal::python_host.compare_exchange_strong(none, host);
 }
 
-void thaw_python_give(PythonAnswer* answer, DLManagedTensor* tensor, const char* dtype,
-                      void* source) try {
+void thawpy_give(PythonAnswer* answer, DLManagedTensor* tensor, const char* dtype,
+                 void* source) try {
   const TensorBase imported = thaw::from_dlpack(tensor);
   answer->results.push_back(TensorBase::from_blob(
       imported.data_ptr(), imported.sizes(),
       dtype == nullptr ? imported.dtype() : thaw::internal::ParseDtype(dtype).value(),
       {imported.device(), imported.strides(), thaw::internal::PythonOwner{imported, source}}));
 } catch (const std::exception& error) {
-  thaw_python_say(answer, PythonAnswer::kNoArray,
-                  (std::string("returns an array that thaw cannot take: ") + error.what()).c_str());
+  thawpy_say(answer, PythonAnswer::kNoArray,
+             (std::string("returns an array that thaw cannot take: ") + error.what()).c_str());
 }
 
 // A whole number may have 64 bits, which a long double holds.
-void thaw_python_give_number(PythonAnswer* answer, const char* text) try {
+void thawpy_give_number(PythonAnswer* answer, const char* text) try {
   char* rest = nullptr;
   const long double real = std::strtold(text, &rest);
   const thaw::Dtype dtype = answer->dtypes[answer->results.size()];
@@ -300,17 +300,17 @@ void thaw_python_give_number(PythonAnswer* answer, const char* text) try {
   thaw::internal::StorePoint(number.data_ptr(), dtype, 0,
                              {format.Round(real), format.Round(std::strtold(rest, nullptr))});
 } catch (const std::exception& error) {
-  thaw_python_say(answer, PythonAnswer::kNoArray, error.what());
+  thawpy_say(answer, PythonAnswer::kNoArray, error.what());
 }
 
-void thaw_python_say(PythonAnswer* answer, int kind, const char* text) {
+void thawpy_say(PythonAnswer* answer, int kind, const char* text) {
   answer->kind = static_cast<PythonAnswer::Kind>(kind);
   answer->text = text;
 }
 
-int thaw_python_is_checking() { return thaw::internal::HasStorageHook() ? 1 : 0; }
+int thawpy_is_checking() { return thaw::internal::HasStorageHook() ? 1 : 0; }
 
-DLManagedTensor* thaw_python_allocate(int64_t bytes, int on_gpu) try {
+DLManagedTensor* thawpy_allocate(int64_t bytes, int on_gpu) try {
   if (!thaw::internal::HasStorageHook()) return nullptr;
   return thaw::internal::Lend(TensorBase::empty(
       {bytes}, thaw::Dtype::kUInt8, on_gpu != 0 ? thaw::Backend::kCuda : thaw::Backend::kCpu));
@@ -318,6 +318,6 @@ DLManagedTensor* thaw_python_allocate(int64_t bytes, int on_gpu) try {
   return nullptr;
 }
 
-void* thaw_python_data(const DLManagedTensor* tensor) { return tensor->dl_tensor.data; }
+void* thawpy_data(const DLManagedTensor* tensor) { return tensor->dl_tensor.data; }
 
-void thaw_python_release(DLManagedTensor* tensor) { tensor->deleter(tensor); }
+void thawpy_release(DLManagedTensor* tensor) { tensor->deleter(tensor); }

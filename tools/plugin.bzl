@@ -88,6 +88,6 @@ def thaw_command(name, bundle = None, **kwargs):
     cc_binary(
         name = name,
         data = [name + "-python.so"] + ([name + ".so"] if bundle else []),
-        deps = [Label("//cli:main")] + ([name + "_search_paths"] if bundle else []),
+        deps = [Label("//cli:main"), Label("//cli:old_hypot")] + ([name + "_search_paths"] if bundle else []),
         **(HOST_ATTRIBUTES | kwargs)
     )

@@ -37,7 +37,13 @@ void Examiner::ExamineSanitized(const Sample& sample, const Trial& trial) {
   const cases::Sanitizer sanitizer = trial.settings.sanitizer;
   for (const Side side : internal::kBothSides) {
     if (!ShouldRun(side, sample) || ledger_.row().binding(side)->python() != nullptr) continue;
-    const Inspection inspection = Inspect(side, sample, trial, /*is_patient=*/true);
+    // ThreadSanitizer can miss two accesses that come at the same instant.
+    constexpr int kTriesForRace = 8;
+    Inspection inspection;
+    for (int tries = sanitizer == cases::Sanitizer::kThread ? kTriesForRace : 1;
+         tries > 0 && !inspection.fault; --tries) {
+      inspection = Inspect(side, sample, trial, /*is_patient=*/true);
+    }
     // The worker would not report that line again.
     if (inspection.is_report && !inspection.fault.value().fatal && !IsOnGpu(sanitizer)) {
       crew_.runner(*ledger_.row().side(side), sanitizer)->PutDown();

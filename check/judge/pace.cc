@@ -63,6 +63,15 @@ void Pace::Curve::Add(double measure, double seconds) {
   ++octave.count;
 }
 
+void Pace::Curve::ForgetStartUp(double measure, double seconds) {
+  constexpr double kTimesSlower = 16;
+  std::erase_if(octaves_, [&](const auto& entry) {
+    const auto& [number, octave] = entry;
+    return number <= OctaveOf(measure) &&
+           octave.seconds / octave.count > kTimesSlower * std::max(seconds, kLeastTelling);
+  });
+}
+
 // A kernel may be as bad as quadratic, and the two octaves below show how nearly it is.
 double Pace::Curve::Predict(double measure, bool may_bend) const {
   const auto above = octaves_.upper_bound(OctaveOf(measure));
@@ -85,6 +94,13 @@ double Pace::Curve::Predict(double measure, bool may_bend) const {
 void Pace::Note(Party party, const Load& load, double quickest, double all) {
   const std::scoped_lock lock(mutex_);
   Account& account = accounts_[static_cast<size_t>(party)];
+  if (party == Party::kReference) {
+    // Its first call may import libraries, and would make every small sample seem costly.
+    constexpr double kTooFewToTakeLong = 256;
+    if (!std::exchange(account.has_started, true) && load.work < kTooFewToTakeLong) return;
+    account.by_work.ForgetStartUp(load.work, quickest);
+    account.by_elements.ForgetStartUp(load.elements, quickest);
+  }
   account.by_work.Add(load.work, quickest);
   account.by_elements.Add(load.elements, quickest);
   if (load.work > account.largest.work) account.largest = load;

@@ -76,6 +76,8 @@ class Pace {
   class Curve {
    public:
     void Add(double measure, double seconds);
+    // Drops what was far slower for no more work, as a call is that imports or starts a GPU.
+    void ForgetStartUp(double measure, double seconds);
     // With `may_bend`, time may grow faster than the measure does.
     double Predict(double measure, bool may_bend) const;
     // Whether any call has been long enough to predict others by.
@@ -108,6 +110,7 @@ class Pace {
     double on_rungs = 0;   // Seconds.
     double on_spares = 0;  // Likewise.
     double* paying = nullptr;
+    bool has_started = false;
   };
 
   static double Predict(const Account& account, const Load& load);

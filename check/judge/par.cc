@@ -130,8 +130,11 @@ class ParSurvey {
     const bool is_blind = lineup_.oracle() == nullptr || working.digits > 24;
     const double roundings =
         kWorkingRoundings + (is_blind ? GuessedTerms() : std::sqrt(GuessedTerms()) / 2);
-    // A result that no input moves, as a gradient that is 0, may be a difference of large numbers.
-    const double size = is_inert_ ? std::max(size_, ProductOfInputs() * of_row / unit) : size_;
+    // A result that no input moves may be a difference of large numbers. One that is 0, as the
+    // gradient of a norm of one element is, gives no clue to how far they were scaled up since.
+    constexpr double kHiddenScale = 64;
+    const double hidden = size_ == 0 ? std::max(kHiddenScale, of_row / unit) : of_row / unit;
+    const double size = is_inert_ ? std::max(size_, ProductOfInputs() * hidden) : size_;
     return std::max({own, roundings * unit * (size + shift / of_row), kNarrowRoundings * shift,
                      LostByReference(), static_cast<double>(std::sqrt(working.min_normal))});
   }

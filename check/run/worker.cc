@@ -321,7 +321,7 @@ int ServeAsWorker(const std::string& plugin) {
   }
 }
 
-void thaw_python_serve() try {
+void thawpy_serve() try {
   PrepareProcess();
   const auto greeting = Receive<Greeting>();
   std::vector<spec::SourceFile> files;

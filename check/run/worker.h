@@ -19,7 +19,7 @@ inline constexpr const char* kWakesGpu = "THAW_WORKER_WAKES_GPU";
 int ServeAsWorker(const std::string& plugin);
 
 // The same in a child of check/host/nursery.py, which calls it through ctypes. It never returns.
-extern "C" void thaw_python_serve();
+extern "C" void thawpy_serve();
 
 }  // namespace thaw::check
 

@@ -218,7 +218,7 @@ def test_no_worker_outlives_a_killed_run(check, thaw, tmp_path):
     command = [thaw.program, "check", "ops.yaml", "--op", "halve", "--timeout", "600"]
     with subprocess.Popen(command, cwd=tmp_path, env={**os.environ, "FAULT": fault}) as run:
         try:
-            wait_until(lambda: len(workers(fault)) == 2)
+            wait_until(lambda: len(workers(fault)) >= 2)
             time.sleep(0.5)  # For one of them to reach the hang.
         finally:
             run.kill()

@@ -40,8 +40,6 @@ EXPECTED = {
     "sum_in_another_order": ("match", ""),
     "slow_sum_kept": ("match", "legacy is slow, .*the largest included"),
     "slow_sum_spoilt": ("native_wrong", "legacy is slow"),
-    "near_a_tie": ("match", ""),
-    "rounds_to_infinity": ("match", ""),
     "only_as_declared": ("waived", ""),
     "native_overrun": ("native_wrong", "writes past the end"),
     "legacy_overrun": ("legacy_wrong", "writes past the end"),
@@ -70,6 +68,8 @@ EXPECTED = {
     "called_reference": ("native_wrong", r'"x\[0\]": {"decimal": "7\d\d'),
     "killed": ("unchecked", "out of memory"),
     "reference_crashes": ("unchecked", "its `reference` crashes"),
+    "near_a_tie": ("match", ""),
+    "rounds_to_infinity": ("match", ""),
     "no_memory": ("unchecked", "out of memory"),
     "last": ("match", ""),
 }

@@ -59,7 +59,6 @@ def pairs() -> dict[str, Callable[[], tuple[Any, ...]]]:
         "gems.relu": lambda: (F.relu, gems("relu"), w),
         "gems.cumsum": lambda: (lambda x: x.cumsum(1), gems("cumsum", dim=1), x),
         "gems.log_softmax": lambda: (lambda x: x.log_softmax(1), gems("log_softmax", dim=1), x),
-        "gems.var_mean": lambda: (lambda x: torch.var_mean(x, 1), gems("var_mean", dim=[1]), x),
     }
 
 

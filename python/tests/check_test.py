@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import time
 
 import numpy as np
 import pytest
@@ -105,6 +106,20 @@ def test_the_truth_is_computed_once_for_all_candidates(folder):
         return (folder / "calls").stat().st_size
 
     assert count_for(["a", "b", "c"]) < 1.5 * count_for(["a"])
+
+
+def test_a_reference_that_is_slow_to_start_gets_every_case(folder):
+    started = []
+
+    def truth(x):
+        while not started and time.process_time() < 1:
+            pass
+        started.append(True)
+        return -x
+
+    [row] = thaw.check(declare(reference=truth, dispatch={"CPU": {"native": np.negative}})).results
+    assert row.verdict == "match"
+    assert not any("slow" in remark for remark in row.remarks)
 
 
 def test_a_dict_may_mix_c_and_python_and_its_paths_start_here(folder):

@@ -241,7 +241,7 @@ def test_the_row_says_when_there_is_no_truth(compare):
         (lambda x: x[::2], [normal(9)], 'out: ["floor((N + 1) / 2)"]'),
         (lambda x, w: np.convolve(x, w), [normal(9), normal(3)], 'out: ["M + N - 1"]'),
         (lambda x, n: x * 1, [normal(12), 12], "shapes: {x: [12], out: [12]}"),
-        (lambda t, i: t[i], [normal(50, 4), np.array([5, 1, 9])], 'i: [0, "M - 1"]'),
+        (lambda t, i: t[i], [normal(50, 4), np.array([45, 21, 39])], 'i: [0, "M - 1"]'),
         (np.sqrt, [RANDOM.random(50, np.float32) + 1], "typical: {x: [1."),
         (np.linalg.cholesky, [np.eye(4, dtype="f") * 4 + 1], "positive_definite"),
     ],

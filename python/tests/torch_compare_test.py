@@ -58,7 +58,7 @@ RIGHT = {
         normal(4, 64).bfloat16(),
         torch.ones(64).bfloat16(),
     ),
-    "loss": (F.cross_entropy, cross_entropy, normal(8, 10), torch.arange(8)),
+    "loss": (F.cross_entropy, cross_entropy, normal(4, 256), torch.tensor([90, 17, 241, 33])),
     "view": (lambda x: x.T.contiguous(), lambda x: x.T, normal(3, 5)),
 }
 
@@ -91,6 +91,17 @@ def test_a_wrong_backward_pass_is_found_and_reproduced(compare):
     printed = []
     exec(report.findings[0].reproducer, {"old": F.silu, "new": new, "print": printed.append})
     assert not torch.allclose(printed[0][0], printed[1][0], rtol=1e-6, atol=0)
+
+
+def test_a_gradient_that_is_zero_may_be_a_rounding_error(compare):
+    def layer_norm(x, w):
+        centred = x - x.mean(-1, keepdim=True)
+        return centred * (centred.square().mean(-1, keepdim=True) + 1e-5).rsqrt() * w
+
+    def fused(x, w):
+        return F.layer_norm(x, w.shape, w)
+
+    compare(layer_norm, fused, normal(4, 32), normal(32), gradients=True).assert_passed()
 
 
 def test_what_a_kernel_allocates_is_poisoned_and_guarded(compare):

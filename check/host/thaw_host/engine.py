@@ -64,24 +64,22 @@ class Loan:
 class Engine:
     def __init__(self, path: str, mode: int = ctypes.RTLD_LOCAL) -> None:
         self._library = library = ctypes.CDLL(path, mode)
-        self._give = _declare(
-            library, "thaw_python_give", None, c_void_p, c_void_p, c_char_p, c_void_p
-        )
-        self._give_number = _declare(library, "thaw_python_give_number", None, c_void_p, c_char_p)
-        self._say = _declare(library, "thaw_python_say", None, c_void_p, c_int, c_char_p)
-        self._allocate = _declare(library, "thaw_python_allocate", c_void_p, c_int64, c_int)
-        self._data = _declare(library, "thaw_python_data", c_void_p, c_void_p)
-        self.release = _declare(library, "thaw_python_release", None, c_void_p)
-        self.is_checking: Callable[[], int] = _declare(library, "thaw_python_is_checking", c_int)
+        self._give = _declare(library, "thawpy_give", None, c_void_p, c_void_p, c_char_p, c_void_p)
+        self._give_number = _declare(library, "thawpy_give_number", None, c_void_p, c_char_p)
+        self._say = _declare(library, "thawpy_say", None, c_void_p, c_int, c_char_p)
+        self._allocate = _declare(library, "thawpy_allocate", c_void_p, c_int64, c_int)
+        self._data = _declare(library, "thawpy_data", c_void_p, c_void_p)
+        self.release = _declare(library, "thawpy_release", None, c_void_p)
+        self.is_checking: Callable[[], int] = _declare(library, "thawpy_is_checking", c_int)
 
     def attach(self, host: Callable[[bytes, int], None]) -> None:
         callback = _Host(host)
         ctypes.pythonapi.Py_IncRef(py_object(callback))  # The engine keeps it to the end.
-        _declare(self._library, "thaw_python_attach", None, _Host)(callback)
+        _declare(self._library, "thawpy_attach", None, _Host)(callback)
 
     def serve(self) -> None:
         """Makes this process a worker, and does not return."""
-        self._library.thaw_python_serve()
+        self._library.thawpy_serve()
 
     def give(
         self, answer: int, capsule: object, dtype: str | None = None, source: object = None

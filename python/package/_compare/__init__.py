@@ -136,7 +136,10 @@ def compare(
 
     def reproduce(row: Record, finding: Record) -> str:
         lines = _cases.spell_arguments(finding["case"], example.library)
-        return f"{lines}\n{wording.spell_calls(old, new, inferred, is_backward=row['op'] != name)}"
+        calls = wording.spell_calls(
+            old, new, inferred, row["op"] != name, finding["kind"] == "input_changed"
+        )
+        return f"{lines}\n{calls}"
 
     report._add_reproducers(reproduce, keep_replay=False)
     report.declaration = wording.for_editing(ops, old, new, inferred)

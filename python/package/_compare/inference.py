@@ -236,7 +236,7 @@ class Inference:
             # What is past all the sizes indexes this one alone, once it is that long.
             sizes = [size for shape in self._shapes.values() for size in shape if size < 256]
             far = symbol.at_least(max(sizes, default=0) + 1)
-            beyond = dataclasses.replace(like, low=max(like.low, 0), high=far - 1)
+            beyond = dataclasses.replace(like, low=0, high=far - 1)
             is_index = self._try(self._at(self.sizes.shapes({text: far}), **{name: beyond}))
             if (
                 is_index
@@ -248,7 +248,7 @@ class Inference:
         high: float | str = int(like.high)
         for end in ends.values():
             high = f"min({high}, {end})"
-        self.domain[name] = [int(min(like.low, 0) if ends and like.low <= 0 else like.low), high]
+        self.domain[name] = [int(min(like.low, 1) if ends else like.low), high]
 
     def _honours_float64(self) -> bool:
         dtypes = [each.dtype for each in self.outcome.results] + [

@@ -39,7 +39,9 @@ def _home_of(function: Function) -> tuple[Any, str] | None:
     return (module, name) if name and getattr(module, name, None) is function else None
 
 
-def spell_calls(old: Function, new: Function, inferred: Inference, is_backward: bool) -> str:
+def spell_calls(
+    old: Function, new: Function, inferred: Inference, is_backward: bool, shows_inputs: bool
+) -> str:
     names = [
         home[1]
         if (home := _home_of(each))
@@ -70,7 +72,9 @@ def spell_calls(old: Function, new: Function, inferred: Inference, is_backward: 
         copy = "clone" if example.library == "torch" else "copy"
         lines[-1:-1] = [f"{name}_before = {name}" for name in written]
         lines += [f"    {name} = {name}_before.{copy}()" for name in written]
-    return "\n".join([*lines, f"    print({', '.join([call, *written])})"])
+    return "\n".join(
+        [*lines, f"    print({', '.join([call, *(inferred.likes if shows_inputs else written)])})"]
+    )
 
 
 def heading(op: Op, inferred: Inference) -> str:
