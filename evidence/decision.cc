@@ -1,6 +1,7 @@
 #include "thaw/evidence/decision.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "thaw/core/text.h"
 #include "thaw/evidence/ranking.h"
@@ -235,12 +236,12 @@ bool KeepsUp(const BenchRow& bench, int64_t numel) {
 internal::Tiers FastestBySize(const std::vector<const BenchRow*>& right, bool legacy_may_win) {
   const std::vector<Ranking> rankings = Rank(right);
   internal::Tiers tiers;
-  for (auto size = rankings.rbegin(); size != rankings.rend(); ++size) {
-    std::vector<Place> places = size->places;
+  for (const Ranking& size : std::views::reverse(rankings)) {
+    std::vector<Place> places = size.places;
     std::erase_if(places, [&](const Place& place) {
       const auto row = std::ranges::find(right, place.side,
                                          [](const BenchRow* each) { return SideOf(each->name); });
-      return row == right.end() || (legacy_may_win && !KeepsUp(**row, size->numel));
+      return row == right.end() || (legacy_may_win && !KeepsUp(**row, size.numel));
     });
     if (places.empty() && !legacy_may_win) continue;
     const auto holder =
@@ -250,7 +251,7 @@ internal::Tiers FastestBySize(const std::vector<const BenchRow*>& right, bool le
                                  ? holder->side
                                  : places[0].side;
     if (tiers.empty() || tiers[0].side != side) tiers.insert(tiers.begin(), {side});
-    tiers[0].from = size->numel;
+    tiers[0].from = size.numel;
   }
   if (!tiers.empty()) tiers[0].from = 0;
   return tiers;

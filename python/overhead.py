@@ -5,8 +5,8 @@ import timeit
 from typing import Any
 
 import numpy as np
-import thaw  # type: ignore[import-not-found]
-import torch  # type: ignore[import-not-found]
+import thaw
+import torch
 
 CALLS = 2000
 ROUNDS = 40

@@ -23,7 +23,7 @@ def build_flags(source: str) -> tuple[list[str], list[str]]:
     """For the compiler, and for the linker."""
     if source != "gpu.cc":
         return [], ["-l:libopenblas.so.0", "-lfftw3f"] if source == "libraries.cc" else []
-    from torch.utils import cpp_extension  # type: ignore[import-not-found]
+    from torch.utils import cpp_extension
 
     folders = cpp_extension.library_paths("cuda")
     return [f"-I{path}" for path in cpp_extension.include_paths("cuda")], [
@@ -68,7 +68,7 @@ def check(thaw: str, rewrites: list[Rewrite], library: Path, seeds: int) -> Fail
 
 def assert_close(rewrite: Rewrite, library: Path, seed: int) -> tuple[bool, bool]:
     """Whether it fails beside the plain kernel: with the default tolerances, and with 1e-2."""
-    import torch  # type: ignore[import-not-found]
+    import torch
 
     family = rewrite.family
     torch.manual_seed(seed)

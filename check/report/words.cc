@@ -10,6 +10,7 @@
 
 #include "thaw/core/error.h"
 #include "thaw/core/json.h"
+#include "thaw/core/text.h"
 
 namespace thaw::check {
 namespace {

@@ -24,14 +24,14 @@ constexpr int kLongestStreak = 4;
 // Other threads than the caller's share a lock, and so note only their first comparisons.
 constexpr int64_t kMostStepsUnderLock = 1 << 13;
 
-size_t Scatter(uint64_t key) { return key * 0x9e3779b97f4a7c15 >> 40; }
+size_t ScatterBits(uint64_t key) { return key * 0x9e3779b97f4a7c15 >> 40; }
 
 // Threads may add to it at once.
 class EdgeSet {
  public:
   void Add(uint32_t from, uint32_t to) {
     const uint64_t key = uint64_t{from} << 32 | to;
-    for (size_t i = Scatter(key); count_.load(std::memory_order_relaxed) < used_.size(); ++i) {
+    for (size_t i = ScatterBits(key); count_.load(std::memory_order_relaxed) < used_.size(); ++i) {
       std::atomic<uint64_t>& slot = slots_[i % kEdgeSlots];
       uint64_t held = slot.load(std::memory_order_relaxed);
       if (held == 0 && slot.compare_exchange_strong(held, key)) {
@@ -95,7 +95,7 @@ class ComparisonTable {
 
   // Null if there is no room for another.
   Slot* Find(const Comparison& key) {
-    for (size_t i = Scatter(uint64_t{key.after} << 32 | key.site);; ++i) {
+    for (size_t i = ScatterBits(uint64_t{key.after} << 32 | key.site);; ++i) {
       Slot& slot = slots_[i % kComparisonSlots];
       const Comparison& held = slot.comparison;
       if (held.site == key.site && held.after == key.after && held.streak == key.streak)

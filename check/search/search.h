@@ -47,7 +47,7 @@ class Search {
   std::vector<Case> FindsBeyond(const std::set<Feat>& known);
   void RunRound(double share);
   void ClimbAll(Summits::ByOutput summits, double effort);
-  void WatchThreads(const TracedSide& side);
+  void WatchThreads(const TracedSide& traced);
   void WatchSlowly(Side side, cases::Sanitizer sanitizer);
 
   Examiner& examiner_;

@@ -10,4 +10,4 @@ dependencies:
   - python=3.13
   - pytorch-cpu=2.14
   # conda-forge's builds of JAX and PyTorch ask for different versions of Abseil.
-  - pip: [jax]
+  - pip: [jax, triton==3.6.*]
