@@ -65,6 +65,8 @@ Terms::Terms(Side side, Formulas& formulas, Oracle* oracle, const Ledger& ledger
 
 Number Terms::WithRounding(Number allowance, Number size) const {
   const internal::DtypeInfo& format = formulas_.format();
+  // Legacy's integers are the truth itself, and not some real number rounded.
+  if (format.is_integral() && contract_.kind == spec::Contract::Kind::kLikeLegacy) return allowance;
   const Number parts = format.is_complex() ? std::numbers::sqrt2_v<Number> : 1;
   return allowance + parts * format.Ulp(std::fmin(size + allowance, format.max)) / 2;
 }

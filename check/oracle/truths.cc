@@ -91,7 +91,7 @@ class Truths::Remembering final : public Oracle {
     const std::scoped_lock lock(entry_->mutex);
     auto& store = std::get<Entry::Store<T>>(entry_->stores);
     if (const auto known = store.find(key); known != store.end()) {
-      std::ranges::copy(known->second, to);
+      std::copy_n(known->second.begin(), count, to);
       return;
     }
     compute();

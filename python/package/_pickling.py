@@ -52,9 +52,9 @@ class _Pickler(_cloudpickle.Pickler):  # type: ignore[misc]
             return Function, (None, _dumps(value.get()))
         if _is_loose_extension(value):
             return _load_extension, (value.__name__, value.__file__)
-        is_odd_module = isinstance(value, types.ModuleType) and type(value) is not types.ModuleType
-        if is_odd_module and sys.modules.get(value.__name__) is value:  # Such as torch.ops.
-            return importlib.import_module, (value.__name__,)
+        if isinstance(value, types.ModuleType) and type(value) is not types.ModuleType:
+            name = value.__name__  # Such as torch.ops.
+            return (importlib.import_module, (name,)) if name in sys.modules else NotImplemented
         if isinstance(value, types.BuiltinFunctionType):
             home, name = self._extensions.get(value.__module__), value.__name__
             if home is not None and getattr(home, name, None) is value:

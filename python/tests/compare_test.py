@@ -71,6 +71,7 @@ def top_two(x):
 
 
 WEIGHT = normal(8, 5)
+COUNTS = RANDOM.integers(0, 100, 20)
 RIGHT = {
     "softmax": (softmax, softmax_by_reciprocal, normal(16, 100)),
     "product": (np.matmul, blocked_product, normal(64, 64), normal(64, 64)),
@@ -87,6 +88,24 @@ RIGHT = {
     "float64": (np.cumsum, np.add.accumulate, normal(30, dtype=np.float64)),
     "integers": (lambda x: x * 2, lambda x: x + x, np.array([3, -9, 100, 7], np.int32)),
     "more accurate": (lambda x: 1 - np.tanh(x), lambda x: 2 / (np.exp(2 * x) + 1), normal(30)),
+    "truths": (np.logical_and, lambda a, b: b & a, COUNTS > 50, COUNTS % 2 == 0),
+    "mask": (
+        np.multiply,
+        lambda x, m: np.where(m > 0, x, 0 * x),
+        normal(20),
+        (COUNTS % 2).astype("f"),
+    ),
+    "ties": (np.argsort, lambda x: np.argsort(x, kind="stable"), normal(40)),
+    "rare write": (
+        lambda x: x.clip(-10, 10, out=x).sum(),
+        lambda x: x.clip(-10, 10, out=x).sum(),
+        normal(9),
+    ),
+    "odd names": (
+        lambda self, shapes, out: self + shapes * out,
+        lambda a, b, c: b * c + a,
+        *normal(3, 5),
+    ),
     "number": (lambda x: float(x.sum()), lambda x: float(x[::-1].sum()), normal(30)),
     "several": (top_two, lambda x: top_two(x.copy()), normal(3, 6)),
     "complex": (lambda z: z * z.conj(), lambda z: z.conj() * z, normal(6) + 1j * normal(6)),
@@ -127,6 +146,30 @@ WRONG = {
     "weight": (np.multiply, lambda x, w: x * w[0], normal(4, 8), np.ones(8, np.float32)),
     "eps": (rms_norm, lambda x, w, eps: rms_norm(x, w, 10 * eps), normal(4, 48), normal(48), 1e-6),
     "order": (np.max, lambda x: x[-1], np.linspace(-1, 1, 64, dtype=np.float32)),
+    "off by one": (np.copy, lambda x: x + 1, COUNTS),
+    "rounds up": (lambda x: x // 4, lambda x: (x + 3) // 4, COUNTS),
+    "index": (np.argmax, lambda x: x.argmax() + 1, normal(20, dtype=np.float64)),
+    "last of ties": (np.argmax, lambda x: len(x) - 1 - x[::-1].argmax(), normal(20)),
+    "ones": (
+        lambda x, m: x * m.astype(x.dtype),
+        lambda x, m: x.copy(),
+        normal(10, 3),
+        np.ones((10, 3), int),
+    ),
+    "soft mask": (
+        lambda x, m: softmax(x + m),
+        lambda x, m: softmax(x + np.maximum(m, -20)),
+        normal(9, 9),
+        np.triu(np.full((9, 9), -np.inf, "f"), 1),
+    ),
+    "keys": (lambda x: {"a": x + 1, "b": -x}, lambda x: {"p": x + 1, "q": -x}, normal(9)),
+    "places": (lambda x: (-x, None), lambda x: (None, -x), normal(9)),
+    "chance order": (
+        lambda x, i: x[i],
+        lambda x, i: x[np.sort(i)],
+        normal(9),
+        np.array([0, 2, 4, 7]),
+    ),
     "dtype": (np.negative, lambda x: -x.astype(np.float64), normal(64)),
 }
 
@@ -134,7 +177,10 @@ WRONG = {
 @pytest.mark.parametrize("name", WRONG)
 def test_a_wrong_rewrite_is_blamed(compare, name):
     report = compare(*WRONG[name])
-    assert report.results[0].verdict == "native_wrong", report
+    has_truth = "reference" in report.declaration
+    assert report.results[0].verdict in (
+        ("native_wrong",) if has_truth else ("native_wrong", "differ")
+    ), report
     with pytest.raises(AssertionError, match="to reproduce it"):
         report.assert_passed()
 
@@ -200,7 +246,7 @@ def test_an_exception_is_a_finding_with_its_line(compare):
     compare(np.negative, picky, normal(8), requires="fmod(N, 4) == 0").assert_passed()
 
 
-@pytest.mark.parametrize("name", ["overflow", "layout"])
+@pytest.mark.parametrize("name", ["overflow", "layout", "soft mask"])
 def test_the_printed_lines_reproduce_the_finding(compare, name):
     old, new, *examples = WRONG[name]
     finding = compare(old, new, *examples).findings[0]
@@ -216,6 +262,13 @@ def test_neither_function_nor_example_is_touched_in_this_process(compare):
     compare(lambda y, x: calls.append(axpy(y, x)), axpy_with_out, y, normal(9)).assert_passed()
     assert not calls
     assert np.array_equal(y, before)
+
+
+def test_a_domain_goes_over_the_example(compare):
+    compare(np.negative, lambda x: -x[:128], normal(200), domain={"N": [1, 128]}).assert_passed()
+    sides = (lambda x, flag: -x if flag else x, lambda x, flag: -x)
+    compare(*sides, normal(9), True).assert_passed()
+    assert not compare(*sides, normal(9), True, domain={"flag": [0, 1]}).passed
 
 
 def test_layouts_can_be_left_out(compare):
@@ -287,6 +340,8 @@ def test_timing_is_of_verified_calls(compare):
     ("arguments", "keywords", "error", "message"),
     [
         ((np.negative, np.negative, 1.0), {}, TypeError, "at least one example must be an array"),
+        ((np.copy, np.copy, np.array(["a"])), {}, TypeError, "plain array of numbers"),
+        ((np.sum, np.sum, normal(3)), {"axis": 0}, TypeError, "kwargs="),
         ((np.negative, normal(3)), {}, TypeError, "expected two callables"),
         (
             (np.matmul, np.matmul, normal(3), normal(4)),
@@ -302,7 +357,12 @@ def test_timing_is_of_verified_calls(compare):
         ),
         ((lambda x: None, np.copy, normal(3)), {}, thaw.Error, "nothing to compare"),
         ((np.copy, np.copy, normal(3)), {"gradients": True}, TypeError, "needs PyTorch or JAX"),
-        ((np.copy, np.copy, normal(3)), {"domian": {}}, thaw.Error, "did you mean .*domain"),
+        (
+            (np.copy, np.copy, normal(3)),
+            {"domian": {"N": [1, 2]}},
+            thaw.Error,
+            "did you mean .*domain",
+        ),
     ],
 )
 def test_bad_input_is_named(arguments, keywords, error, message):

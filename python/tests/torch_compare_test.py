@@ -104,6 +104,31 @@ def test_a_gradient_that_is_zero_may_be_a_rounding_error(compare):
     compare(layer_norm, fused, normal(4, 32), normal(32), gradients=True).assert_passed()
 
 
+def test_a_new_modules_ones_hide_nothing(compare):
+    class Forgetful(torch.nn.RMSNorm):
+        def forward(self, x):
+            return F.rms_norm(x, self.normalized_shape, None, self.eps)
+
+    old = torch.nn.RMSNorm(8, 1e-6)
+    compare(old, copy.deepcopy(old), normal(4, 8)).assert_passed()
+    assert not compare(old, Forgetful(8, 1e-6), normal(4, 8)).passed
+    assert not compare(
+        old, copy.deepcopy(old).requires_grad_(False), normal(4, 8), gradients=True
+    ).passed
+    assert (old.weight == 1).all()
+
+
+def test_an_ignored_label_is_drawn_and_free_ties_are_not(compare):
+    examples = normal(4, 256), torch.tensor([90, -100, 241, 33])
+    report = compare(F.cross_entropy, lambda x, t: cross_entropy(x, t.clamp(min=0)), *examples)
+    assert report.findings[0].cases > 100
+
+    def stable_top(x):
+        return [each[:, :3] for each in x.sort(descending=True, stable=True)]
+
+    compare(lambda x: x.topk(3), stable_top, normal(4, 20)).assert_passed()
+
+
 def test_what_a_kernel_allocates_is_poisoned_and_guarded(compare):
     def short(x):
         out = torch.empty_like(x)

@@ -16,9 +16,9 @@ from .._report import Record, Report
 from . import declaration, wording
 from .calls import Example
 from .inference import Inference
-from .pair import Pair
+from .probe import Probe
 
-_MOST_SAVED = 1 << 16  # Elements of an example that is itself a case.
+_MOST_SAVED = 1 << 19  # Elements of an example that is itself a case.
 _TIMING_SECONDS = 4
 
 
@@ -26,7 +26,7 @@ def _save_example(nursery: Nursery, inferred: Inference, name: str, folder: Path
     likes = inferred.likes
     if sum(math.prod(like.shape) for like in likes.values()) > _MOST_SAVED:
         return
-    spelled = nursery.ask("spell_example", patience=60)
+    spelled = nursery.ask("spell_example", likes, patience=60)
     arguments = {
         key: value
         for key, value in inferred.example.values.items()
@@ -98,11 +98,16 @@ def compare(
     """
     if not callable(old) or not callable(new):
         raise TypeError("compare: expected two callables, and then example arguments")
+    if unknown := declared.keys() & {"atol", "axis", "dim", "eps", "rtol"}:
+        raise TypeError(
+            f"compare: it takes no {min(unknown)}. The functions' keywords go in kwargs={{...}}, "
+            "and a tolerance, if you want one, in contract={'rtol': R, 'atol': A}"
+        )
     example = Example(old, examples, kwargs or {})
     if gradients and example.library == "numpy":
         raise TypeError("compare: gradients=True needs PyTorch or JAX; NumPy has no backward pass")
     name = wording.op_name(old, new)
-    pair = Pair((Function(old), Function(new)), example)
+    pair = Probe((Function(old), Function(new)), example)
     with (
         tempfile.TemporaryDirectory(prefix="thaw-") as place,
         Nursery(pair, Path(place), [example.library], example.backend == "cuda") as nursery,

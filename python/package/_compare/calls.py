@@ -1,5 +1,6 @@
 """An example call, taken apart into what a declaration can name and what stays as it is."""
 
+import collections
 import dataclasses
 import inspect
 import math
@@ -43,17 +44,40 @@ def map_leaves(function: Callable[[Any], Any], tree: Any) -> Any:
         return tree._make(map_leaves(function, each) for each in tree)
     if type(tree) in (tuple, list):
         return type(tree)(map_leaves(function, each) for each in tree)
-    if type(tree) is dict:
-        return {key: map_leaves(function, each) for key, each in tree.items()}
+    if type(tree) in (dict, collections.OrderedDict):
+        return type(tree)((key, map_leaves(function, each)) for key, each in tree.items())
     return function(tree)
 
 
-def results_of(returned: Any) -> list[Any]:
+def _entries(returned: Any, key: str | None = None) -> list[tuple[str | None, Any]]:
     if isinstance(returned, Mapping):
-        returned = [returned[key] for key in sorted(returned, key=str)]
+        return [
+            entry
+            for name in sorted(returned, key=str)
+            for entry in _entries(returned[name], repr(name))
+        ]
     if isinstance(returned, tuple | list):
-        return [result for each in returned for result in results_of(each)]
-    return [] if returned is None else [returned]
+        return [entry for each in returned for entry in _entries(each, key)]
+    return [(key, returned)]
+
+
+def results_of(returned: Any) -> list[Any]:
+    return [each for _, each in _entries(returned) if each is not None]
+
+
+def places_of(returned: Any) -> list[tuple[int, str | None]]:
+    """The number of each result, counting every None, and its key if it is in a dict."""
+    return [
+        (place, key) for place, (key, each) in enumerate(_entries(returned)) if each is not None
+    ]
+
+
+def _check_is_plain(array: Any) -> None:
+    kind = type(array).__name__
+    is_sparse = library_of(array) == "torch" and str(array.layout) != "torch.strided"
+    if is_sparse or kind == "MaskedArray" or getattr(array.dtype, "kind", "f") in "OSUMm":
+        got = f"a {'sparse ' * is_sparse}{kind} of {array.dtype}"
+        raise TypeError(f"compare: an example must be a plain array of numbers, got {got}")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -89,6 +113,8 @@ class Example:
             raise TypeError(
                 "compare: at least one example must be an array of NumPy, PyTorch or JAX"
             )
+        for each in arrays:
+            _check_is_plain(each)
         leader = next((each for each in arrays if _device_of(each) != "cpu"), arrays[0])
         self.library = str(library_of(leader))
         device = _device_of(leader)

@@ -28,9 +28,8 @@ def _parameters(inferred: Inference) -> list[str]:
     parameters: list[str] = []
     for name, value in inferred.example.values.items():
         if name in inferred.written:
-            parameters.append(
-                f"Tensor({chr(ord('a') + sum('!' in each for each in parameters))}!) {name}"
-            )
+            number = sum("!" in each for each in parameters)
+            parameters.append(f"Tensor({chr(ord('a') + number % 26) * (number // 26 + 1)}!) {name}")
         elif name not in inferred.plan.fixed:
             parameters.append(
                 f"{'Tensor' if name in inferred.likes else type(value).__name__} {name}"
@@ -162,9 +161,15 @@ def override(op: Op, changes: Mapping[str, Any]) -> Op:
             op[key] = [*op.get(key, []), *(value if isinstance(value, list | tuple) else [value])]
         else:
             op[key] = value
+    # The example gives way to a domain.
+    for name, ends in changes.get("domain", {}).items():
+        op["requires"] = [each for each in op.get("requires", []) if each not in (name, f"!{name}")]
+        example = op["sizes"][0] if op.get("sizes") else {}
+        if name in example and all(isinstance(end, int | float) for end in ends):
+            example[name] = int(min(max(example[name], ends[0]), ends[-1]))
     if "contract" in changes and "reference" in op:
         op.setdefault("legacy_contract", "any")
-    return op
+    return _tidy(op)
 
 
 def rebind(op: Op, target: Callable[[str], str]) -> Op:

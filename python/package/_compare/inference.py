@@ -1,5 +1,6 @@
 """Works out the declaration of a pair, by calling `old` in the helper process."""
 
+import contextlib
 import dataclasses
 import math
 import string
@@ -18,6 +19,7 @@ _SYMBOLS = [
     *(f"{letter}{number}" for number in (1, 2) for letter in string.ascii_uppercase),
 ]
 _GREATEST_SCALE = 2**12
+_FEWEST_SORTED = 8
 # Many kernels for a GPU hold a row in one block, and take none of 2^16 elements.
 _REACH = {"cpu": Reach(70001, 0.005), "cuda": Reach(16411, 0.05)}
 
@@ -30,13 +32,16 @@ class Inference:
         self.notes: list[str] = []
         self.domain: dict[str, list[float | str]] = {}
         self.plan = Plan(fixed=[])
-        self.likes: dict[str, Like] = self._ask("describe")
-        self._forget_chance_order()
         try:
             self.outcome: Outcome = self._ask("try_example")
         except (Error, HelperEndedError) as error:
             raise Error(f"compare: old fails on the examples: {error}") from None
+        self.likes = self._choose_likes(self._ask("describe"))
         self._fix_what_cannot_be_drawn()
+        self._forget_chance_order()
+        self.plan.codes = {name: like.code for name, like in self.likes.items() if like.code}
+        self.plan.places = self.outcome.places
+        self.written = set(self.outcome.written)
         self.sizes = Sizes(
             {name: like.shape for name, like in self.likes.items()}, self.outcome, self._attempt
         )
@@ -49,7 +54,7 @@ class Inference:
         for name, like in self.likes.items():
             (self._widen_reals if is_inexact(like.dtype) else self._bound_integers)(name)
         seen = self._try(self._at(self._shapes), seed=1, is_curious=True)
-        self.written = self.outcome.written | (seen.written if seen else set())
+        self.written |= seen.written if seen else set()
         if not self.outcome.results and not self.written:
             raise Error("compare: old returns and writes nothing, so there is nothing to compare")
         if self._ask("is_random", self._at(self._shapes)):
@@ -58,6 +63,8 @@ class Inference:
                 "eval() mode, pass the random numbers in, or declare an op of `kind: random`"
             )
         self.has_truth = self._honours_float64()
+        self._avoid_free_ties()
+        self._spread_constant_parameters()
 
     def find_gradients(self) -> list[Result]:
         """Completes the plan, and returns what the parameters' gradients are like."""
@@ -74,6 +81,11 @@ class Inference:
             self.plan, parameters = self._ask("find_gradients", self._at(self._shapes), self.plan)
         except (Error, HelperEndedError) as error:
             raise Error(f"compare: old's backward pass fails: {error}") from None
+        if self.plan.unmatched:
+            names = ", ".join(self.plan.unmatched)
+            self.notes.append(
+                f"the gradients of {names} are not compared, as new has no such names"
+            )
         if not self.plan.inputs and not parameters:
             raise Error("compare: gradients=True, but old has no gradient for any argument")
         return list(parameters)
@@ -111,7 +123,7 @@ class Inference:
             if size >= like.high >= -like.low - 1
         ]
 
-    def _at(self, shapes: Shapes, **changes: Like) -> dict[str, Like]:
+    def _at(self, shapes: Shapes, /, **changes: Like) -> dict[str, Like]:
         likes = {}
         for name, like in self.likes.items():
             room = [
@@ -128,12 +140,48 @@ class Inference:
     def _attempt(self, shapes: Shapes, seed: int) -> Outcome | None:
         return self._try(self._at(shapes), seed)
 
+    def _choose_likes(self, choices: Mapping[str, list[Like]]) -> dict[str, Like]:
+        has_reals = any(len(each) == 1 and is_inexact(each[0].dtype) for each in choices.values())
+        likes = {}
+        for name, (plain, *coded) in choices.items():
+            is_data = name in self.outcome.written | self.example.wants_gradient
+            likes[name] = coded[0] if coded and has_reals and not is_data else plain
+            if (code := likes[name].code) and code.other is None:
+                self.notes.append(f"-1 in {name} stands for {code.marked}")
+            elif code:
+                self.notes.append(f"{name} stands for a mask of {code.marked:g} and {code.other:g}")
+        return likes
+
     def _forget_chance_order(self) -> None:
         """A linspace is any data, unless there are other arrays that it could be the edges for."""
-        if len({like.shape for like in self.likes.values()}) == 1:
-            for name, like in self.likes.items():
-                if "sorted" in like.structure:
-                    self.likes[name] = dataclasses.replace(like, structure=())
+        is_alone = len({like.shape for like in self.likes.values()}) == 1
+        for name, like in self.likes.items():
+            is_short = not is_inexact(like.dtype) and math.prod(like.shape) < _FEWEST_SORTED
+            if "sorted" in like.structure and (is_alone or is_short):
+                self.likes[name] = dataclasses.replace(like, structure=())
+
+    def _avoid_free_ties(self) -> None:
+        reals = [name for name, like in self.likes.items() if is_inexact(like.dtype) and like.shape]
+        if len(reals) != 1 or not any(each.dtype == "int64" for each in self.outcome.results):
+            return
+        like = self.likes[reals[0]]
+        shapes = self.sizes.shapes(
+            {name: 3 * each.base for name, each in self.sizes.symbols.items()}
+        )
+        with contextlib.suppress(Error, HelperEndedError):
+            if self._ask("breaks_ties_freely", self._at(shapes)):
+                self.likes[reals[0]] = dataclasses.replace(like, structure=("distinct",))
+                self.notes.append("there are no ties, since old puts them in no particular order")
+
+    def _spread_constant_parameters(self) -> None:
+        for name, value in self._ask("find_constant_parameters").items():
+            if value is None:
+                self.notes.append(f"{name} is all one number, so a wrong use of it may go unseen")
+            else:
+                self.plan.spread[name] = value
+        if self.plan.spread:
+            names = ", ".join(self.plan.spread)
+            self.notes.append(f"{names}: all one number, and so drawn anew for both modules")
 
     def _fix_what_cannot_be_drawn(self) -> None:
         def is_offsets(like: Like) -> bool:
@@ -147,13 +195,13 @@ class Inference:
 
         self.plan.fixed = [name for name, like in self.likes.items() if is_offsets(like)]
         drawn = {name: like for name, like in self.likes.items() if name not in self.plan.fixed}
-        was_finite = all(result.is_finite for result in self.outcome.results)
+        was_finite = all(result.finite == 1 for result in self.outcome.results)
 
         def is_taken(likes: Mapping[str, Like]) -> bool:
             outcome = self._try(likes, seed=1)
             return outcome is not None and (
                 not was_finite
-                or any(result.is_finite for result in outcome.results)
+                or any(result.finite > 0.5 for result in outcome.results)
                 or not outcome.results
             )
 
@@ -205,7 +253,7 @@ class Inference:
                 self._shapes, **{name: dataclasses.replace(self.likes[name], low=low, high=high)}
             )
         )
-        return outcome is not None and all(result.is_finite for result in outcome.results)
+        return outcome is not None and all(result.finite == 1 for result in outcome.results)
 
     def _widen_reals(self, name: str) -> None:
         like = self.likes[name]
@@ -219,7 +267,9 @@ class Inference:
             else _GREATEST_SCALE
         )
         scaled = dataclasses.replace(like, low=like.low * scale, high=like.high * scale)
-        if not self._try(self._at(self._shapes, **{name: scaled})):  # Probabilities, perhaps.
+        if seen := self._try(self._at(self._shapes, **{name: scaled}), is_curious=True):
+            self.written |= seen.written
+        else:  # Probabilities, perhaps.
             end = 1 if most <= 1 else most
             self.domain[name] = [-end if like.low < 0 else 0, end if like.high > 0 else 0]
 
@@ -243,7 +293,7 @@ class Inference:
                 and far > symbol.base
                 and not self._try(self._at(self._shapes, **{name: beyond}))
             ):
-                self.domain[name] = [0, f"{text} - 1"]
+                self.domain[name] = [-1 if like.low < 0 else 0, f"{text} - 1"]
                 return
         high: float | str = int(like.high)
         for end in ends.values():

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from .facts import is_inexact
+from .facts import Code, is_inexact
 
 type Function = Callable[..., Any]
 
@@ -38,6 +38,15 @@ class NumPy:
     def copy(self, array: Any) -> Any:
         return array.copy()
 
+    def where(self, condition: Any, value: float, other: Any, dtype: str) -> Any:
+        return self.make(np.where(condition, value, other), dtype)
+
+    def decode(self, array: Any, code: Code, wide: bool = False) -> Any:
+        dtype = _wide(code.dtype) if wide else code.dtype
+        if code.other is None:
+            return self.where(array == -1, code.marked, array, dtype)
+        return self.where(array, code.marked, code.other, dtype)
+
     def widen(self, array: Any) -> Any:
         return self.make(self.read(array), _wide(self.dtype_of(array)))
 
@@ -49,7 +58,7 @@ class NumPy:
         return function
 
     def parameters(self, function: Function) -> dict[str, Any]:
-        """Those that it learns."""
+        """Those of a module."""
         return {}
 
     def pull_back(
@@ -85,6 +94,10 @@ class Torch(NumPy):
     def copy(self, array: Any) -> Any:
         return array.clone()
 
+    def where(self, condition: Any, value: float, other: Any, dtype: str) -> Any:
+        full = condition.new_full((), value, dtype=getattr(self._torch, dtype))
+        return self._torch.where(condition, full, other)
+
     def widen(self, array: Any) -> Any:
         return array.to(getattr(self._torch, _wide(self.dtype_of(array))), copy=True)
 
@@ -112,7 +125,7 @@ class Torch(NumPy):
     def parameters(self, function: Function) -> dict[str, Any]:
         module = self._module_of(function)
         named = () if module is None else module.named_parameters()
-        return {name.removeprefix("_orig_mod."): each for name, each in named if each.requires_grad}
+        return {name.removeprefix("_orig_mod."): each for name, each in named}
 
     def pull_back(
         self,

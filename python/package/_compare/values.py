@@ -5,14 +5,23 @@ from typing import Any
 
 import numpy as np
 
-from .facts import Like, is_inexact
+from .facts import Code, Like, is_inexact
 
 # Any fewer could have a trait by chance.
 _FEWEST_TO_TELL = 8
 _MOST_DRAWN = 16381
+_IGNORE_INDEX = -100  # PyTorch's losses skip such a label.
 
 
 def _matrix_traits(values: Any) -> tuple[str, ...]:
+    if values.ndim >= 2 and min(values.shape[-2:]) > 1 and values.size > _MOST_DRAWN:
+        above, below = values[..., 0, 1], values[..., 1, 0]
+        if (
+            (above != 0).any()
+            and (below != 0).any()
+            and not np.allclose(abs(above * 1), abs(below * 1))
+        ):
+            return ()  # Without a pass over them all.
     if (
         values.ndim < 2
         or min(values.shape[-2:]) < 2
@@ -64,8 +73,8 @@ def _row_traits(values: Any) -> tuple[str, ...]:
 def describe(values: Any, dtype: str) -> Like:
     if not is_inexact(dtype):
         low, high = (int(values.min()), int(values.max())) if values.size else (0, 1)
-        if low < 0 < high and not ((values > low) & (values < 0)).any() and low < -1:
-            low = 0  # A lone negative value marks what is to be ignored.
+        if low == high and low in (0, 1):  # As a mask with nothing masked is.
+            low, high = 0, 1
         return Like(dtype, values.shape, low, high, _matrix_traits(values) or _row_traits(values))
     parts = np.stack([values.real, values.imag]) if values.dtype.kind == "c" else values
     ends = (float(parts.min()), float(parts.max())) if parts.size else (-1.0, 1.0)
@@ -83,9 +92,32 @@ def describe(values: Any, dtype: str) -> Like:
     return Like(dtype, values.shape, _rounded(start), _rounded(end), structure)
 
 
+def find_code(values: Any, dtype: str) -> Code | None:
+    if values.size < 2 or values.dtype.kind not in "if":
+        return None
+    low, high = values.min().item(), values.max().item()
+    if values.dtype.kind == "i":
+        return (
+            Code(dtype, low) if low == _IGNORE_INDEX and (values[values < 0] == low).all() else None
+        )
+    is_mask = (low, high) == (0, 1) or (low <= -1e4 and high == 0)
+    is_mask = (
+        is_mask and values.size >= _FEWEST_TO_TELL and ((values == low) | (values == high)).all()
+    )
+    return Code(dtype, high, low) if is_mask else None
+
+
+def encode(values: Any, code: Code | None) -> Any:
+    if code is None:
+        return values
+    return (
+        np.where(values == code.marked, -1, values) if code.other is None else values == code.marked
+    )
+
+
 def _rounded(x: float) -> float:
     """To three digits, toward zero."""
-    if x == 0:
+    if abs(x) < 1e-300:
         return 0.0
     unit = 10.0 ** (math.floor(math.log10(abs(x))) - 2)
     return float(f"{math.trunc(x / unit + math.copysign(1e-9, x)) * unit:.3g}")

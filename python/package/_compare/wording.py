@@ -52,6 +52,18 @@ def spell_calls(
     example, inputs = inferred.example, ", ".join(inferred.plan.inputs)
     call = f"f({example.spell_arguments()})"
     lines = [f"# Take {name} from the example." for name in inferred.plan.fixed]
+    module = {"numpy": "np", "jax": "jnp"}.get(example.library, "torch")
+    for name, code in inferred.plan.codes.items():
+        parts = (
+            f"{name} == -1, {code.marked}, {name}"
+            if code.other is None
+            else f'{name}, {code.marked}, float("{code.other}")'
+        )
+        cast = "to" if module == "torch" else "astype"
+        lines += [f"import {'jax.numpy' if module == 'jnp' else example.library} as {module}"] * (
+            module != "torch"
+        )
+        lines.append(f"{name} = {module}.where({parts}).{cast}({module}.{code.dtype})")
     if is_backward:
         given = list(declaration.cotangents(inferred))
         cotangents = given[0] if len(given) == 1 else f"({', '.join(given)})"
@@ -59,9 +71,7 @@ def spell_calls(
             lines.append("import jax")
             call = f"jax.vjp(lambda {inputs}: {call}, {inputs})[1]({cotangents})"
         else:
-            lines += [
-                *(f"{name}.requires_grad_()" for name in inferred.plan.inputs),
-            ]
+            lines += [f"{name}.requires_grad_()" for name in inferred.plan.inputs]
             wanted = [
                 *inferred.plan.inputs,
                 *(f"f.get_parameter({name!r})" for name in inferred.plan.parameters),
@@ -115,6 +125,7 @@ def for_editing(ops: list[Op], old: Function, new: Function, inferred: Inference
             home is None
             or direction == "backward"
             or inferred.plan.fixed
+            or inferred.plan.codes
             or not inferred.example.is_flat()
         ):
             name = ("new" if side == "new" else "old") + "_backward" * (direction == "backward")
