@@ -25,12 +25,11 @@ distribution(
     out = "thaw.tar.gz",
 )
 
-# What CI runs with --config=asan.
+# The unit tests of the framework, which all pass with --config=asan.
 test_suite(
     name = "framework_tests",
     tests = [
-        ":thread_tests",
-        "//c_api:c_api_test",
+        ":runtime_tests",
         "//check/agreement_tests:agreement_test",
         "//check/build:plan_test",
         "//check/cases:sampler_test",
@@ -40,6 +39,15 @@ test_suite(
         "//check/report:report_test",
         "//check/search:search_test",
         "//codegen:codegen_test",
+    ],
+)
+
+# Those of what runs in a user's program, and of the reader of declarations. CI sanitizes them.
+test_suite(
+    name = "runtime_tests",
+    tests = [
+        ":thread_tests",
+        "//c_api:c_api_test",
         "//dispatch:shapes_test",
         "//dispatch/call_tests:call_test",
         "//dispatch/cases:cases_test",

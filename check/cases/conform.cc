@@ -16,6 +16,20 @@ namespace {
 using internal::Number;
 using spec::Argument;
 
+// HasStructure is for a program's own values, and so allows them far more.
+bool IsUnitButForRounding(const TensorBase& tensor) {
+  const TensorBase parts = internal::PartsOf(tensor);
+  const int64_t length = is_complex(tensor.dtype()) ? 2 : tensor.dim() == 0 ? 1 : tensor.size(-1);
+  const Number most = 2 * internal::DtypeInfo::Of(parts.dtype()).epsilon;
+  for (int64_t first = 0; first < parts.numel(); first += length) {
+    Number squares = 0;
+    for (int64_t i = first; i < first + length; ++i)
+      squares += NumberAt(parts, i) * NumberAt(parts, i);
+    if (std::fabs(std::sqrt(squares) - 1) > most) return false;
+  }
+  return true;
+}
+
 // That of a tensor argument; nothing if its domain holds no value.
 std::optional<Mould> MouldOf(const Sample& sample, size_t index) {
   const spec::Op& op = *sample.op;
@@ -106,8 +120,10 @@ bool Conforms(const Sample& sample) {
     bool conforms = mould.has_value();
     AsWritten(sample, i, [&](const TensorBase& tensor) {
       const auto within = [&](Number x) { return !(x < mould->low || x > mould->high); };
-      conforms = conforms && AllNumbers(internal::PartsOf(tensor), within) &&
-                 internal::HasStructure(tensor, mould->structure);
+      conforms =
+          conforms && AllNumbers(internal::PartsOf(tensor), within) &&
+          internal::HasStructure(tensor, mould->structure) &&
+          (!mould->structure.has_any({internal::Trait::kUnit}) || IsUnitButForRounding(tensor));
     });
     if (!conforms) return false;
   }

@@ -169,23 +169,30 @@ class ValueJudge {
       if (IsEcho(score, doubt.error > to_beat()) || entrant.terms->IsKnownWaiver(lineup_.at())) {
         continue;
       }
-      if (!JudgeElement(score)) {
-        open_.set(doubt.place);
+      if (const Answer answer = JudgeElement(score); answer != Answer::kGiven) {
+        if (answer == Answer::kNone) open_.set(doubt.place);
         ++undecided_;
       }
     }
   }
 
-  // False if the oracle cannot say.
-  bool JudgeElement(Score& score) {
+  // The oracle's. An error that it cannot tell from the bound is beyond the other side too.
+  enum class Answer : uint8_t { kGiven, kAtBound, kNone };
+
+  Answer JudgeElement(Score& score) {
     const Entrant& entrant = *score.entrant;
     const Judgement judgement = lineup_.Judge(entrant.side(), lineup_.Got(entrant), is_long_);
     const bool breaks = judgement.standing == Standing::kBreaks;
-    if (breaks && lineup_.Excuse(entrant)) return true;
-    if (lineup_.IsOpen(judgement, entrant)) return false;
+    if (breaks && lineup_.Excuse(entrant)) return Answer::kGiven;
+    if (lineup_.IsOpen(judgement, entrant)) {
+      const auto [low, high] = judgement.error;
+      return !breaks && low == high && std::isfinite(low) && !lineup_.IsUnreliable()
+                 ? Answer::kAtBound
+                 : Answer::kNone;
+    }
     if (breaks && entrant.terms->is_auto() && leniency_.Excuses(entrant)) {
       excused_ += entrant.terms->par() == nullptr || entrant.side() == Side::kNative ? 1 : 0;
-      return true;
+      return Answer::kGiven;
     }
     const double error = ErrorOf(judgement);
     NoteError(score, error, !Challenges(entrant) || Challenge(score, error));
@@ -194,7 +201,7 @@ class ValueJudge {
       Blame(score, error,
             "the reference's formula may lose as much, but legacy shows that no kernel need");
     }
-    return true;
+    return Answer::kGiven;
   }
 
   // Sets native against legacy on this element. Returns whether legacy set a standard there.

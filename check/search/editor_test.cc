@@ -67,6 +67,16 @@ TEST(Editor, ALongerSampleRepeatsTheValues) {
             (std::vector<float>{1, 2, 1, 2, 1}));
 }
 
+TEST(Editor, ARowThatIsOnlyNearlyOfUnitLengthIsNotAdmitted) {
+  const TestRow row("f(Tensor x) -> Tensor", "float32",
+                    "shapes: {x: [N], out: [N]}, structure: {x: [unit]}");
+  Editor editor = EditorOf(row);
+  Sample sample = editor.Plain(0, 2).value();
+  EXPECT_TRUE(editor.Admitted(sample));
+  sample.inputs[0].value = Floats({0.6F, 0.8001F});
+  EXPECT_FALSE(editor.Admitted(sample));
+}
+
 TEST(Editor, AKeptCaseThatHasLeftTheDomainIsNotAdmitted) {
   const TestRow row("f(Tensor x) -> Tensor", "float32", "kind: elementwise, domain: {x: [0, 1]}");
   EXPECT_TRUE(EditorOf(row).Admitted(row.SampleOf({Floats({0.5})})));

@@ -16,7 +16,8 @@ expect() {
   for op; do wanted+="$op native_wrong;"; done
   ./thaw.sh check "$file" --save-cases "$scratch" | tee "$scratch/table"
   (($? == ($# > 0))) || status=1
-  found=$(awk '/^[^ ]/ && $2 == "cpu" && $4 != "match" { printf "%s %s;", $1, $4 }' "$scratch/table")
+  found=$(awk '/^[^ ]/ && $2 == "cpu" && $3 !~ /:/ && $4 != "match" { printf "%s %s;", $1, $4 }' \
+    "$scratch/table")
   if [[ $found != "$wanted" ]]; then
     echo "$file: expected '$wanted' but found '$found'" >&2
     status=1
