@@ -8,6 +8,7 @@ dependencies:
   # The library and the command.
   - cli11=2
   - dlpack=1.3
+  - eigen=5.0
   - fmt=12
   - libboost-headers=1.91
   - libhwy=1.4
@@ -26,9 +27,11 @@ dependencies:
   - gmock=1.17
   - gtest=1.17
   - libblas=3.11=*netlib
+  - libdeflate=1
   - libopenblas=0.3
   - ninja=1
   - numpy=2
   - pkg-config
   - pytest=9
   - sleef=3.9
+  - zlib=1

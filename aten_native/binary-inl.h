@@ -118,14 +118,13 @@ struct BinaryOps {
 
   // The divisors are searched first, so that a refused call writes nothing.
   static void DivideIntegers(std::string_view op, const TensorBase& out, const TensorBase& self,
-                             TensorOrScalar other, bool remainder) {
+                             TensorOrScalar other, DivisionResult result) {
     if (out.numel() == 0) return;
     VisitWord(out.element_size(), [&]<class Word>(Word) {
       const bool has_zero = other.is_scalar() ? other.scalar() == 0
                                               : Loop::template HasZero<Word>(op, other.tensor());
       THAW_CHECK(!has_zero, op, ": integer division by zero");
-      const IntegerDivision division = {.is_signed = !IsUnsigned(out.dtype()),
-                                        .remainder = remainder};
+      const IntegerDivision division = {.is_signed = !IsUnsigned(out.dtype()), .result = result};
       Apply<Word>(Lanewise<IntegerDivision>{division}, out, self, other);
     });
   }

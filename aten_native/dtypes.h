@@ -49,6 +49,26 @@ void VisitWord(int64_t bytes, const F& f) {
   return bytes == 2 ? f(uint16_t{}) : f(uint8_t{});
 }
 
+// Calls f(T()), with T the C++ type of a `dtype` that has arithmetic. A bool counts as a byte.
+template <class F>
+void VisitNumber(Dtype dtype, const F& f) {
+  switch (dtype) {
+    case Dtype::kBool:
+    case Dtype::kUInt8:
+      return f(uint8_t{});
+    case Dtype::kInt8:
+      return f(int8_t{});
+    case Dtype::kInt16:
+      return f(int16_t{});
+    case Dtype::kInt32:
+      return f(int32_t{});
+    case Dtype::kInt64:
+      return f(int64_t{});
+    default:
+      return VisitFloating(dtype, f);
+  }
+}
+
 }  // namespace thaw::native
 
 #endif  // THAW_ATEN_NATIVE_DTYPES_H_

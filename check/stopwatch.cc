@@ -61,6 +61,19 @@ Verification Stopwatch::Verify(const Rung& rung, Witness& witness) try {
   throw;
 }
 
+std::vector<ExportCost> Stopwatch::MeasureExports(const Rung& rung) {
+  const auto [op, row] = rung.key();
+  int64_t numel = 1;
+  for (const Input& input : rung.workload().call.inputs) {
+    int64_t own = 1;
+    for (const Axis& axis : input.axes)
+      own *= axis.name.starts_with(internal::kEllipsis) ? axis.size : 1;
+    numel = std::max(numel, own);
+  }
+  return ChannelFor(*row).Ask<std::vector<ExportCost>>(ExportRequest{
+      {op->full_name, {}, row->backend, current_isa(), rung.workload()}, op->symbols, numel});
+}
+
 Measurement Stopwatch::Measure(const Rung& rung, const Heat& heat, double patience) {
   const auto [op, row] = rung.key();
   TimingRequest request = {op->full_name, {}, row->backend, current_isa(), rung.workload(), heat};

@@ -52,6 +52,9 @@ class Stopwatch {
   // A step that takes more than `patience` seconds hangs. Throws if the op's `cases` fails.
   Measurement Measure(const Rung& rung, const Heat& heat, double patience);
 
+  // Of each C function that the rung's row has. Both sides must be known to take its arguments.
+  std::vector<ExportCost> MeasureExports(const Rung& rung);
+
   // Uses up the witness. Throws if the reference fails, or if `cases` has left arguments that the
   // op does not take.
   Verification Verify(const Rung& rung, Witness& witness);

@@ -35,13 +35,12 @@ std::string AxisFromFirst(const AdapterScope& scope, const std::string& given) {
 
 void DeclareIntegers(AdapterScope& scope) {
   for (const auto& [type, name, no_default] : scope.adapter.parameters) {
-    if (type != "int64_t" || !scope.Uses(name)) continue;
+    const bool is_axis = scope.op.axis && scope.op.arguments[*scope.op.axis].name == name;
+    if ((type != "int64_t" && !is_axis) || !scope.Uses(name)) continue;
     if (std::ranges::count(scope.op.decided, name, &spec::DecidedSize::name) > 0) continue;
     scope.wrapped.insert(name);
     std::string value = scope.ParameterName(name);
-    if (scope.op.axis && scope.op.arguments[*scope.op.axis].name == name) {
-      value = AxisFromFirst(scope, value);
-    }
+    if (is_axis) value = AxisFromFirst(scope, type == "int64_t" ? value : "*" + value);
     scope.locals.push_back(Concat({"const adapt::Size ", name, "(kOpName, ", value, ");"}));
   }
 }
@@ -64,11 +63,13 @@ void DeclareDecidedSizes(AdapterScope& scope) {
                                    scope.ParameterName(name), ", ", scope.Device(), ");"}));
     std::vector<std::string> results;
     for (const spec::Result& result : scope.op.results) {
-      if (scope.op.DecidedSizeOf(result.name) != i) continue;
+      if (scope.op.DecidedSizeOf(result.name) != i || scope.adapter.is_direct) continue;
       results.push_back("&" + scope.ParameterName(result.name));
     }
     scope.write_backs.push_back(
         Concat({name, ".Settle(", Quote(scope.adapter.role), ", {", Join(results), "});"}));
+    if (scope.adapter.is_direct)
+      scope.write_backs.push_back(Concat({scope.ParameterName(name), " = ", name, ";"}));
   }
 }
 
@@ -112,6 +113,7 @@ std::string AdapterScope::Parameters() const {
 }
 
 std::string AdapterScope::Device() const {
+  if (adapter.is_direct) return "thaw::Device()";
   const auto tensors =
       Each(op.tensors(), [&](const std::string& x) { return "&" + ParameterName(x); });
   return Concat({"adapt::DeviceOf(", Enumerator(adapter.backend), ", {", Join(tensors), "})"});
@@ -143,7 +145,7 @@ do {
 std::string EmitAdapter(const Adapter& adapter) {
   if (adapter.binding.python() != nullptr) return EmitPythonAdapter(adapter);
   // The call of each piece declares its own names, which leaves `setup` and `teardown` out here.
-  const bool in_pieces = !adapter.binding.chunks.empty();
+  const bool in_pieces = !adapter.binding.chunks.empty() && !adapter.is_direct;
   AdapterScope whole(adapter);
   PartOfAdapter around(adapter, {.context = true});
   AdapterScope& scope = in_pieces ? around.scope : whole;
@@ -151,7 +153,7 @@ std::string EmitAdapter(const Adapter& adapter) {
   DeclareNames(scope);
   const std::string call = in_pieces ? EmitPieces(adapter, scope) : EmitCall(scope);
   return Fill(R"(
-void ${name}(
+${attributes}void ${name}(
     ${parameters}) {
   using scalar_t [[maybe_unused]] = ${type};
   [[maybe_unused]] constexpr std::string_view kOpName = "${op}";
@@ -159,7 +161,8 @@ void ${name}(
   ${body}
 }
 )",
-              {{"name", adapter.name},
+              {{"attributes", adapter.is_direct ? "[[gnu::always_inline]] inline " : ""},
+               {"name", adapter.name},
                {"op", scope.op.name},
                {"parameters", scope.Parameters()},
                {"type", CppType(adapter.dtype)},

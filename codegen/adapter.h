@@ -20,6 +20,8 @@ struct Adapter {
   Backend backend;
   Dtype dtype;
   std::vector<CppParameter> parameters;
+  // Whether its tensors are a C caller's dense arrays, each a Raw. See direct.h.
+  bool is_direct = false;
 };
 
 // The function. It expects `adapt` for thaw::internal, and kOpName.

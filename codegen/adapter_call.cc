@@ -147,10 +147,12 @@ std::string LoopOverElements(const AdapterScope& scope) {
   }
   if (!scope.IsOnDevice()) {
     return Fill(R"(
-adapt::ForEachElement<${types}>({${tensors}}, [&](${parameters}) {
+adapt::${loop}<${types}>(${list}{${tensors}}, [&](${parameters}) {
   ${call}
 });)",
-                {{"types", Join(types)},
+                {{"loop", scope.adapter.is_direct ? "ForEachRawElement" : "ForEachElement"},
+                 {"list", scope.adapter.is_direct ? "std::tuple" : ""},
+                 {"types", Join(types)},
                  {"tensors", Join(tensors)},
                  {"parameters", Join(parameters)},
                  {"call", TestedCall(scope)}});

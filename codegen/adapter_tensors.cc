@@ -37,6 +37,10 @@ class TensorWriter {
     for (const std::string& name : scope_.op.tensors()) {
       const spec::Argument* argument = scope_.op.FindArgument(name);
       const bool is_list = argument != nullptr && argument->is_list;
+      if (scope_.adapter.is_direct) {
+        DeclareRaw(name);
+        continue;
+      }
       runs.push_back("&" + (is_list ? DeclareList(*argument) : DeclareTensor(name, runs.size())));
     }
     for (const spec::Packing& packing : scope_.binding.packed) DeclarePacked(packing);
@@ -118,6 +122,21 @@ class TensorWriter {
     return Concat({"const adapt::", kind, "<", type, "> ", name, "(kOpName, ", tensor, rest, ");"});
   }
 
+  void DeclareRaw(const std::string& name) {
+    scope_.wrapped.insert(name);
+    if (!scope_.Uses(name) || std::ranges::count(scope_.binding.by_element, name) > 0) return;
+    const std::string type = ElementType(scope_, name);
+    const std::string given = scope_.ParameterName(name);
+    std::string view =
+        Concat({"adapt::RawOperand<", type, ", std::tuple_size_v<decltype(", given, ".sizes)>>"});
+    if (TakesValue(name, Mentions(name, scope_.uses))) {
+      scope_.singles.insert(name);
+      view = Concat({"adapt::Single<", type, ", scalar_t, ", AccessOf(scope_, name),
+                     ", adapt::HostElement, ", view, ">"});
+    }
+    scope_.views.push_back(Concat({"const ", view, " ", name, "(kOpName, ", given, ");"}));
+  }
+
   // Returns the tensor as the kernel gets it. The outputs must be declared first.
   std::string DeclareTensor(const std::string& name, size_t index) {
     const Mentions mentions(name, scope_.uses);
@@ -185,7 +204,7 @@ const adapt::Packed thaw_packed_${name}(kOpName, "${name}", {${fields}}, {${apar
   }
 
   AdapterScope& scope_;
-  const bool in_runs_ = IsInRuns();
+  const bool in_runs_ = !scope_.adapter.is_direct && IsInRuns();
   std::vector<std::string> outputs_;  // Their addresses, as the kernel gets them.
 };
 

@@ -35,6 +35,8 @@ std::string EmitOp(const OpInContext& context);
 // Parts of that. The front and the promises both refer to the shapes, as shapes::TENSOR.
 std::string EmitShapes(const spec::Op& op);
 std::string EmitFront(const spec::Op& op);
+// A statement that throws unless the requirement holds.
+std::string RequirementCheck(const spec::Requirement& requirement, const spec::Op& op);
 // It defines promises::kPromises, which shadow reads; it is empty if no row has both sides.
 std::string EmitPromises(const spec::Op& op);
 std::string EmitForms(const OpInContext& context);
@@ -43,6 +45,9 @@ std::string EmitForms(const OpInContext& context);
 // only to those whose bindings have just these flags.
 std::string EmitAdapters(const OpInContext& context, Backend backend, Side role,
                          const std::vector<std::string>* cflags = nullptr);
+
+// The op's C functions, for a file of adapters; empty if it has none.
+std::string EmitExports(const OpInContext& context);
 
 // `functions` in the op's own namespace, where adapters go; empty if there are none.
 std::string InOpNamespace(const OpInContext& context, const std::string& functions);

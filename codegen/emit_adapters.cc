@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "thaw/codegen/adapter.h"
+#include "thaw/codegen/direct.h"
 #include "thaw/codegen/emit.h"
 #include "thaw/codegen/template.h"
 #include "thaw/codegen/user_lines.h"
@@ -89,6 +90,7 @@ std::string EmitAdapters(const OpInContext& context, Backend backend, Side role,
                                       .backend = backend,
                                       .dtype = row.dtype,
                                       .parameters = AdapterParameters(context.op)}));
+      adapters.push_back(EmitDirectAdapters(context.file, context.op, row, side));
     }
   }
   return InOpNamespace(context, Paragraphs(adapters));

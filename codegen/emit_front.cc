@@ -4,6 +4,7 @@
 
 #include "thaw/codegen/cpp_expr.h"
 #include "thaw/codegen/emit.h"
+#include "thaw/codegen/front_leniency.h"
 #include "thaw/codegen/front_shapes.h"
 #include "thaw/codegen/template.h"
 #include "thaw/core/text.h"
@@ -23,20 +24,6 @@ using spec::Result;
 using spec::Type;
 
 bool Broadcasts(const Op& op) { return op.kind != Kind::kCustom; }
-
-std::string RequirementCheck(const Requirement& requirement, const Op& op) {
-  const std::vector<const Expr*> variables = VariablesOf(requirement.condition);
-  std::vector<std::string> pieces = {Quote(op.name + ": " + requirement.message)};
-  for (const Expr* variable : variables) {
-    const Expr& object = variable->operands.empty() ? *variable : variable->operands[0];
-    const std::string name = object.is_choice ? object.text : to_string(*variable);
-    const std::string label = variables.size() == 1 ? "" : name + " = ";
-    pieces.push_back(Quote((pieces.size() == 1 ? ", got " : ", ") + label));
-    pieces.push_back(object.is_choice ? "front::Spelt(" + name + ")" : FrontNumber(*variable));
-  }
-  return "THAW_CHECK(" + FrontCondition(requirement.condition) + ",\n           " + Join(pieces) +
-         ");";
-}
 
 // The shape of a reduction. It throws for a wrong `dim`.
 std::string ReducedShape(const Op& op) {
@@ -71,17 +58,21 @@ std::string ResultSizes(const Result& result, const Op& op) {
 
 // Empty if the result has the row's dtype.
 std::string ResultDtype(const Result& result, const Op& op) {
-  if (result.dtype_argument) return op.arguments[*result.dtype_argument].name;
   if (result.dtype) return Enumerator(*result.dtype);
   std::string choices;
   for (const auto& [row, dtype] : result.dtype_by_row) {
     choices += Concat({"thaw_call.dtype() == ", Enumerator(row), " ? ", Enumerator(dtype), " : "});
   }
-  return choices.empty() ? "" : choices + "thaw_call.dtype()";
+  if (!choices.empty()) choices += "thaw_call.dtype()";
+  if (!result.dtype_argument) return choices;
+  const std::string& chooser = op.arguments[*result.dtype_argument].name;
+  return choices.empty() ? chooser : Concat({chooser, ".value_or(", choices, ")"});
 }
 
 std::string OutputEntry(const Result& result, const Op& op) {
-  std::vector<std::string> fields = {Quote(result.name), result.name, ResultSizes(result, op),
+  const std::string sizes =
+      IsLoose(result, op) ? LooseName(result) + ".sizes()" : ResultSizes(result, op);
+  std::vector<std::string> fields = {Quote(result.name), result.name, sizes,
                                      ResultDtype(result, op)};
   for (const Argument& argument : op.arguments) {
     if (std::ranges::count(argument.choices, "channels_last") == 0 || !argument.takes_only_choices)
@@ -102,13 +93,14 @@ std::string Inputs(const Op& op) {
   for (const Argument& argument : op.arguments) {
     if (argument.type != Type::kTensor) continue;
     const std::string& name = argument.name;
+    const std::string given = GivenName(argument, op);
     const std::string dtype = argument.dtype ? Enumerator(*argument.dtype) : "";
     const std::string entry =
-        Concat({"{.name = \"", name, "\", .tensor = ", name, argument.dtype ? ", .dtype = " : "",
+        Concat({"{.name = \"", name, "\", .tensor = ", given, argument.dtype ? ", .dtype = " : "",
                 dtype, argument.mutated ? ", .mutated = true}" : "}"});
     is_fixed &= argument.is_one_tensor();
     entries.push_back(entry + ",");
-    additions.push_back(argument.is_list ? Concat({"thaw_inputs.AddList(", Quote(name), ", ", name,
+    additions.push_back(argument.is_list ? Concat({"thaw_inputs.AddList(", Quote(name), ", ", given,
                                                    ", ", argument.dtype ? dtype : "std::nullopt",
                                                    argument.mutated ? ", true);" : ", false);"})
                                          : Concat({argument.optional ? "thaw_inputs.AddIfPresent("
@@ -142,30 +134,35 @@ std::string StringChecks(const Op& op) {
 
 // The Front of an op that promotes.
 std::string Promoting(const Op& op, const std::string& parameters) {
-  std::vector<std::string> tensors;
   std::vector<std::string> scalars;
   std::vector<std::string> given;
   std::vector<std::string> converted;
   for (const Argument& argument : op.arguments) {
     const std::string& name = argument.name;
     const bool is_tensor = argument.type == Type::kTensor;
-    if (is_tensor) tensors.push_back(Concat({"{\"", name, "\", ", name, "}"}));
     if (argument.type == Type::kScalar) {
       scalars.push_back(Concat({"{kParameters[", given.size(), "], ", name, "}"}));
     }
     given.push_back(name);
-    converted.push_back(is_tensor ? "thaw_promoter.Convert(" + name + ")" : name);
+    converted.push_back(
+        is_tensor ? Concat({"thaw_promoter.Convert(", name, argument.dtype ? ", false)" : ")"})
+                  : name);
   }
+  std::vector<std::string> rules;
+  if (op.results[0].dtype) rules.push_back(".result = " + Enumerator(*op.results[0].dtype));
+  if (op.floating_if) rules.push_back(".floating = " + FrontCondition(*op.floating_if));
   return Fill(R"(
 static void Front(${parameters}) {
-  front::Promoter thaw_promoter(kOp, ${out}, {${tensors}}, {${scalars}});
+  ${inputs}
+  front::Promoter thaw_promoter(kOp, ${out}, thaw_inputs, {${scalars}}, {${rules}});
   if (thaw_promoter.is_idle()) return FrontOfRow(${out}, ${given});
   FrontOfRow(thaw_promoter.destination(), ${converted});
   thaw_promoter.Deliver();
 })",
               {{"parameters", parameters},
                {"out", op.results[0].name},
-               {"tensors", Join(tensors)},
+               {"inputs", Inputs(op)},
+               {"rules", Join(rules)},
                {"scalars", Join(scalars)},
                {"given", Join(given)},
                {"converted", Join(converted)}});
@@ -179,10 +176,27 @@ std::string AdapterArgument(const Argument& argument, const Op& op) {
   if (argument.type == Type::kGenerator && argument.optional) {
     return Concat({argument.name, " ? *", argument.name, " : thaw::default_generator()"});
   }
-  return argument.name;
+  // A kernel's results have their declared shapes.
+  const bool is_moot =
+      argument.name == "keepdim" && std::ranges::any_of(op.results, &Result::may_keep_axis);
+  return is_moot ? "false" : argument.name;
 }
 
 }  // namespace
+
+std::string RequirementCheck(const Requirement& requirement, const Op& op) {
+  const std::vector<const Expr*> variables = VariablesOf(requirement.condition);
+  std::vector<std::string> pieces = {Quote(op.name + ": " + requirement.message)};
+  for (const Expr* variable : variables) {
+    const Expr& object = variable->operands.empty() ? *variable : variable->operands[0];
+    const std::string name = object.is_choice ? object.text : to_string(*variable);
+    const std::string label = variables.size() == 1 ? "" : name + " = ";
+    pieces.push_back(Quote((pieces.size() == 1 ? ", got " : ", ") + label));
+    pieces.push_back(object.is_choice ? "front::Spelt(" + name + ")" : FrontNumber(*variable));
+  }
+  return "THAW_CHECK(" + FrontCondition(requirement.condition) + ",\n           " + Join(pieces) +
+         ");";
+}
 
 std::string EmitFront(const Op& op) {
   std::vector<std::string> parameters;
@@ -195,6 +209,10 @@ std::string EmitFront(const Op& op) {
     outputs.push_back(OutputEntry(result, op));
     computed.push_back(SetExpressions(result.shape));
     passed.push_back(result.name + ".get()");
+    if (IsLoose(result, op)) {
+      computed.push_back(DeclareLoose(result, op, ResultSizes(result, op)));
+      passed.back() = Concat({LooseName(result), ".ForKernel(", passed.back(), ")"});
+    }
     if (op.DecidedSizeOf(result.name) < 0) continue;
     computed.push_back(
         Fill(R"(const front::Room thaw_room_${x}(kOp, "${x}", ${x}, ${sizes}, thaw_inputs);)",
@@ -204,7 +222,7 @@ std::string EmitFront(const Op& op) {
   for (const Argument& argument : op.arguments) {
     const bool is_tensor = argument.type == Type::kTensor && !argument.is_list;
     parameters.push_back((is_tensor ? "const Tensor&" : ParameterType(argument)) + " " +
-                         argument.name);
+                         ParameterName(argument, op));
     passed.push_back(AdapterArgument(argument, op));
   }
   passed.insert(passed.end(), op.symbols.begin(), op.symbols.end());
@@ -219,8 +237,10 @@ std::string EmitFront(const Op& op) {
 namespace front = thaw::internal;
 
 static void ${function}(${parameters}) {
+  ${conversions}
   ${inputs}
   const front::FrontCall thaw_call(kOp, thaw_inputs${wishes});
+  ${views}
   ${strings}
   ${shapes}
   ${broadcast}
@@ -236,6 +256,8 @@ ${promoting})",
        {"promoting", promotes ? Promoting(op, Join(parameters)) : ""},
        {"parameters", Join(parameters)},
        {"inputs", Inputs(op)},
+       {"conversions", Conversions(op)},
+       {"views", Views(op)},
        {"wishes", Wishes(op)},
        {"strings", StringChecks(op)},
        {"shapes", ShapeChecks(op)},

@@ -77,7 +77,8 @@ std::string ParameterEntry(const Argument& argument) {
                  truth(argument.mutated), ", ",
                  argument.default_value ? Quote(*argument.default_value) : "nullptr", ", ",
                  truth(argument.is_list),
-                 argument.choices.empty() ? "" : ", thaw_choices_" + argument.name, "},"});
+                 argument.choices.empty() ? ", {}, " : ", thaw_choices_" + argument.name + ", ",
+                 truth(argument.dtype.has_value()), "},"});
 }
 
 std::string AdapterDeclarations(const Op& op) {
@@ -98,7 +99,7 @@ using thaw::internal::kKernel;
 
 ${choices}
 
-// Name, type, optional, keyword-only, mutated, default, a list of tensors, choices.
+// Name, type, optional, keyword-only, mutated, default, a list of tensors, choices, own dtype.
 constexpr std::array<thaw::internal::Parameter, ${count}> kParameters = {{
     ${parameters}
 }};
@@ -133,6 +134,7 @@ ${promises}
 
 }  // namespace
 
+${exports}
 extern constinit const thaw::internal::OpTable kOp = {
     .library = &thaw_library_${namespace},
     .name = "${name}",
@@ -147,6 +149,7 @@ extern constinit const thaw::internal::OpTable kOp = {
     .forms = {${forms}},
     .promises = ${promises_address},
     .fingerprint = "${fingerprint}",
+    .exports = ${exports_address},
 };)";
 
 std::string EmitTable(const OpInContext& context) {
@@ -195,6 +198,8 @@ std::string EmitTable(const OpInContext& context) {
        {"shapes", EmitShapes(op)},
        {"promises", promises},
        {"promises_address", promises.empty() ? "nullptr" : "&promises::kPromises"},
+       {"exports", op.exports.empty() ? "" : "extern const thaw::internal::Exports kExports;"},
+       {"exports_address", op.exports.empty() ? "nullptr" : "&kExports"},
        {"fingerprint", Fingerprint(op)}});
 }
 
@@ -209,6 +214,7 @@ ${schema}
 #include <thaw/dispatch/boxed.h>
 #include <thaw/dispatch/front.h>
 #include <thaw/dispatch/front_arguments.h>
+#include <thaw/dispatch/leniency.h>
 #include <thaw/dispatch/promises.h>
 #include <thaw/dispatch/promotion.h>
 #include <thaw/dispatch/room.h>

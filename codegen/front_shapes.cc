@@ -4,6 +4,7 @@
 
 #include "thaw/codegen/cpp_expr.h"
 #include "thaw/codegen/emit.h"
+#include "thaw/codegen/front_leniency.h"
 #include "thaw/codegen/template.h"
 #include "thaw/core/text.h"
 #include "thaw/spec/lists.h"
@@ -71,8 +72,9 @@ std::string ShapeChecks(const Op& op) {
   if (EmitShapes(op).empty()) return "";
   std::vector<std::string> given;
   if (op.axis) {
-    given.push_back(
-        Fill(R"(thaw_shapes.SetAxis("${dim}", ${dim});)", {{"dim", op.arguments[*op.axis].name}}));
+    const Argument& axis = op.arguments[*op.axis];
+    given.push_back(Concat(
+        {"thaw_shapes.SetAxis(", Quote(axis.name), axis.optional ? ", *" : ", ", axis.name, ");"}));
   }
   std::vector<std::string> symbols;
   for (size_t i = 0; i < op.shape_variables.size(); ++i) {
@@ -89,7 +91,7 @@ std::string ShapeChecks(const Op& op) {
   std::vector<std::string> checks;
   std::vector<std::string> computed;
   for (const Argument& argument : op.arguments) {
-    if (!argument.shape || argument.is_list) continue;
+    if (!argument.shape || argument.is_list || IsFittedLate(argument)) continue;
     checks.push_back(
         Fill(R"(${test}thaw_shapes.CheckArgument("${x}", shapes::${x}, ${x}.sizes());)",
              {{"test", argument.optional ? "if (" + argument.name + ".defined()) " : ""},
@@ -103,6 +105,7 @@ std::string ShapeChecks(const Op& op) {
         Lines(Each(group.arguments, [&](int i) { return SetExpressions(op.arguments[i].shape); }));
     if (!expressions.empty()) computed.push_back(Lines({expressions, checks.back()}));
   }
+  checks.push_back(LateFits(op));
   for (const auto& [variable, dims] : SizesOfNothing(op)) {
     checks.push_back(Concat({"thaw_shapes.SetIfUnset(", variable, ", ", Braced(dims), ");"}));
   }

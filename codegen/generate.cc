@@ -29,6 +29,7 @@ void AddOp(GeneratedFiles& files, const OpInContext& context) {
                    EmitAdapterFile(context.file, Backend::kCuda, adapters));
     }
   }
+  cpu.push_back(EmitExports(context));  // Beside the adapters, which it can then inline.
   const std::string on_cpu = Paragraphs(cpu);
   const std::string on_cuda = Paragraphs(cuda);
   if (on_cpu.empty() && on_cuda.empty()) return;

@@ -40,6 +40,8 @@ const Spelling& SpellingOf(const Argument& argument) {
   return argument.is_list ? kListSpelling : kSpellings[static_cast<int>(argument.type)];
 }
 
+}  // namespace
+
 std::string DefaultValue(const Argument& argument) {
   if (!argument.default_value) return "";
   const std::string& text = *argument.default_value;
@@ -52,6 +54,8 @@ std::string DefaultValue(const Argument& argument) {
   }
   return argument.type == Type::kBool ? internal::Lower(text) : text;
 }
+
+namespace {
 
 std::string TupleOf(const std::vector<std::string>& types) {
   if (types.empty()) return "void";
@@ -99,13 +103,15 @@ CppSignature::CppSignature(const Op& op, Form form, bool overloaded)
     for (const Result& out : op.results) parameters.push_back({"const Tensor&", out.name});
   }
   for (const Argument& argument : op.arguments) {
-    const bool strict = overloaded && argument.type == Type::kBool && !argument.optional;
+    const bool strict = overloaded && argument.type == Type::kBool;
+    const char* strict_type =
+        argument.optional ? "thaw::internal::StrictOptionalBool" : "thaw::internal::StrictBool";
     // C++ has defaults only at the end.
     if (!argument.default_value) {
       for (CppParameter& earlier : parameters) earlier.default_value.clear();
     }
-    parameters.push_back({strict ? "thaw::internal::StrictBool" : ParameterType(argument),
-                          argument.name, DefaultValue(argument)});
+    parameters.push_back(
+        {strict ? strict_type : ParameterType(argument), argument.name, DefaultValue(argument)});
   }
   if (is_method) parameters.erase(parameters.begin());
 }

@@ -43,6 +43,9 @@ struct CppSignature {
 std::string ParameterType(const spec::Argument& argument);
 std::string ResultType(const spec::Result& result);
 
+// The default in C++; empty if there is none.
+std::string DefaultValue(const spec::Argument& argument);
+
 // An expression for the argument at `index` of `arguments`, an internal::Arguments.
 std::string Unboxed(const spec::Argument& argument, size_t index);
 

@@ -94,6 +94,8 @@ bool CudaIsCapturing();
 // Throws if this thread's last kernel launch failed.
 void CheckCudaLaunch();
 
+int CudaCurrentDevice();
+
 // The number of multiprocessors of the current device.
 int CudaMultiprocessors();
 

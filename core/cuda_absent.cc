@@ -28,6 +28,7 @@ void CudaOrderStreams(cuda::Stream /*earlier*/, cuda::Stream /*later*/) {}
 
 bool CudaIsCapturing() { return false; }
 void CheckCudaLaunch() {}
+int CudaCurrentDevice() { Refuse(); }
 int CudaMultiprocessors() { Refuse(); }
 CudaAllocation CudaAllocate(int /*device*/, int64_t /*bytes*/) { Refuse(); }
 void CudaFree(CudaBlock* /*block*/) noexcept {}

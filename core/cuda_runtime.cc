@@ -117,11 +117,17 @@ bool CudaIsCapturing() {
   return status != cudaStreamCaptureStatusNone;
 }
 
-int CudaMultiprocessors() {
+int CudaCurrentDevice() {
+  THAW_CHECK(cuda::is_available(), "there is no CUDA device: ", WhyNoCuda());
   int device = 0;
-  int count = 0;
   THAW_CUDA_CHECK(cudaGetDevice(&device));
-  THAW_CUDA_CHECK(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, device));
+  return device;
+}
+
+int CudaMultiprocessors() {
+  int count = 0;
+  THAW_CUDA_CHECK(
+      cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, CudaCurrentDevice()));
   return count;
 }
 

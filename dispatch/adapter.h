@@ -15,6 +15,7 @@
 #include "thaw/dispatch/packing.h"
 #include "thaw/dispatch/pieces.h"
 #include "thaw/dispatch/plans.h"
+#include "thaw/dispatch/raw.h"
 #include "thaw/dispatch/single.h"
 
 #ifdef __CUDACC__

@@ -29,6 +29,14 @@ class StrictBool {
   bool value_;
 };
 
+// Likewise for a `bool?`.
+struct StrictOptionalBool : std::optional<bool> {
+  template <typename T>
+    requires std::same_as<T, bool> || std::same_as<T, std::nullopt_t> ||
+             std::same_as<T, std::optional<bool>>
+  constexpr StrictOptionalBool(T value) : optional(value) {}
+};
+
 }  // namespace thaw::internal
 
 #endif  // THAW_DISPATCH_API_H_

@@ -37,7 +37,8 @@ Fit FitOf(const Parameter& parameter, const Value& value) {
   if (own == wanted || (wanted == Type::kScalar && (own == Type::kInt || own == Type::kFloat))) {
     return Fit::kExact;
   }
-  const bool widens = (own == Type::kInt && (wanted == Type::kFloat || wanted == Type::kInts)) ||
+  const bool widens = (own == Type::kBool && wanted == Type::kScalar) ||
+                      (own == Type::kInt && (wanted == Type::kFloat || wanted == Type::kInts)) ||
                       (own == Type::kInts && (wanted == Type::kFloats || wanted == Type::kBools));
   return widens ? Fit::kConverted : Fit::kNo;
 }
@@ -69,9 +70,10 @@ void WrapNumbers(const OpTable& op, std::span<Value> values) {
   if (std::ranges::none_of(std::views::iota(size_t{0}, values.size()), is_wanted)) return;
   internal::ResultType type(op);
   for (size_t i = 0; i < values.size(); ++i) {
+    if (!op.parameters[i].is_operand()) continue;
     const auto* tensor = std::get_if<TensorBase>(&values[i]);
     if (tensor != nullptr && tensor->defined()) type.Add(*tensor);
-    if (op.parameters[i].is_operand() && IsNumber(values[i])) type.Add(arguments.ToScalar(i, ""));
+    if (IsNumber(values[i])) type.Add(arguments.ToScalar(i, ""));
   }
   for (size_t i = 0; i < values.size(); ++i) {
     if (is_wanted(i)) values[i] = type.Wrap(arguments.ToScalar(i, ""));
@@ -174,7 +176,7 @@ class Match {
         continue;
       }
       Fit fit = FitOf(parameter, *given_[i]);
-      if (fit == Fit::kNo && IsNumber(*given_[i])) fit = FitOfNumber(op_, form_, i);
+      if (IsNumber(*given_[i])) fit = std::max(fit, FitOfNumber(op_, form_, i));
       if (fit == Fit::kNo) {
         return Refuse(
             {parameter.name, " must be ",

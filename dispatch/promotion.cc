@@ -106,7 +106,7 @@ void ResultType::Add(const Scalar& number) {
 
 Dtype ResultType::Get() const {
   const Dtype dtype = Prefer(tensors_, Prefer(zero_dim_, numbers_)).value_or(Dtype::kFloat32);
-  return op_.promotion == Promotion::kFloating && IsIntegral(dtype) ? Dtype::kFloat32 : dtype;
+  return floating_ && IsIntegral(dtype) ? Dtype::kFloat32 : dtype;
 }
 
 TensorBase ResultType::Wrap(const Scalar& number) const {
@@ -132,9 +132,10 @@ TensorBase AsOperand(const OpTable& op, const Scalar& number, const TensorBase& 
 }
 
 void KeepInRow(const OpTable& op, std::span<Value> arguments) {
-  const auto is_mask = [](const Value& value) {
+  const auto is_mask = [&](const Value& value) {
     const auto* tensor = std::get_if<TensorBase>(&value);
-    return tensor != nullptr && tensor->dtype() == Dtype::kBool;
+    return tensor != nullptr && tensor->dtype() == Dtype::kBool &&
+           op.parameters[&value - arguments.data()].is_operand();
   };
   if (op.promotion == Promotion::kNone || std::ranges::none_of(arguments, is_mask)) return;
   for (size_t i = 0; i < op.parameters.size(); ++i) {
@@ -143,25 +144,25 @@ void KeepInRow(const OpTable& op, std::span<Value> arguments) {
   }
 }
 
-Promoter::Promoter(const OpTable& op, Destination destination,
-                   std::initializer_list<FrontInput> tensors,
-                   std::initializer_list<ScalarInput> scalars)
+Promoter::Promoter(const OpTable& op, Destination destination, std::span<const FrontInput> tensors,
+                   std::initializer_list<ScalarInput> scalars, const PromotionRules& rules)
     : destination_(destination) {
-  ResultType type(op);
+  ResultType type(op, rules.floating);
   for (const FrontInput& input : tensors) {
     THAW_CHECK(input.tensor.defined(), op.name, ": ", input.name, " is undefined");
-    type.Add(input.tensor);
+    if (!input.dtype) type.Add(input.tensor);
     if (input.tensor.is_cuda() && !device_.is_cuda()) device_ = input.tensor.device();
   }
   for (const ScalarInput& scalar : scalars) {
     if (scalar.parameter.is_operand() && scalar.value) type.Add(*scalar.value);
   }
-  dtype_ = result_dtype_ = type.Get();
+  dtype_ = type.Get();
+  result_dtype_ = rules.result.value_or(dtype_);
   // A scale such as 65536 does not fit a half, though its products with halves may.
   const auto is_wider = [&](const FrontInput& input) {
-    return input.tensor.dim() == 0 && input.tensor.dtype() != result_dtype_;
+    return !input.dtype && input.tensor.dim() == 0 && input.tensor.dtype() != result_dtype_;
   };
-  if (IsHalf(dtype_) && std::ranges::any_of(tensors, is_wider) &&
+  if (IsHalf(dtype_) && !rules.result && std::ranges::any_of(tensors, is_wider) &&
       op.FindRow(device_.backend, Dtype::kFloat32) != nullptr) {
     dtype_ = Dtype::kFloat32;
   }
@@ -172,37 +173,41 @@ Promoter::Promoter(const OpTable& op, Destination destination,
     CheckFits(op, parameter.name, value->to_int64(), dtype_);
   }
   for (const FrontInput& input : tensors) {
-    if (input.tensor.dtype() != dtype_) CheckFits(op, input, dtype_);
-    is_idle_ &= input.tensor.dtype() == dtype_ && input.tensor.device() == device_;
+    const bool converts = !input.dtype && input.tensor.dtype() != dtype_;
+    if (converts) CheckFits(op, input, dtype_);
+    is_idle_ &= !converts && input.tensor.device() == device_;
   }
   const TensorBase& given = destination.get();
-  casts_ = (given.defined() ? given.dtype() : result_dtype_) != dtype_;
+  const Dtype computed = rules.result.value_or(dtype_);
+  casts_ = (given.defined() ? given.dtype() : result_dtype_) != computed;
   is_idle_ &= !casts_;
   if (is_idle_ || destination.fresh_ != nullptr) return;
   THAW_CHECK(given.defined(), op.name, ": ", destination.Name(op.results[0]), " is undefined");
 
   // The rest of the front will see only copies.
-  THAW_CHECK(CategoryOf(given.dtype()) >= CategoryOf(dtype_), op.name, ": the result is ",
+  THAW_CHECK(CategoryOf(given.dtype()) >= CategoryOf(computed), op.name, ": the result is ",
              result_dtype_, ", and cannot be cast to ", given.dtype(), " for ",
              destination.Name(op.results[0]));
   for (const ScalarInput& scalar : scalars) {
-    if (scalar.value && scalar.value->is_integral()) {
+    if (!rules.result && scalar.value && scalar.value->is_integral()) {
       CheckFits(op, scalar.parameter.name, scalar.value->to_int64(), given.dtype());
     }
   }
   destination.Check(op, op.results[0], device_, BroadcastSizes(op, tensors), tensors);
 }
 
-TensorBase Promoter::Convert(const TensorBase& tensor) const {
+TensorBase Promoter::Convert(const TensorBase& tensor, bool is_operand) const {
+  if (!tensor.defined()) return tensor;
+  const Dtype dtype = is_operand ? dtype_ : tensor.dtype();
   if (device_.is_cuda() && !tensor.is_cuda() && tensor.dim() == 0) {
     // Unlike a copy between devices, this does not wait, and can be captured in a graph.
-    const TensorBase host = tensor.to(dtype_);
-    TensorBase copy = TensorBase::empty({}, dtype_, device_);
+    const TensorBase host = tensor.to(dtype);
+    TensorBase copy = TensorBase::empty({}, dtype, device_);
     const CudaDeviceGuard guard(device_.index);
     CudaStoreElement(copy.data_ptr(), host.data_ptr(), host.element_size());
     return copy;
   }
-  return tensor.dtype() == dtype_ ? tensor : EmptyLike(tensor, dtype_).copy_(tensor);
+  return tensor.dtype() == dtype ? tensor : EmptyLike(tensor, dtype).copy_(tensor);
 }
 
 void Promoter::Deliver() const {

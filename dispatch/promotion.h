@@ -18,7 +18,8 @@ namespace thaw::internal {
 // only if it is of a higher category than the others: bool, integer, floating or complex.
 class ResultType {
  public:
-  explicit ResultType(const OpTable& op) : op_(op) {}
+  explicit ResultType(const OpTable& op, bool floating = false)
+      : op_(op), floating_(floating || op.promotion == Promotion::kFloating) {}
 
   void Add(const TensorBase& tensor);
   void Add(const Scalar& number);
@@ -31,6 +32,7 @@ class ResultType {
   void Join(std::optional<Dtype>& into, Dtype dtype) const;
 
   const OpTable& op_;
+  bool floating_;
   std::optional<Dtype> tensors_;
   std::optional<Dtype> zero_dim_;
   std::optional<Dtype> numbers_;
@@ -47,19 +49,25 @@ struct ScalarInput {
   std::optional<Scalar> value;
 };
 
+struct PromotionRules {
+  std::optional<Dtype> result = std::nullopt;  // If it is not the row's.
+  bool floating = false;                       // In this call, whatever the op's promotion.
+};
+
 // One call of an op that promotes. Such an op has one result, and writes no argument.
 class Promoter {
  public:
-  Promoter(const OpTable& op, Destination destination, std::initializer_list<FrontInput> tensors,
-           std::initializer_list<ScalarInput> scalars);
+  Promoter(const OpTable& op, Destination destination, std::span<const FrontInput> tensors,
+           std::initializer_list<ScalarInput> scalars, const PromotionRules& rules = {});
   Promoter(const Promoter&) = delete;
   Promoter& operator=(const Promoter&) = delete;
 
   // Whether the arguments can go on as they are.
   bool is_idle() const { return is_idle_; }
 
-  // `tensor` in the row's dtype. One of 0 dimensions also follows the others to their GPU.
-  TensorBase Convert(const TensorBase& tensor) const;
+  // `tensor` in the row's dtype, and for one that is no operand in its own. One of 0 dimensions
+  // also follows the others to their GPU.
+  TensorBase Convert(const TensorBase& tensor, bool is_operand = true) const;
 
   // Where the result has to be computed; Deliver then takes it to where the caller wants it.
   Destination destination() { return casts_ ? Destination::New(uncast_) : destination_; }

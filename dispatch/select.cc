@@ -94,6 +94,15 @@ Kernel SelectKernelSlowly(const OpTable& op, Backend backend, Dtype dtype, Detou
   return nullptr;
 }
 
+Kernel ShortenDetour(const Detour& detour, int64_t numel, bool may_shadow) {
+  const Plan plan = Plan::Unpack(detour.plan);
+  if (plan.route.kind == Route::Kind::kShadow) {
+    return may_shadow ? nullptr : detour.row->kernel(Side::kLegacy);
+  }
+  return Tally::is_on() || plan.cap != Isa::kAvx512 ? nullptr
+                                                    : KernelFor(*detour.row, plan.route, numel);
+}
+
 void TakeDetour(const ErasedCall& call, const Detour& detour) {
   const TableRow& row = *detour.row;
   const Plan plan = Plan::Unpack(detour.plan);

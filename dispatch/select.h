@@ -30,16 +30,23 @@ const TableRow& RequireRow(const OpTable& op, Backend backend, Dtype dtype);
 
 Kernel SelectKernelSlowly(const OpTable& op, Backend backend, Dtype dtype, Detour& detour);
 
+// Whether a call need do nothing but call the kernel that it has read from RowState::plain.
+inline bool IsPlain(Kernel kernel) {
+  return (reinterpret_cast<intptr_t>(kernel) | guard_balance.load(std::memory_order_relaxed)) > 0;
+}
+
 // The kernel to call; or null, having filled in `detour`. Throws if there is no kernel. It takes a
 // lock only on the first call into a library.
 inline Kernel SelectKernel(const OpTable& op, Backend backend, Dtype dtype, Detour& detour) {
   const Kernel kernel = op.state(backend, dtype).plain.load(std::memory_order_acquire);
-  if ((reinterpret_cast<intptr_t>(kernel) | guard_balance.load(std::memory_order_relaxed)) > 0)
-      [[likely]] {
+  if (IsPlain(kernel)) [[likely]]
     return kernel;
-  }
   return SelectKernelSlowly(op, backend, dtype, detour);
 }
+
+// The kernel that a detour leads to, if it needs only the size of the call's largest tensor to get
+// there; otherwise null. Without `may_shadow`, a call that was to be shadowed goes to legacy alone.
+Kernel ShortenDetour(const Detour& detour, int64_t numel, bool may_shadow);
 
 // A call of an adapter, with its type erased.
 struct ErasedCall {

@@ -111,6 +111,20 @@ bool ShapeSolver::MatchAsWritten(ShapePattern shape, IntArrayRef sizes) {
   });
 }
 
+std::optional<Dims> ShapeSolver::Complete(ShapePattern shape, IntArrayRef sizes) {
+  const auto is_set = [&](const ShapeEntry& entry) {
+    return variables_[entry.variable].has_value();
+  };
+  if (!std::ranges::all_of(shape, is_set) && AxisFits(shape, sizes.size())) {
+    ForEachEntry(shape, InWrittenOrder(shape, sizes, axis_),
+                 [&](const ShapeEntry& entry, IntArrayRef dims) {
+                   SetIfUnset(entry.variable, dims);
+                   return true;
+                 });
+  }
+  return std::ranges::all_of(shape, is_set) ? std::optional(Resolve(shape)) : std::nullopt;
+}
+
 Dims ShapeSolver::Resolve(ShapePattern shape) const {
   Dims sizes;
   for (const ShapeEntry& entry : shape) {

@@ -81,6 +81,10 @@ class ShapeSolver {
   // use.
   bool Match(ShapePattern shape, IntArrayRef sizes);
 
+  // The sizes that the shape has, given what is set. Whatever is not is set from `sizes`, or if
+  // their rank does not fit, nothing is returned.
+  std::optional<Dims> Complete(ShapePattern shape, IntArrayRef sizes);
+
   // The sizes of a shape whose variables are all set. An expression may have made one negative.
   Dims Resolve(ShapePattern shape) const;
 

@@ -23,19 +23,20 @@ struct HostCopy {
 
 template <typename T>
 struct HostElement {
-  explicit HostElement(const TensorBase& tensor) : value(*tensor.data_ptr<T>()) {}
+  explicit HostElement(const auto& tensor) : value(*tensor.template data_ptr<T>()) {}
 
   T& value;
 };
 
 // `Element` is the row's type, and `Home` is one of the two above.
-template <typename T, typename Element, Access kAccess, template <typename> class Home>
-class Single : public Operand<T>, public Home<T> {
+template <typename T, typename Element, Access kAccess, template <typename> class Home,
+          typename Base = Operand<T>>
+class Single : public Base, public Home<T> {
  public:
-  Single(std::string_view op, const TensorBase& tensor)
-      : Operand<T>(op, tensor), Home<T>(tensor), op_name_(op) {}
+  Single(std::string_view op, const auto& tensor)
+      : Base(op, tensor), Home<T>(tensor), op_name_(op) {}
 
-  using Operand<T>::operator=;
+  using Base::operator=;
 
   ByAddress<T, Element, kAccess> operator&() const { return {op_name_, this->value}; }
 

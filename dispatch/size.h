@@ -15,6 +15,13 @@
 
 namespace thaw::internal {
 
+// It takes values, so that a Size that fits need never be in memory.
+[[noreturn, gnu::cold, gnu::noinline]] inline void FailToNarrow(std::string_view op, int64_t value,
+                                                                size_t bits, bool is_signed) {
+  Fail({op, ": ", value, " does not fit the kernel's ", bits, "-bit ",
+        is_signed ? "signed" : "unsigned", " parameter"});
+}
+
 // An integer in a binding: a size, a stride or an `int` argument. It becomes whatever type the
 // kernel's parameter has, and throws rather than lose a bit. So does arithmetic on it. A binding is
 // C++, so `N / 2` truncates here, where in a shape it is a Real.
@@ -27,9 +34,8 @@ class Size {
   operator T() const {
     if constexpr (std::integral<T> && !std::same_as<T, bool>) {
       T narrow = 0;
-      THAW_CHECK(!__builtin_add_overflow(value_, 0, &narrow), op_, ": ", value_,
-                 " does not fit the kernel's ", 8 * sizeof(T), "-bit ",
-                 std::is_signed_v<T> ? "signed" : "unsigned", " parameter");
+      if (__builtin_add_overflow(value_, 0, &narrow))
+        FailToNarrow(op_, value_, 8 * sizeof(T), std::is_signed_v<T>);
       return narrow;
     } else {
       return static_cast<T>(value_);

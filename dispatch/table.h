@@ -21,6 +21,7 @@ class TensorBase;
 namespace internal {
 
 struct Arguments;  // See boxed.h.
+struct Exports;    // See export.h.
 struct Library;
 struct Promises;  // See promises.h.
 
@@ -73,7 +74,7 @@ struct Hint {
 struct Parameter {
   // Whether it has a say in the dtype that an op promotes to.
   constexpr bool is_operand() const {
-    return type == Type::kTensor || (type == Type::kScalar && !keyword_only);
+    return (type == Type::kTensor && !has_own_dtype) || (type == Type::kScalar && !keyword_only);
   }
 
   // The place of `text` among the choices; their number if it is none of them.
@@ -91,6 +92,7 @@ struct Parameter {
   const char* default_value;  // As ParseDefault takes it. Null if there is none.
   bool is_list = false;       // Tensor[].
   std::span<const std::string_view> choices = {};  // See spec::Argument.
+  bool has_own_dtype = false;                      // From `types`.
 };
 
 // What changes about a row at run time. It starts as zeros, and has a cache line to itself.
@@ -132,6 +134,7 @@ struct OpTable {
   BoxedForm forms[std::size(kAllForms)];  // By Form; null where the op has no such form.
   const Promises* promises = nullptr;     // Null unless some row has both sides.
   std::string_view fingerprint = {};      // Of the declaration; see spec/fingerprint.h.
+  const Exports* exports = nullptr;       // Null if it has no C functions.
 };
 
 // Tells this copy of the dispatcher from another in the same process, by its address.

@@ -46,6 +46,16 @@ struct Point {
   bool verified = false;
 };
 
+// What a call of one C function under `export` takes.
+struct ExportTiming {
+  bool operator==(const ExportTiming&) const = default;
+
+  std::string symbol = {};
+  std::string shapes = {};
+  double seconds = 0;
+  double direct_seconds = 0;  // For its kernel alone.
+};
+
 struct BenchRow {
   RowName name = {};
   std::string not_run = {};        // Why, if there is no such device here.
@@ -56,6 +66,7 @@ struct BenchRow {
   std::string legacy_wrong = {};
   std::vector<std::string> remarks = {};
   int64_t verified_beyond = 0;  // A size above the points at which native passed, untimed.
+  std::vector<ExportTiming> exports = {};
 };
 
 // What timings depend on, besides the build.

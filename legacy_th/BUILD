@@ -26,6 +26,21 @@ thaw_cc_library(
     ],
 )
 
+# What the shim has too.
+filegroup(
+    name = "headers",
+    srcs = glob([
+        "TH*.h",
+        "generic/*.h",
+    ]),
+    visibility = ["//th_shim:__pkg__"],
+)
+
+exports_files(
+    ["generic/THTensor.h"],
+    visibility = ["//th_shim:__pkg__"],
+)
+
 thaw_cc_test(
     name = "legacy_th_test",
     srcs = glob(["*_test.cc"]) + ["testing.h"],

@@ -9,5 +9,6 @@
 #include "THStorage.h"
 #include "THTensor.h"
 #include "THTensorApply.h"
+#include "THTensorDimApply.h"
 
 #endif  // THAW_LEGACY_TH_TH_H_

@@ -62,4 +62,4 @@ static uint64_t integerPower(uint64_t base, uint64_t exponent) {
   }
 
 #define TH_GENERIC_FILE "generic/THArithmetic.inc"
-#include "THGenerateAllTypes.h"
+#include "THEachType.h"

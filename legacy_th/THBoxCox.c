@@ -3,4 +3,4 @@
 #include "THOps.h"
 
 #define TH_GENERIC_FILE "generic/THBoxCox.inc"
-#include "THGenerateAllTypes.h"
+#include "THEachType.h"

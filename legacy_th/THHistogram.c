@@ -4,4 +4,4 @@
 #include "THTensorApply.h"
 
 #define TH_GENERIC_FILE "generic/THHistogram.inc"
-#include "THGenerateAllTypes.h"
+#include "THEachType.h"

@@ -13,7 +13,10 @@
 #define TH_MATH_NAME_Float(NAME) NAME##f
 #define TH_MATH_NAME_Double(NAME) NAME
 
+// A number to compute with. Unsigned arithmetic wraps, where signed would be undefined.
+#define TH_WRAPPING(X) _Generic((X), float: (X), double: (X), default: (uint64_t)(X))
+
 #define TH_GENERIC_FILE "generic/THOps.h"
-#include "THGenerateAllTypes.h"
+#include "THEachType.h"
 
 #endif  // THAW_LEGACY_TH_THOPS_H_

@@ -21,4 +21,4 @@
   }
 
 #define TH_GENERIC_FILE "generic/THPointwise.inc"
-#include "THGenerateAllTypes.h"
+#include "THEachType.h"

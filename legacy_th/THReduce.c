@@ -9,7 +9,7 @@ static double divisor(int64_t count, int biased) {
 }
 
 #define TH_GENERIC_FILE "generic/THReduce.inc"
-#include "THGenerateAllTypes.h"
+#include "THEachType.h"
 
 #define TH_GENERIC_FILE "generic/THMoments.inc"
-#include "THGenerateAllTypes.h"
+#include "THEachType.h"

@@ -4,4 +4,4 @@
 #include "THTensorApply.h"
 
 #define TH_GENERIC_FILE "generic/THRenorm.inc"
-#include "THGenerateAllTypes.h"
+#include "THEachType.h"

@@ -1,6 +1,8 @@
 #include "THShape.h"
 
 #include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
 
 // Returns a * b + c, which must fit.
 static int64_t multiplyAdd(int64_t a, int64_t b, int64_t c) {
@@ -24,6 +26,33 @@ static void checkIndex(const THShape* self, int dimension, int64_t index, int ar
 void THShape_checkDimension(const THShape* self, int dimension, int argNumber) {
   THArgCheck(dimension >= 0 && dimension < self->nDimension, argNumber,
              "dimension %d out of range of %dD tensor", dimension, self->nDimension);
+}
+
+void THShape_checkAxis(const THShape* self, int dimension, int argNumber) {
+  if (self->nDimension > 0 || dimension != 0) THShape_checkDimension(self, dimension, argNumber);
+}
+
+void THShape_checkSlicesAgree(const THShape* self, const THShape* other, int dimension) {
+  const int rank = self->nDimension > 1 ? self->nDimension : 1;
+  int agree = rank == (other->nDimension > 1 ? other->nDimension : 1);
+  for (int d = 0; agree && d < rank; ++d) agree = d == dimension || self->size[d] == other->size[d];
+  if (agree) return;
+  THError("inconsistent tensor size: %s and %s may differ only in dimension %d",
+          THShape_describe(self).str, THShape_describe(other).str, dimension);
+}
+
+THDescBuff THShape_describe(const THShape* self) {
+  THDescBuff text = {"["};
+  const size_t room = sizeof text.str;
+  size_t length = 1;
+  for (int d = 0; d < self->nDimension && length < room; ++d) {
+    length += (size_t)snprintf(text.str + length, room - length, "%s%" PRId64, d > 0 ? " x " : "",
+                               self->size[d]);
+  }
+  const char* const end = length + 1 < room ? "]" : "...]";
+  const size_t bytes = strlen(end) + 1;
+  memcpy(text.str + (length + 1 < room ? length : room - bytes), end, bytes);
+  return text;
 }
 
 void THShape_checkRenorm(const THShape* self, double p, int dimension) {
@@ -133,6 +162,47 @@ void THShape_slices(THSlices* self, const THShape* src, int dimension) {
   self->stride = isScalar ? 1 : src->stride[dimension];
   THShape_copy(&self->starts, src);
   self->starts.size[dimension] = 1;
+}
+
+void THShape_spread(THShape* self, const THShape* index, const THShape* model, int dimension) {
+  THArgCheck(index->nDimension <= 1, 3, "Index is supposed to be a vector");
+  THShape_checkAxis(model, dimension, 4);
+  *self = (THShape){model->nDimension > 0 ? model->nDimension : 1, index->storageOffset, {0}, {0}};
+  for (int d = 0; d < model->nDimension; ++d) self->size[d] = model->size[d];
+  self->size[dimension] = THShape_nElement(index);
+  self->stride[dimension] = index->nDimension > 0 ? index->stride[0] : 1;
+}
+
+void THShape_join(THShape* self, const THShape* part, int dimension) {
+  if (part->nDimension == 1 && part->size[0] == 0) return;
+  THShape_checkDimension(part, dimension, 4);
+  if (self->nDimension == 1 && self->size[0] == 0) {
+    THShape_copy(self, part);
+    return;
+  }
+  THShape_checkSlicesAgree(self, part, dimension);
+  self->size[dimension] = multiplyAdd(self->size[dimension], 1, part->size[dimension]);
+}
+
+void THShape_asBatch(THShape* self, const THShape* src) {
+  THShape_copy(self, src);
+  if (self->nDimension == 1) THShape_unsqueeze1d(self, self, 1);
+  if (self->nDimension == 2) THShape_unsqueeze1d(self, self, 0);
+}
+
+void THShape_checkProduct(const THShape* t, const THShape* a, const THShape* b, int rank) {
+  THShape batch[3];
+  THShape_asBatch(&batch[0], t);
+  THShape_asBatch(&batch[1], a);
+  THShape_asBatch(&batch[2], b);
+  if (t->nDimension == rank && a->nDimension == (rank > 2 ? rank : 2) && b->nDimension == rank &&
+      batch[1].size[0] == batch[2].size[0] && batch[1].size[2] == batch[2].size[1] &&
+      THShape_matches(&batch[0], 3,
+                      (int64_t[]){batch[1].size[0], batch[1].size[1], batch[2].size[2]}, NULL)) {
+    return;
+  }
+  THError("size mismatch, t: %s, m1: %s, m2: %s", THShape_describe(t).str, THShape_describe(a).str,
+          THShape_describe(b).str);
 }
 
 static void eraseDimension(THShape* self, int dimension) {

@@ -15,6 +15,18 @@ typedef struct THShape {
   int64_t stride[TH_MAX_DIMS];
 } THShape;
 
+// A tensor's shape, whose fields old code names directly, as in `tensor->size[0]`.
+#define TH_SHAPE_MEMBERS           \
+  __extension__ union {            \
+    THShape shape;                 \
+    __extension__ struct {         \
+      int nDimension;              \
+      ptrdiff_t storageOffset;     \
+      int64_t size[TH_MAX_DIMS];   \
+      int64_t stride[TH_MAX_DIMS]; \
+    };                             \
+  }
+
 // A negative stride, or a NULL `stride`, stands for the row-major one.
 TH_API void THShape_init(THShape* self, ptrdiff_t storageOffset, int nDimension,
                          const int64_t* size, const int64_t* stride);
@@ -43,6 +55,18 @@ TH_API ptrdiff_t THShape_locate(const THShape* self, int nIndex, const int64_t* 
 
 TH_API void THShape_checkDimension(const THShape* self, int dimension, int argNumber);
 
+// The same, where a 0-dim shape counts as [1].
+TH_API void THShape_checkAxis(const THShape* self, int dimension, int argNumber);
+
+// The sizes must agree in every dimension but that one.
+TH_API void THShape_checkSlicesAgree(const THShape* self, const THShape* other, int dimension);
+
+// "[2 x 3]", cut short if it is too long.
+typedef struct THDescBuff {
+  char str[64];
+} THDescBuff;
+TH_API THDescBuff THShape_describe(const THShape* self);
+
 TH_API void THShape_checkRenorm(const THShape* self, double p, int dimension);
 
 // Writes the sizes of a reduction along `dimension`, and returns how many there
@@ -57,6 +81,20 @@ typedef struct THSlices {
   int64_t stride;
 } THSlices;
 TH_API void THShape_slices(THSlices* self, const THShape* src, int dimension);
+
+// The vector `index` as it lies along `dimension` of a tensor like `model`, repeated along the
+// others.
+TH_API void THShape_spread(THShape* self, const THShape* index, const THShape* model,
+                           int dimension);
+
+// Grows self, which starts as [0], by one more input of a concatenation. One that is [0] is left
+// out.
+TH_API void THShape_join(THShape* self, const THShape* part, int dimension);
+
+// t must have the sizes of a @ b, which is a vector, a matrix or a batch of them, by its `rank`.
+TH_API void THShape_checkProduct(const THShape* t, const THShape* a, const THShape* b, int rank);
+// With three dimensions: a matrix is a batch of one, and a vector is a column.
+TH_API void THShape_asBatch(THShape* self, const THShape* src);
 
 // Views. Each checks its arguments before it writes to self, which may be src.
 TH_API void THShape_narrow(THShape* self, const THShape* src, int dimension, int64_t firstIndex,

@@ -16,4 +16,4 @@ static void checkIndex(ptrdiff_t index, ptrdiff_t size) {
 }
 
 #define TH_GENERIC_FILE "generic/THStorage.inc"
-#include "THGenerateAllTypes.h"
+#include "THEachType.h"

@@ -8,6 +8,6 @@
 #define THStorage_(NAME) TH_CONCAT(THStorage, _##NAME)
 
 #define TH_GENERIC_FILE "generic/THStorage.h"
-#include "THGenerateAllTypes.h"
+#include "THEachType.h"
 
 #endif  // THAW_LEGACY_TH_THSTORAGE_H_

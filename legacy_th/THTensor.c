@@ -3,4 +3,7 @@
 #include <stdlib.h>
 
 #define TH_GENERIC_FILE "generic/THTensor.inc"
-#include "THGenerateAllTypes.h"
+#include "THEachType.h"
+
+#define TH_GENERIC_FILE "generic/THTensorSizes.inc"
+#include "THEachType.h"

@@ -2,4 +2,7 @@
 #include "THTensorApply.h"
 
 #define TH_GENERIC_FILE "generic/THTensorAccess.inc"
-#include "THGenerateAllTypes.h"
+#include "THEachType.h"
+
+#define TH_GENERIC_FILE "generic/THTensorCopy.inc"
+#include "THEachType.h"

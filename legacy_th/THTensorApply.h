@@ -40,6 +40,8 @@ static inline void THCursor_advance(THCursor* self, int64_t count) {
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and names.
 
+#define TH_MAY_BE_UNUSED __attribute__((unused))
+
 #define TH_APPLY_OPEN(T, BEGIN)                 \
   THCursor T##_cursor;                          \
   THCursor_init(&T##_cursor, &T->shape, BEGIN); \
@@ -49,28 +51,29 @@ static inline void THCursor_advance(THCursor* self, int64_t count) {
 
 // The _RANGE forms visit the elements numbered [BEGIN, END). They spell the loop
 // twice, so that the compiler can vectorise the one with unit steps.
-#define TH_TENSOR_APPLY_RANGE(TYPE, A, BEGIN, END, ...)        \
-  do {                                                         \
-    int64_t th_left = (END) - (BEGIN);                         \
-    if (th_left <= 0) break;                                   \
-    TH_APPLY_OPEN(A, BEGIN);                                   \
-    while (th_left > 0) {                                      \
-      const int64_t th_n = THCursor_run(&A##_cursor, th_left); \
-      TH_APPLY_RUN_START(TYPE, A);                             \
-      if (A##_step == 1) {                                     \
-        for (int64_t th_i = 0; th_i < th_n; ++th_i) {          \
-          TYPE* const A##_data = A##_run + th_i;               \
-          __VA_ARGS__;                                         \
-        }                                                      \
-      } else {                                                 \
-        for (int64_t th_i = 0; th_i < th_n; ++th_i) {          \
-          TYPE* const A##_data = A##_run + th_i * A##_step;    \
-          __VA_ARGS__;                                         \
-        }                                                      \
-      }                                                        \
-      THCursor_advance(&A##_cursor, th_n);                     \
-      th_left -= th_n;                                         \
-    }                                                          \
+#define TH_TENSOR_APPLY_RANGE(TYPE, A, BEGIN, END, ...)                \
+  do {                                                                 \
+    int64_t th_left = (END) - (BEGIN);                                 \
+    if (th_left <= 0) break;                                           \
+    TH_APPLY_OPEN(A, BEGIN);                                           \
+    int TH_TENSOR_APPLY_hasFinished = 0;                               \
+    while (th_left > 0 && !TH_TENSOR_APPLY_hasFinished) {              \
+      const int64_t th_n = THCursor_run(&A##_cursor, th_left);         \
+      TH_APPLY_RUN_START(TYPE, A);                                     \
+      if (A##_step == 1) {                                             \
+        for (int64_t th_i = 0; th_i < th_n; ++th_i) {                  \
+          TYPE* A##_data TH_MAY_BE_UNUSED = A##_run + th_i;            \
+          __VA_ARGS__;                                                 \
+        }                                                              \
+      } else {                                                         \
+        for (int64_t th_i = 0; th_i < th_n; ++th_i) {                  \
+          TYPE* A##_data TH_MAY_BE_UNUSED = A##_run + th_i * A##_step; \
+          __VA_ARGS__;                                                 \
+        }                                                              \
+      }                                                                \
+      THCursor_advance(&A##_cursor, th_n);                             \
+      th_left -= th_n;                                                 \
+    }                                                                  \
   } while (0)
 
 #define TH_TENSOR_APPLY2_RANGE(TYPE_A, A, TYPE_B, B, BEGIN, END, ...)                     \
@@ -79,20 +82,21 @@ static inline void THCursor_advance(THCursor* self, int64_t count) {
     if (th_left <= 0) break;                                                              \
     TH_APPLY_OPEN(A, BEGIN);                                                              \
     TH_APPLY_OPEN(B, BEGIN);                                                              \
-    while (th_left > 0) {                                                                 \
+    int TH_TENSOR_APPLY_hasFinished = 0;                                                  \
+    while (th_left > 0 && !TH_TENSOR_APPLY_hasFinished) {                                 \
       const int64_t th_n = THCursor_run(&A##_cursor, THCursor_run(&B##_cursor, th_left)); \
       TH_APPLY_RUN_START(TYPE_A, A);                                                      \
       TH_APPLY_RUN_START(TYPE_B, B);                                                      \
       if (A##_step == 1 && B##_step == 1) {                                               \
         for (int64_t th_i = 0; th_i < th_n; ++th_i) {                                     \
-          TYPE_A* const A##_data = A##_run + th_i;                                        \
-          TYPE_B* const B##_data = B##_run + th_i;                                        \
+          TYPE_A* A##_data TH_MAY_BE_UNUSED = A##_run + th_i;                             \
+          TYPE_B* B##_data TH_MAY_BE_UNUSED = B##_run + th_i;                             \
           __VA_ARGS__;                                                                    \
         }                                                                                 \
       } else {                                                                            \
         for (int64_t th_i = 0; th_i < th_n; ++th_i) {                                     \
-          TYPE_A* const A##_data = A##_run + th_i * A##_step;                             \
-          TYPE_B* const B##_data = B##_run + th_i * B##_step;                             \
+          TYPE_A* A##_data TH_MAY_BE_UNUSED = A##_run + th_i * A##_step;                  \
+          TYPE_B* B##_data TH_MAY_BE_UNUSED = B##_run + th_i * B##_step;                  \
           __VA_ARGS__;                                                                    \
         }                                                                                 \
       }                                                                                   \
@@ -109,7 +113,8 @@ static inline void THCursor_advance(THCursor* self, int64_t count) {
     TH_APPLY_OPEN(A, BEGIN);                                                           \
     TH_APPLY_OPEN(B, BEGIN);                                                           \
     TH_APPLY_OPEN(C, BEGIN);                                                           \
-    while (th_left > 0) {                                                              \
+    int TH_TENSOR_APPLY_hasFinished = 0;                                               \
+    while (th_left > 0 && !TH_TENSOR_APPLY_hasFinished) {                              \
       const int64_t th_n = THCursor_run(                                               \
           &A##_cursor, THCursor_run(&B##_cursor, THCursor_run(&C##_cursor, th_left))); \
       TH_APPLY_RUN_START(TYPE_A, A);                                                   \
@@ -117,16 +122,16 @@ static inline void THCursor_advance(THCursor* self, int64_t count) {
       TH_APPLY_RUN_START(TYPE_C, C);                                                   \
       if (A##_step == 1 && B##_step == 1 && C##_step == 1) {                           \
         for (int64_t th_i = 0; th_i < th_n; ++th_i) {                                  \
-          TYPE_A* const A##_data = A##_run + th_i;                                     \
-          TYPE_B* const B##_data = B##_run + th_i;                                     \
-          TYPE_C* const C##_data = C##_run + th_i;                                     \
+          TYPE_A* A##_data TH_MAY_BE_UNUSED = A##_run + th_i;                          \
+          TYPE_B* B##_data TH_MAY_BE_UNUSED = B##_run + th_i;                          \
+          TYPE_C* C##_data TH_MAY_BE_UNUSED = C##_run + th_i;                          \
           __VA_ARGS__;                                                                 \
         }                                                                              \
       } else {                                                                         \
         for (int64_t th_i = 0; th_i < th_n; ++th_i) {                                  \
-          TYPE_A* const A##_data = A##_run + th_i * A##_step;                          \
-          TYPE_B* const B##_data = B##_run + th_i * B##_step;                          \
-          TYPE_C* const C##_data = C##_run + th_i * C##_step;                          \
+          TYPE_A* A##_data TH_MAY_BE_UNUSED = A##_run + th_i * A##_step;               \
+          TYPE_B* B##_data TH_MAY_BE_UNUSED = B##_run + th_i * B##_step;               \
+          TYPE_C* C##_data TH_MAY_BE_UNUSED = C##_run + th_i * C##_step;               \
           __VA_ARGS__;                                                                 \
         }                                                                              \
       }                                                                                \
@@ -137,15 +142,26 @@ static inline void THCursor_advance(THCursor* self, int64_t count) {
     }                                                                                  \
   } while (0)
 
-#define TH_TENSOR_APPLY(TYPE, A, ...) \
-  TH_TENSOR_APPLY_RANGE(TYPE, A, 0, THShape_nElement(&A->shape), __VA_ARGS__)
+// The forms below are blocks, after which old code may leave out the semicolon. Their statement can
+// end the loop with `TH_TENSOR_APPLY_hasFinished = 1; break;`.
+#define TH_TENSOR_APPLY(TYPE, A, ...)                                            \
+  {                                                                              \
+    TH_TENSOR_APPLY_RANGE(TYPE, A, 0, THShape_nElement(&A->shape), __VA_ARGS__); \
+  }
 
 // The shapes may differ, but not the numbers of elements.
 #define TH_TENSOR_APPLY2(TYPE_A, A, TYPE_B, B, ...)                         \
-  do {                                                                      \
+  {                                                                         \
     const ptrdiff_t th_count = THShape_commonCount(&A->shape, &B->shape);   \
     TH_TENSOR_APPLY2_RANGE(TYPE_A, A, TYPE_B, B, 0, th_count, __VA_ARGS__); \
-  } while (0)
+  }
+
+#define TH_TENSOR_APPLY3(TYPE_A, A, TYPE_B, B, TYPE_C, C, ...)                         \
+  {                                                                                    \
+    const ptrdiff_t th_count = THShape_commonCount(&A->shape, &B->shape);              \
+    THShape_commonCount(&A->shape, &C->shape);                                         \
+    TH_TENSOR_APPLY3_RANGE(TYPE_A, A, TYPE_B, B, TYPE_C, C, 0, th_count, __VA_ARGS__); \
+  }
 
 // NOLINTEND(bugprone-macro-parentheses)
 

@@ -7,4 +7,4 @@
 enum { kNormalBlock = 16 };
 
 #define TH_GENERIC_FILE "generic/THTensorRandom.inc"
-#include "THGenerateAllTypes.h"
+#include "THEachType.h"

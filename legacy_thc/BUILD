@@ -10,5 +10,13 @@ thaw_cuda_library(
         "generic/*",
     ]),
     visibility = ["//ops:__subpackages__"],
-    deps = ["//legacy_th"],
+    deps = [
+        "//legacy_th",
+        "//third_party/cublas",
+    ],
+)
+
+exports_files(
+    ["THCTypes.h"],
+    visibility = ["//th_shim:__pkg__"],
 )

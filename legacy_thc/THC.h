@@ -5,6 +5,7 @@
 #define THAW_LEGACY_THC_THC_H_
 
 #include "thaw/legacy_th/THShape.h"
+#include "thaw/legacy_thc/THCTypes.h"
 
 #define THC_MAX_DIMS 25
 
@@ -35,23 +36,6 @@ typedef struct THCState {
   THCGenerator* generator;  // Only the random ops need one.
 } THCState;
 
-// Each type's part of a name; float has none.
-#define THC_NAME_Byte THCudaByte
-#define THC_NAME_Char THCudaChar
-#define THC_NAME_Short THCudaShort
-#define THC_NAME_Int THCudaInt
-#define THC_NAME_Long THCudaLong
-#define THC_NAME_Half THCudaHalf
-#define THC_NAME_Float THCuda
-#define THC_NAME_Double THCudaDouble
-
-// What a sum is held in. Unlike TH, THC sums float in float.
-#define THC_ACCREAL_Long int64_t
-#define THC_ACCREAL_Half float
-#define THC_ACCREAL_Float float
-#define THC_ACCREAL_Double double
-#define THCAccreal TH_CONCAT(THC_ACCREAL_, Real)
-
 // Narrower integers are widened to be summed, as PyTorch did, so they need no kernels for it.
 #define THC_HAS_SUM_Long 1
 #define THC_HAS_SUM_Half 1
@@ -59,15 +43,14 @@ typedef struct THCState {
 #define THC_HAS_SUM_Double 1
 #define THC_HAS_SUM TH_CONCAT(THC_HAS_SUM_, Real)
 
-#define THCStorage TH_CONCAT(TH_CONCAT(THC_NAME_, Real), Storage)
-#define THCTensor TH_CONCAT(TH_CONCAT(THC_NAME_, Real), Tensor)
-#define THCTensor_(NAME) TH_CONCAT(THCTensor, _##NAME)
+// The shim has THC's own names for its tensor functions too.
+#define THCTensor_(NAME) THCTensorOp_(NAME)
 #define THCTensorOp_(NAME) TH_OP(TH_CONCAT(THCTensor, _##NAME))
 
 #define TH_GENERIC_FILE "thaw/legacy_thc/generic/THCTensor.h"
-#include "thaw/legacy_th/THGenerateAllTypes.h"
+#include "thaw/legacy_th/THEachType.h"
 
 #define TH_GENERIC_FILE "thaw/legacy_thc/generic/THCOps.h"
-#include "thaw/legacy_th/THGenerateAllTypes.h"
+#include "thaw/legacy_th/THEachType.h"
 
 #endif  // THAW_LEGACY_THC_THC_H_

@@ -164,4 +164,4 @@ using legacy_thc::widen;
 using legacy_thc::Widened;
 
 #define TH_GENERIC_FILE "thaw/legacy_thc/generic/THCArithmetic.inc"
-#include "thaw/legacy_th/THGenerateAllTypes.h"
+#include "thaw/legacy_th/THEachType.h"

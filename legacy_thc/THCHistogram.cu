@@ -59,4 +59,4 @@ void countInBins(THCState* state, Tensor* r, const Tensor* t, T low, T high) {
 }  // namespace legacy_thc
 
 #define TH_GENERIC_FILE "thaw/legacy_thc/generic/THCHistogram.inc"
-#include "thaw/legacy_th/THGenerateAllTypes.h"
+#include "thaw/legacy_th/THEachType.h"

@@ -4,4 +4,4 @@
 #include "thaw/legacy_thc/THCApply.cuh"
 
 #define TH_GENERIC_FILE "thaw/legacy_thc/generic/THCPointwise.inc"
-#include "thaw/legacy_th/THGenerateAllTypes.h"
+#include "thaw/legacy_th/THEachType.h"

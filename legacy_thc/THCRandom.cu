@@ -180,4 +180,4 @@ struct Exponential {
 }  // namespace legacy_thc
 
 #define TH_GENERIC_FILE "thaw/legacy_thc/generic/THCRandom.inc"
-#include "thaw/legacy_th/THGenerateAllTypes.h"
+#include "thaw/legacy_th/THEachType.h"

@@ -3,6 +3,7 @@
 
 #include "thaw/legacy_thc/THCReduceAll.cuh"
 #include "thaw/legacy_thc/THCReduceDim.cuh"
+#include "thaw/legacy_thc/THCVisit.cuh"
 
 namespace legacy_thc {
 namespace {
@@ -52,6 +53,36 @@ struct Extreme {
   bool greatest;
 };
 
+// Finds the first element of each slice that is the extreme in r, which then takes its sign of
+// zero.
+template <typename Tensor>
+void locate(THCState* state, Tensor* r, THCudaLongTensor* indices, const Tensor* t, int dimension) {
+  using Unsigned = unsigned long long;  // NOLINT(google-runtime-int): it is what atomicMin takes.
+  auto* const extremes = dataOf(r);
+  auto* const places = reinterpret_cast<Unsigned*>(dataOf(indices));
+  const auto* const elements = dataOf(t);
+  const THShape all = lastAxis(t->shape, dimension);
+  const int64_t length = all.size[all.nDimension - 1];
+  const int64_t stride = all.stride[all.nDimension - 1];
+  const auto spread = [&](const THShape& shape, int64_t size) {
+    THShape along = shape;
+    if (along.nDimension < all.nDimension) THShape_unsqueeze1d(&along, &along, dimension);
+    return repeated(lastAxis(along, dimension), all.nDimension - 1, size);
+  };
+  visit(state, indices->shape, indices->shape, indices->shape,
+        [=] __device__(int64_t, int64_t i, int64_t, int64_t) { places[i] = length - 1; });
+  visit(state, all, spread(r->shape, length), spread(indices->shape, length),
+        [=] __device__(int64_t n, int64_t x, int64_t e, int64_t i) {
+          const auto element = widen(elements[x]);
+          if (element == widen(extremes[e]) || element != element)
+            atomicMin(places + i, static_cast<Unsigned>(n % length));
+        });
+  visit(state, repeated(all, all.nDimension - 1, 1), spread(r->shape, 1), spread(indices->shape, 1),
+        [=] __device__(int64_t, int64_t x, int64_t e, int64_t i) {
+          extremes[e] = elements[x + static_cast<int64_t>(places[i]) * stride];
+        });
+}
+
 constexpr int64_t divisor(int64_t count, bool biased) {
   return biased || count == 0 ? count : count - 1;
 }
@@ -92,4 +123,4 @@ struct PairwiseVariance {
 }  // namespace legacy_thc
 
 #define TH_GENERIC_FILE "thaw/legacy_thc/generic/THCReduce.inc"
-#include "thaw/legacy_th/THGenerateAllTypes.h"
+#include "thaw/legacy_th/THEachType.h"

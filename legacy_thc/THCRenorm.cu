@@ -55,4 +55,4 @@ void renorm(THCState* state, Tensor* r, const Tensor* t, Sum p, int dimension, S
 }  // namespace legacy_thc
 
 #define TH_GENERIC_FILE "thaw/legacy_thc/generic/THCRenorm.inc"
-#include "thaw/legacy_th/THGenerateAllTypes.h"
+#include "thaw/legacy_th/THEachType.h"

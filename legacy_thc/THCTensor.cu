@@ -40,4 +40,4 @@ void reserve(THCState* state, Storage* storage, ptrdiff_t size) {
 }  // namespace legacy_thc
 
 #define TH_GENERIC_FILE "thaw/legacy_thc/generic/THCTensor.inc"
-#include "thaw/legacy_th/THGenerateAllTypes.h"
+#include "thaw/legacy_th/THEachType.h"

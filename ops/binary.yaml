@@ -111,11 +111,39 @@ templates:
     reference: wrap(self * other)
   - &div
     <<: *binary
-    doc: self / other. It is true division, so integers give float32; see `trunc_divide`.
+    doc: self / other. Without a `rounding_mode` it is true division, so integers give float32.
     operator: /
     promotion: floating
     dtypes: [float16, bfloat16, float32, float64]
     reference: self / other
+  - &rounded_div
+    <<: *binary
+    doc: >-
+      self / other, rounded to an integer towards zero ("trunc") or down ("floor"), or with None as
+      `div` has it. An integer divisor of 0 is an error.
+    promotion: {floating_if: "!rounding_mode.has_value()"}
+    dtypes: *numbers
+    domain: {rounding_mode: [trunc, floor]}
+    where:
+      quotient: self / other
+      truncated: "trunc(dtype_is_integer ? quotient : round_to_dtype(quotient))"
+      # As in Python, where -1 // inf is -1 and inf // 2 is NaN.
+      floored: >-
+        other == 0 ? quotient : isinf(self) ? nan :
+        isinf(other) && self * other < 0 ? -1 : floor(quotient)
+    reference: '!rounding_mode.has_value() ? quotient : wrap(rounding_mode == "trunc" ? truncated : floored)'
+    # From 2^24 up, a float cannot hold the integer below it.
+    contract:
+      default: exact
+      float16, bfloat16, float32, float64: {ulp: "abs(quotient) < 0x1p24 ? 0.5 : 1"}
+    dispatch:
+      CPU:
+        native: {call: "thaw::native::cpu::div(out, self, other, rounding_mode)", alias: true}
+      CUDA:
+        native: {call: "thaw::native::cuda::div(out, self, other, rounding_mode)", alias: true}
+  - &known_mode
+    that: 'rounding_mode.has_value() ? rounding_mode == "trunc" || rounding_mode == "floor" : !dtype_is_integer'
+    message: rounding_mode must be None, "trunc" or "floor"
   - &trunc_divide
     <<: *binary
     doc: >-
@@ -202,6 +230,15 @@ ops:
     dispatch:
       CPU: {<<: *cpu, legacy: {<<: *th_scalar, dtypes: [float32, float64]}}
       CUDA: {<<: *cuda, legacy: {<<: *thc_scalar, dtypes: [float16, float32, float64]}}
+
+  - func: div.Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor
+    <<: *rounded_div
+    requires: [*known_mode]
+    cases: *no_zero_divisors
+
+  - func: div.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor
+    <<: *rounded_div
+    requires: [*known_mode, *nonzero_divisor]
 
   - func: trunc_divide(Tensor self, Tensor other) -> Tensor
     <<: *trunc_divide

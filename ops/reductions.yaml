@@ -100,6 +100,16 @@ templates:
     dtypes: [float16, bfloat16, float32, float64]
     hints:
       bool, uint8, int8, int16, int32, int64: convert the tensor to a floating-point dtype first
+  # The overloads that convert the elements first. The Python tests try the other dtypes.
+  - &converting
+    <<: *reduction
+    dtypes: [bool, uint8, int8, int16, int32, int64, float16, bfloat16, float32, float64]
+    domain: {dtype: [float16, float32, float64]}
+    where:
+      total: sum(round_to_dtype(self))
+      mass: sum(abs(round_to_dtype(self)))
+      is_double: dtype_epsilon < 0x1p-30
+      scale: "is_double ? mass : max(abs(total), mass * sum(1) * 0x1p-28)"
   - &extreme
     <<: *reduction
     dtypes: [bool, uint8, uint16, uint32, uint64, int8, int16, int32, int64, float16, bfloat16, float32, float64]
@@ -246,6 +256,16 @@ ops:
         native: thaw::native::cuda::sum(out, self, dim)
         route: native
 
+  - func: sum.dtype(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype) -> Tensor
+    doc: The sum of the elements once they are converted to `dtype`, which is that of the result.
+    <<: *converting
+    types: {out: {chosen_by: dtype, "bool, uint8, int8, int16, int32": int64}}
+    reference: wrap(total)
+    contract: {ulp: "dtype_is_integer ? 0 : is_double ? 4 : 1", scale: scale}
+    dispatch:
+      CPU: {native: "thaw::native::cpu::converted_sum(out, self, dim)"}
+      CUDA: {native: "thaw::native::cuda::converted_sum(out, self, dim)"}
+
   - func: mean(Tensor self, int[1]? dim=None, bool keepdim=False) -> Tensor
     doc: >-
       The mean over `dim`, or over all elements. It is finite if they all are, and NaN if there are
@@ -273,6 +293,21 @@ ops:
           dtypes: [float16, float32, float64]
         native: thaw::native::cuda::mean(out, self, dim)
         route: native
+
+  - func: mean.dtype(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype) -> Tensor
+    doc: The mean of the elements once they are converted to `dtype`, which is that of the result.
+    <<: *converting
+    types: {out: dtype}
+    requires:
+      - that: >-
+          dtype.has_value() ? dtype == "float16" || dtype == "bfloat16" || dtype == "float32" || dtype == "float64" :
+          !dtype_is_integer
+        message: the result's dtype must be a floating-point one
+    reference: total / sum(1)
+    contract: {ulp: "is_double ? 4 : 1", scale: scale / sum(1)}
+    dispatch:
+      CPU: {native: "thaw::native::cpu::converted_mean(out, self, dim)"}
+      CUDA: {native: "thaw::native::cuda::converted_mean(out, self, dim)"}
 
   - func: var_mean(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> (Tensor var, Tensor mean)
     doc: Both `var` and `mean`, in one pass through memory.

@@ -108,6 +108,7 @@ std::string Fingerprint(const Op& op) {
   Hash hash;
   hash.Add({op.schema.text, op.kind});
   if (op.promotion != Promotion::kNone) hash.Add({op.promotion});
+  if (op.floating_if) hash.Add(op.floating_if);
   for (const Row& row : op.rows) {
     for (const Side side : internal::kBothSides) {
       const Binding* binding = row.binding(side);

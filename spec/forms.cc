@@ -1,5 +1,8 @@
 #include "thaw/spec/forms.h"
 
+#include <algorithm>
+#include <span>
+
 #include "thaw/core/text.h"
 
 namespace thaw::spec {
@@ -11,7 +14,9 @@ std::string NameOfForm(const std::string& op, Form form) {
 
 bool TakesNumberFirst(const Op& op) {
   return op.promotion != Promotion::kNone && op.has(Form::kFunction) && op.arguments.size() >= 2 &&
-         op.arguments[0].type == Type::kTensor && op.arguments[1].type == Type::kTensor;
+         std::ranges::all_of(std::span(op.arguments).first(2), [](const Argument& argument) {
+           return argument.is_one_tensor() && !argument.dtype;
+         });
 }
 
 std::vector<const Argument*> OperatorOperands(const Op& op) {

@@ -139,6 +139,15 @@ Dtype Op::DtypeOf(std::string_view tensor, Dtype row) const {
   return result != results.end() ? result->DtypeIn(row) : FindArgument(tensor)->dtype.value_or(row);
 }
 
+std::string_view to_string(Leniency leniency) {
+  constexpr std::string_view kNames[] = {"broadcast", "larger", "scalar", "convertible", "empty"};
+  return kNames[static_cast<int>(leniency)];
+}
+
+bool Export::Takes(std::string_view parameter) const {
+  return std::ranges::count(parameters, parameter) > 0;
+}
+
 bool Op::HasAxis(std::string_view tensor) const {
   const std::optional<Shape>& shape = ShapeOf(tensor);
   return shape && !shape->empty() && shape->back().on_axis;

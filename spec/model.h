@@ -68,6 +68,21 @@ struct Inference {
   Expr at_one;
 };
 
+// What a caller may pass for a tensor, besides one of its declared shape and dtype. The front turns
+// it into such a one, so that no kernel and no formula need know.
+enum class Leniency : uint8_t {
+  kBroadcast,    // One that broadcasts to the shape.
+  kLarger,       // One of which the shape is a corner.
+  kScalar,       // A 0-dim one, for a vector of one element.
+  kConvertible,  // A narrower integer dtype than `types` gives; in a list, a mixture of dtypes.
+  kEmpty,        // In a list, vectors with no elements, which are left out.
+};
+inline constexpr Leniency kAllLeniencies[] = {Leniency::kBroadcast, Leniency::kLarger,
+                                              Leniency::kScalar, Leniency::kConvertible,
+                                              Leniency::kEmpty};
+
+std::string_view to_string(Leniency leniency);
+
 struct Argument {
   // Whether it is a `Tensor` or a `Tensor(a!)`, with no `?` or `[]`.
   bool is_one_tensor() const { return type == Type::kTensor && !optional && !is_list; }
@@ -81,6 +96,7 @@ struct Argument {
   std::optional<Dtype> dtype;                // From `types`; otherwise the row's.
   std::optional<Shape> shape;                // Of each member, for a Tensor[], which has one.
   internal::Structure structure = {};
+  std::set<Leniency> accepts = {};
 
   bool is_list = false;         // Tensor[]. The type is kTensor; see cases::Member.
   std::string list_index = {};  // The `t` of `xs[t]`. Lists that share it are equally long.
@@ -106,6 +122,8 @@ struct Result {
   // kBool, kInt or kFloat for a number, which is a 0-dim tensor everywhere but in the typed API.
   Type type = Type::kTensor;
   std::optional<Shape> shape;
+  // Whether its shape lacks the op's axis, which the argument `keepdim` puts back with size 1.
+  bool may_keep_axis = false;
 };
 
 // A size that the kernel decides. It is the first entry of one or more results' shapes, where it is
@@ -335,6 +353,25 @@ inline bool Covers(const Divergence& divergence, const Row& row) {
   return row.has(divergence.side) && divergence.Covers(row);
 }
 
+// A C function that calls the op on one CPU row.
+struct Export {
+  // The parameter that gives the length of tensors that have no shape of their own.
+  static constexpr std::string_view kNumel = "numel";
+
+  bool Takes(std::string_view parameter) const;
+
+  std::string symbol;
+  // The prototype, on either side of the symbol.
+  Text result_type;
+  Text parameter_list;
+  std::vector<std::string> parameters;
+  std::string returned;  // The result or the decided size that it returns, if any.
+  // What it returns if that is neither, and after an error.
+  std::optional<Text> success;
+  std::optional<Text> failure;
+  Dtype dtype{};
+};
+
 struct Op {
   bool has(Form form) const;
   bool has_reference() const { return !reference.empty() || reference_call; }
@@ -372,6 +409,10 @@ struct Op {
   // The place of the first result that has that one of those sizes.
   size_t FirstResultOf(size_t size) const;
 
+  // Whether a Scalar is rounded to the row's dtype even if that is a half. It is where the op
+  // promotes and its result has another dtype, as a comparison's has.
+  bool RoundsScalars() const { return promotion != Promotion::kNone && results[0].dtype; }
+
   // The ScalarType argument that chooses the row, in an op with no tensor that could; or null.
   const Argument* RowChooser() const;
 
@@ -403,7 +444,8 @@ struct Op {
 
   Kind kind{};
   Promotion promotion = Promotion::kNone;
-  std::vector<Row> rows;  // By backend, then dtype.
+  std::optional<Expr> floating_if;  // Where a promotion that is otherwise common is floating.
+  std::vector<Row> rows;            // By backend, then dtype.
   // For each candidate, a copy of its row in which it has native's place.
   std::vector<Row> candidate_rows;
   std::map<Dtype, std::string> hints;
@@ -445,6 +487,7 @@ struct Op {
   // A binding that rewrites the values of each case, for inputs that a domain cannot describe.
   std::map<Dtype, Binding> cases;
   std::vector<Divergence> divergences;
+  std::vector<Export> exports;
   // Whether some tensor or expression is complex in some row. See spec/complex.h.
   bool has_complex = false;
 };

@@ -19,12 +19,14 @@ using TypeNames = std::map<std::string, std::map<Dtype, std::string>>;
 
 // func, doc, variants, operator.
 void ReadSignature(const Fields& fields, Op& op);
-// kind, types, promotion, shapes, axis, requires, hints.
+// kind, types, promotion, shapes, axis, accepts, requires, hints.
 void ReadChecks(const Fields& fields, Op& op);
 // dtypes, dispatch, cases.
 void ReadRows(const Fields& fields, const TypeNames& type_names, Op& op);
 // domain, sizes, where, reference, ensures, divergences, contract, legacy_contract.
 void ReadTruth(const Fields& fields, const TypeNames& type_names, Op& op);
+// export.
+void ReadExports(const Fields& fields, const TypeNames& type_names, Op& op);
 // structure.
 void ReadStructure(const Fields& fields, Op& op);
 // Checks the expressions in each row that has complex numbers. It comes last.
@@ -35,10 +37,15 @@ void SeparateCandidates(Op& op);
 
 // Parts of those steps, each for the key of its name.
 void ReadAxis(const Node& node, Op& op);
+void ReadAccepts(const Fields& fields, Op& op);
+void ReadPromotion(const Fields& fields, Op& op);
 void ReadDomain(const Fields& fields, Op& op);
 void ReadTypical(const Fields& fields, Op& op);
 void ReadSizes(const Fields& fields, Op& op);
 void ReadInvariants(const Fields& fields, Op& op);
+
+// Fills in each ${NAME} of `code`.
+void Substitute(Text& code, const TypeNames& type_names, const Op& op, Dtype dtype);
 
 // A binding for each of the op's dtypes, or a map of them by dtype.
 std::map<Dtype, Binding> ReadBindings(const Node& node, const TypeNames& type_names, const Op& op);

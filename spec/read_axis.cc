@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <span>
 
 #include "thaw/spec/read.h"
 
@@ -18,6 +19,19 @@ const Shape* FindModelShape(const std::vector<Shape*>& shapes) {
   return model;
 }
 
+std::string_view TextOf(const Extent& extent) { return extent.source.text; }
+
+void CheckCanFlatten(const Text& name, const Shape& model, const Op& op) {
+  const auto is_stiff = [&](const Argument& argument) {
+    return op.HasAxis(argument.name) && (argument.mutated || !argument.is_one_tensor());
+  };
+  if (model.size() != 2 || !IsVariadic(model) || std::ranges::any_of(op.arguments, is_stiff)) {
+    FailAt(name.at, {"where ", name.text,
+                     " is None the tensors are flattened, so each that has the axis must be a "
+                     "Tensor that is only read, with a shape like [..., N]"});
+  }
+}
+
 }  // namespace
 
 void ReadAxis(const Node& node, Op& op) {
@@ -25,7 +39,7 @@ void ReadAxis(const Node& node, Op& op) {
   std::vector<std::string> candidates;
   std::vector<Shape*> shapes;
   for (Argument& argument : op.arguments) {
-    if (argument.type == Type::kInt && !argument.optional) candidates.push_back(argument.name);
+    if (argument.type == Type::kInt) candidates.push_back(argument.name);
     if (argument.shape) shapes.push_back(&*argument.shape);
   }
   for (Result& result : op.results) {
@@ -69,6 +83,15 @@ void ReadAxis(const Node& node, Op& op) {
     FailAt(name.at, {"`axis` needs a tensor that is not optional to be an axis of"});
   }
   op.axis = static_cast<int>(op.FindArgument(name.text) - op.arguments.data());
+  if (op.arguments[*op.axis].optional) CheckCanFlatten(name, *model, op);
+  const Argument* keepdim = op.FindArgument("keepdim");
+  if (keepdim == nullptr || keepdim->type != Type::kBool || keepdim->optional) return;
+  for (Result& result : op.results) {
+    result.may_keep_axis =
+        result.type == Type::kTensor && result.shape &&
+        std::ranges::equal(*result.shape, std::span(*model).first(model->size() - 1), {}, TextOf,
+                           TextOf);
+  }
 }
 
 }  // namespace thaw::spec

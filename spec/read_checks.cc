@@ -156,6 +156,15 @@ void TypeNumber(Result& result) {
   }
 }
 
+int ReadChooser(const Node& node, const Op& op) {
+  const Text name = node.AsText("the name of a ScalarType? argument");
+  const Argument* chooser = op.FindArgument(name.text);
+  if (chooser == nullptr || chooser->type != Type::kDtype || !chooser->optional) {
+    FailAt(name.at, {"expected the name of a ScalarType? argument, got \"", name.text, "\""});
+  }
+  return static_cast<int>(chooser - op.arguments.data());
+}
+
 void ReadTypes(const Fields& fields, Op& op) {
   for (Result& result : op.results) TypeNumber(result);
   for (const auto& [name, value] : fields.Entries("types", "a map from tensor to dtype")) {
@@ -174,34 +183,19 @@ void ReadTypes(const Fields& fields, Op& op) {
     }
     for (const auto& [rows, dtype] :
          value.AsEntries("a map from the row's dtype to the result's")) {
+      if (rows.text == "chosen_by") {
+        result->dtype_argument = ReadChooser(dtype, op);
+        continue;
+      }
       for (const Dtype row : ReadDtypes(Node::Of(rows)))
         result->dtype_by_row[row] = ReadDtype(dtype);
     }
   }
-  if (op.has(Form::kInplace) &&
-      (op.arguments[0].dtype != op.results[0].dtype || !op.results[0].dtype_by_row.empty() ||
-       op.results[0].dtype_argument)) {
+  // Promotion casts a result, and one that varies may be of the right dtype in some calls.
+  if (op.has(Form::kInplace) && op.arguments[0].dtype != op.results[0].dtype &&
+      fields.Find("promotion") == nullptr) {
     FailAt(fields.Require("types").at(), {"the inplace variant needs ", op.arguments[0].name,
                                           " and ", op.results[0].name, " to have one dtype"});
-  }
-}
-
-void ReadPromotion(const Node& node, const Fields& fields, Op& op) {
-  op.promotion =
-      ReadName(node, "promotion", {Promotion::kNone, Promotion::kCommon, Promotion::kFloating});
-  if (op.promotion == Promotion::kNone) return;
-  if (op.kind != Kind::kElementwise || op.results.size() != 1 || op.outputs().size() != 1) {
-    FailAt(node.at(),
-           {"promotion needs an elementwise op that has one result and writes no argument"});
-  }
-  const auto is_unusual = [](const Argument& x) {
-    return x.type == Type::kTensor && !x.is_one_tensor();
-  };
-  if (std::ranges::any_of(op.arguments, is_unusual) || op.results[0].type != Type::kTensor) {
-    FailAt(node.at(), {"promotion cannot go with a Tensor?, a Tensor[] or a number as the result"});
-  }
-  for (const char* key : {"types", "shapes"}) {
-    if (fields.Find(key) != nullptr) FailAt(node.at(), {"promotion cannot go with ", key});
   }
 }
 
@@ -227,8 +221,9 @@ void ReadChecks(const Fields& fields, Op& op) {
   if (op.kind == Kind::kReduction) CheckReductionArguments(op);
   ReadTypes(fields, op);
   ReadChoices(fields, op);
-  if (const Node* promotion = fields.Find("promotion")) ReadPromotion(*promotion, fields, op);
+  ReadPromotion(fields, op);
   ReadShapes(fields, op);
+  ReadAccepts(fields, op);
   if (op.axis) CheckAxisLeavesDecidedSizes(op);
   for (const Node& item : fields.List("requires")) {
     fields.Try([&] { op.requirements.push_back(ReadRequirement(item, op)); });

@@ -22,7 +22,7 @@ Op ReadOp(const Node& node, const TypeNames& type_names) {
        "domain",    "where",     "reference", "contract", "legacy_contract", "divergences",
        "cases",     "structure", "axis",      "sizes",    "ensures",         "invariant",
        "dispatch",  "keep",      "chunks",    "capacity", "scratch",         "written",
-       "typical"});
+       "typical",   "accepts",   "export"});
   Op op;
   ReadSignature(fields, op);
   if (const Node* forward = fields.Find("forward")) {
@@ -35,7 +35,8 @@ Op ReadOp(const Node& node, const TypeNames& type_names) {
   }
   const bool checks_read = fields.Try([&] { ReadChecks(fields, op); });
   if (checks_read) fields.Try([&] { ReadIgnoredContents(fields, op); });
-  fields.Try([&] { ReadRows(fields, type_names, op); });
+  const bool rows_read = fields.Try([&] { ReadRows(fields, type_names, op); });
+  if (checks_read && rows_read) fields.Try([&] { ReadExports(fields, type_names, op); });
   const bool truth_read = checks_read && fields.Try([&] { ReadTruth(fields, type_names, op); });
   if (checks_read) fields.Try([&] { ReadStructure(fields, op); });
   if (truth_read) fields.Try([&] { ReadComplex(op); });
@@ -135,6 +136,7 @@ void ReadFile(const Node& root, Declarations& declarations) {
 void CheckDistinct(const Op& op, std::map<std::string, const Op*>& owners) {
   std::vector<std::string> claims = OverloadKeys(op);
   claims.insert(claims.begin(), "the name " + op.full_name);
+  for (const Export& each : op.exports) claims.push_back("the C function " + each.symbol);
   for (const std::string& claim : claims) {
     const auto [owner, is_new] = owners.emplace(claim, &op);
     if (!is_new) FailAt(op.schema.at, {claim, " is already taken, at ", owner->second->schema.at});

@@ -36,27 +36,6 @@ Text ReadCode(const Node& node, const Op& op) {
   return code;
 }
 
-void Substitute(Text& code, const TypeNames& type_names, const Op& op, Dtype dtype) {
-  std::string& text = code.text;
-  for (size_t at = 0; (at = text.find("${", at)) != std::string::npos;) {
-    const size_t end = text.find('}', at);
-    const Text name{text.substr(at + 2, end - at - 2), code.at + at};
-    if (name.text == "op" && !type_names.contains("op")) {
-      text.replace(at, end - at + 1, op.name);
-      continue;
-    }
-    std::vector<std::string> known = {"op"};
-    for (const auto& entry : type_names) known.push_back(entry.first);
-    CheckKnown(name, "entry of type_names", known);
-    const std::map<Dtype, std::string>& spellings = type_names.at(name.text);
-    if (!spellings.contains(dtype)) {
-      FailAt(name.at, {"expected type_names to give ", name.text, " for ", dtype});
-    }
-    text.replace(at, end - at + 1, spellings.at(dtype));
-    at += spellings.at(dtype).size();
-  }
-}
-
 // Reads the bindings of one op.
 class RowReader {
  public:
@@ -187,6 +166,27 @@ class RowReader {
 };
 
 }  // namespace
+
+void Substitute(Text& code, const TypeNames& type_names, const Op& op, Dtype dtype) {
+  std::string& text = code.text;
+  for (size_t at = 0; (at = text.find("${", at)) != std::string::npos;) {
+    const size_t end = text.find('}', at);
+    const Text name{text.substr(at + 2, end - at - 2), code.at + at};
+    if (name.text == "op" && !type_names.contains("op")) {
+      text.replace(at, end - at + 1, op.name);
+      continue;
+    }
+    std::vector<std::string> known = {"op"};
+    for (const auto& entry : type_names) known.push_back(entry.first);
+    CheckKnown(name, "entry of type_names", known);
+    const std::map<Dtype, std::string>& spellings = type_names.at(name.text);
+    if (!spellings.contains(dtype)) {
+      FailAt(name.at, {"expected type_names to give ", name.text, " for ", dtype});
+    }
+    text.replace(at, end - at + 1, spellings.at(dtype));
+    at += spellings.at(dtype).size();
+  }
+}
 
 Binding ReadBinding(const Node& node, const Op& op) {
   if (node.has("python")) return ReadPythonBinding(node);

@@ -5,33 +5,20 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
-#include <csetjmp>
-#include <memory>
 #include <span>
 #include <vector>
 
 #include "thaw/legacy_th/THOps.h"
+#include "thaw/th_shim/testing.h"
 #include "thaw/th_shim/wide.h"
 #include "thaw/thaw.h"
 
+namespace thaw::th_shim::testing {
 namespace {
 
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::StartsWith;
-using ::thaw::RouteGuard;
-
-struct Owned {
-  Owned(THFloatTensor* tensor = THFloatTensor_new()) : tensor(tensor, THFloatTensor_free) {}
-  operator THFloatTensor*() const { return tensor.get(); }
-  std::shared_ptr<THFloatTensor> tensor;
-};
-
-Owned Vector(const std::vector<float>& values) {
-  Owned tensor = THFloatTensor_newWithSize1d(std::ssize(values));
-  std::ranges::copy(values, THFloatTensor_data(tensor));
-  return tensor;
-}
 
 // Transposed, offset, and far from its mean of 1000.
 Owned Awkward() {
@@ -42,53 +29,12 @@ Owned Awkward() {
   return THFloatTensor_newTranspose(Owned(THFloatTensor_newNarrow(whole, 0, 1, 5)), 0, 1);
 }
 
-std::vector<float> Values(THFloatTensor* tensor) {
-  const Owned packed = THFloatTensor_newContiguous(tensor);
-  const float* data = THFloatTensor_data(packed);
-  return {data, data + THFloatTensor_nElement(packed)};
-}
-
-std::vector<int64_t> Sizes(THFloatTensor* tensor) {
-  return {tensor->shape.size, tensor->shape.size + tensor->shape.nDimension};
-}
-
 THGenerator Seeded(uint64_t seed) {
   THGenerator generator;
   THRandom_manualSeed(&generator, seed);
   return generator;
 }
 
-// NOLINTBEGIN(cert-err52-cpp,modernize-avoid-setjmp-longjmp): old handlers do just this.
-std::jmp_buf recovery;
-std::string raised;
-
-// What `body` gives TH's handlers.
-template <typename F>
-std::string Raised(const F& body) {
-  raised.clear();
-  THSetErrorHandler(
-      [](const char* message, void*) {
-        raised = std::string("error: ") + message;
-        std::longjmp(recovery, 1);
-      },
-      nullptr);
-  THSetArgErrorHandler(
-      [](int number, const char* message, void*) {
-        raised = "argument " + std::to_string(number) + ": " + message;
-        std::longjmp(recovery, 1);
-      },
-      nullptr);
-  if (setjmp(recovery) == 0) body();
-  THSetErrorHandler(nullptr, nullptr);
-  THSetArgErrorHandler(nullptr, nullptr);
-  EXPECT_EQ(std::current_exception(), nullptr);
-  return raised;
-}
-// NOLINTEND(cert-err52-cpp,modernize-avoid-setjmp-longjmp)
-
-class OnEachRoute : public ::testing::TestWithParam<const char*> {
-  const RouteGuard route_{GetParam()};
-};
 INSTANTIATE_TEST_SUITE_P(Shim, OnEachRoute, ::testing::Values("legacy", "native", "shadow@100%"));
 
 TEST_P(OnEachRoute, ResizesAResultOfAnyShape) {
@@ -342,3 +288,4 @@ TEST(Shim, FollowsThSetNumThreads) {
 }
 
 }  // namespace
+}  // namespace thaw::th_shim::testing

@@ -48,7 +48,7 @@ package_group(
         "//aten_native/prototypes",
         "//docs/...",
         "//python/generator",
-        "//th_shim",
+        "//th_shim/generator",
     ],
 )
 

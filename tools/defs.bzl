@@ -83,10 +83,19 @@ def _precompiled(name):
     return ["-include", "$(BINDIR)/tools/precompiled/%s/%s.h" % (name, name)]
 
 def compile_attributes(srcs, copts):
-    """Returns `copts` and `additional_compiler_inputs` for a cc_library of `srcs`."""
+    """The attributes that say how a cc_library is compiled.
 
-    # No precompiled header suits OpenMP's flags.
-    if not _IS_MAIN or not srcs or _is_c(srcs) or "-fopenmp" in copts:
+    Args:
+      srcs: its C or C++ files.
+      copts: further flags.
+
+    Returns:
+      `copts`, and `additional_compiler_inputs` if there are any.
+    """
+
+    # No precompiled header suits OpenMP's flags, or another instruction set's.
+    is_unusual = any([flag == "-fopenmp" or flag.startswith("-march") for flag in copts])
+    if not _IS_MAIN or not srcs or _is_c(srcs) or is_unusual:
         return {"copts": thaw_copts(srcs) + copts}
     return {
         "additional_compiler_inputs": [Label("//tools/precompiled:library")],

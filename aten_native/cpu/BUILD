@@ -22,21 +22,57 @@ thaw_cc_test(
     ],
 )
 
+[
+    thaw_cc_library(
+        name = "blas_" + isa,
+        srcs = ["blas.cc"],
+        hdrs = ["blas.h"],
+        copts = flags + [
+            "-DTHAW_BLAS_ISA=" + isa,
+            "-DEigen=thaw_eigen_" + isa,
+            "-O2",
+            "-ffp-contract=fast",
+            # GCC 12 takes the lanes that its own intrinsics leave undefined for a mistake.
+            "-Wno-maybe-uninitialized",
+            "-Wno-uninitialized",
+        ],
+        deps = ["@thaw_deps//:eigen"],
+    )
+    for isa, flags in [
+        ("baseline", []),
+        (
+            "avx2",
+            ["-march=x86-64-v3"],
+        ),
+        (
+            "avx512",
+            ["-march=x86-64-v4"],
+        ),
+    ]
+]
+
 thaw_cc_library(
     name = "cpu",
     srcs = glob(
         ["*.cc"],
         exclude = [
             "*_test.cc",
+            "blas.cc",
             "parallel.cc",
         ],
     ),
     hdrs = glob(
         ["*.h"],
-        exclude = ["parallel.h"],
+        exclude = [
+            "blas.h",
+            "parallel.h",
+        ],
     ),
     visibility = ["//aten_native:__subpackages__"],
     deps = [
+        ":blas_avx2",
+        ":blas_avx512",
+        ":blas_baseline",
         ":parallel",
         "//aten_native:common",
         "//aten_native/math",

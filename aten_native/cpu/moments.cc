@@ -6,6 +6,7 @@
 
 #include "thaw/aten_native/cpu/foreach_isa.h"
 // Headers that are compiled for each instruction set come after it.
+#include "thaw/aten_native/converted.h"
 #include "thaw/aten_native/cpu/reduce-inl.h"
 #include "thaw/aten_native/moments-inl.h"
 #include "thaw/aten_native/prototypes/reductions.h"
@@ -80,6 +81,14 @@ void sum(const TensorBase& out, const TensorBase& self, const OptionalIntArrayRe
 
 void mean(const TensorBase& out, const TensorBase& self, const OptionalIntArrayRef& dim) {
   THAW_FOR_CURRENT_ISA(SumOver)(out, self, dim, ReducedCount(out, self));
+}
+
+void converted_sum(const TensorBase& out, const TensorBase& self, const OptionalIntArrayRef& dim) {
+  ReduceConverted(sum, out, self, dim);
+}
+
+void converted_mean(const TensorBase& out, const TensorBase& self, const OptionalIntArrayRef& dim) {
+  ReduceConverted(mean, out, self, dim);
 }
 
 void var(const TensorBase& out, const TensorBase& self, const OptionalIntArrayRef& dim,

@@ -1,4 +1,4 @@
-// pow, fmod and trunc_divide, which are slower than the memory.
+// pow, fmod and the rounded divisions, which are slower than the memory.
 
 #include <algorithm>
 #include <cmath>
@@ -11,6 +11,7 @@
 #include "thaw/aten_native/cpu/elementwise-inl.h"
 #include "thaw/aten_native/math/log2-inl.h"
 #include "thaw/aten_native/prototypes/binary.h"
+#include "thaw/aten_native/rounding-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace thaw::native::cpu::HWY_NAMESPACE {
@@ -185,7 +186,15 @@ void Pow(const TensorBase& out, const TensorBase& self, TensorOrScalar exponent)
 
 void Fmod(const TensorBase& out, const TensorBase& self, TensorOrScalar other) {
   if (is_floating_point(out.dtype())) return ApplyFloating<FloatingRemainder>(out, self, other);
-  Ops::DivideIntegers("fmod", out, self, other, /*remainder=*/true);
+  Ops::DivideIntegers("fmod", out, self, other, DivisionResult::kRemainder);
+}
+
+void DivideAndRound(const TensorBase& out, const TensorBase& self, TensorOrScalar other,
+                    bool floors) {
+  if (is_floating_point(out.dtype()))
+    return math::RoundingOps<Loop>::DivideFloats(out, self, other, floors);
+  Ops::DivideIntegers("div", out, self, other,
+                      floors ? DivisionResult::kFloor : DivisionResult::kTruncated);
 }
 
 }  // namespace
@@ -199,14 +208,21 @@ void pow(const TensorBase& out, const TensorBase& self, TensorOrScalar exponent)
   THAW_FOR_CURRENT_ISA(Pow)(out, self, exponent);
 }
 
-// For an integer zero divisor these two throw, and leave `out` as it was.
+// For an integer zero divisor these three throw, and leave `out` as it was.
 void fmod(const TensorBase& out, const TensorBase& self, TensorOrScalar other) {
   THAW_FOR_CURRENT_ISA(Fmod)(out, self, other);
 }
 
+void div(const TensorBase& out, const TensorBase& self, TensorOrScalar other,
+         const char* rounding_mode) {
+  if (rounding_mode == nullptr) return div(out, self, other);
+  THAW_FOR_CURRENT_ISA(DivideAndRound)(out, self, other,
+                                       std::string_view(rounding_mode) == "floor");
+}
+
 void trunc_divide(const TensorBase& out, const TensorBase& self, TensorOrScalar other) {
   THAW_FOR_CURRENT_ISA(Ops::DivideIntegers)("trunc_divide", out, self, other,
-                                            /*remainder=*/false);
+                                            DivisionResult::kTruncated);
 }
 
 }  // namespace thaw::native::cpu

@@ -12,6 +12,7 @@ thaw_cuda_library(
         "//aten_native:common",
         "//aten_native/math",
         "//aten_native/prototypes",
+        "//third_party/cublas",
     ],
 )
 

@@ -4,6 +4,7 @@
 #include "thaw/aten_native/binary-inl.h"
 #include "thaw/aten_native/cuda/unary.cuh"
 #include "thaw/aten_native/prototypes/binary.h"
+#include "thaw/aten_native/rounding-inl.h"
 
 namespace thaw::native::cuda {
 namespace {
@@ -79,14 +80,24 @@ void div(const TensorBase& out, const TensorBase& self, TensorOrScalar other) {
   Ops::Compute(BinaryOperation::kQuotient, out, self, other);
 }
 
-// To look for a zero in a tensor of integer divisors, these two wait for the stream.
+// To look for a zero in a tensor of integer divisors, these three wait for the stream.
+void div(const TensorBase& out, const TensorBase& self, TensorOrScalar other,
+         const char* rounding_mode) {
+  if (rounding_mode == nullptr) return div(out, self, other);
+  const bool floors = std::string_view(rounding_mode) == "floor";
+  if (is_floating_point(out.dtype()))
+    return math::RoundingOps<Loop>::DivideFloats(out, self, other, floors);
+  Ops::DivideIntegers("div", out, self, other,
+                      floors ? DivisionResult::kFloor : DivisionResult::kTruncated);
+}
+
 void trunc_divide(const TensorBase& out, const TensorBase& self, TensorOrScalar other) {
-  Ops::DivideIntegers("trunc_divide", out, self, other, /*remainder=*/false);
+  Ops::DivideIntegers("trunc_divide", out, self, other, DivisionResult::kTruncated);
 }
 
 void fmod(const TensorBase& out, const TensorBase& self, TensorOrScalar other) {
   if (is_floating_point(out.dtype())) return ApplyFloating({.remainder = true}, out, self, other);
-  Ops::DivideIntegers("fmod", out, self, other, /*remainder=*/true);
+  Ops::DivideIntegers("fmod", out, self, other, DivisionResult::kRemainder);
 }
 
 void pow(const TensorBase& out, const TensorBase& self, TensorOrScalar exponent) {

@@ -14,6 +14,8 @@ namespace thaw::native::cuda {
 
 inline constexpr int kWarpSize = 32;
 inline constexpr int kBlockSize = 256;
+inline constexpr int kWarpsInBlock = kBlockSize / kWarpSize;
+inline constexpr unsigned kWholeWarp = 0xffffffff;
 
 // A number of blocks, or a rectangle of them.
 struct Grid {

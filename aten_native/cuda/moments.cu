@@ -1,5 +1,6 @@
 // sum, mean, var, std and var_mean. sums-inl.h and moments-inl.h have the methods and their errors.
 
+#include "thaw/aten_native/converted.h"
 #include "thaw/aten_native/cuda/reduce.cuh"
 #include "thaw/aten_native/moments-inl.h"
 #include "thaw/aten_native/prototypes/reductions.h"
@@ -7,6 +8,10 @@
 
 namespace thaw::native::cuda {
 namespace {
+
+struct SumAsFloat : math::NarrowSum {
+  using Result = float;
+};
 
 void SumOver(const TensorBase& self, const ReductionIterator& iterator, int64_t divisor) {
   VisitFloating(self.dtype(),
@@ -18,6 +23,18 @@ void Var(const TensorBase& self, const ReductionIterator& iterator, double corre
     Reduce<T>(math::Variance<T>(iterator.reduced.count(), correction, root), iterator,
               self.device());
   });
+}
+
+// Halves are summed as they are, and not through a wider copy.
+bool ReduceWidened(const TensorBase& out, const TensorBase& self, const OptionalIntArrayRef& dim,
+                   int64_t divisor) {
+  const bool is_half = is_floating_point(self.dtype()) && self.element_size() == 2;
+  if (!is_half || out.dtype() != Dtype::kFloat32) return false;
+  const ReductionIterator iterator(out, self, dim);
+  const SumAsFloat sum = {math::SumOver<float>(divisor)};
+  self.dtype() == Dtype::kFloat16 ? Reduce<Float16>(sum, iterator, self.device())
+                                  : Reduce<BFloat16>(sum, iterator, self.device());
+  return true;
 }
 
 }  // namespace
@@ -34,6 +51,15 @@ void sum(const TensorBase& out, const TensorBase& self, const OptionalIntArrayRe
 
 void mean(const TensorBase& out, const TensorBase& self, const OptionalIntArrayRef& dim) {
   SumOver(self, {out, self, dim}, ReducedCount(out, self));
+}
+
+void converted_sum(const TensorBase& out, const TensorBase& self, const OptionalIntArrayRef& dim) {
+  if (!ReduceWidened(out, self, dim, /*divisor=*/1)) ReduceConverted(sum, out, self, dim);
+}
+
+void converted_mean(const TensorBase& out, const TensorBase& self, const OptionalIntArrayRef& dim) {
+  if (!ReduceWidened(out, self, dim, ReducedCount(out, self)))
+    ReduceConverted(mean, out, self, dim);
 }
 
 void var(const TensorBase& out, const TensorBase& self, const OptionalIntArrayRef& dim,

@@ -135,11 +135,22 @@ __device__ void MergeWorkers(const BlockShape& block, Partial<Reducer>& partial)
   }
 }
 
+// A reducer may name the type that its results are rounded to.
+template <class T, class Reducer>
+struct Stored {
+  using Type = ResultOf<T, Reducer>;
+};
+template <class T, class Reducer>
+  requires requires { typename Reducer::Result; }
+struct Stored<T, Reducer> {
+  using Type = typename Reducer::Result;
+};
+
 template <class T, class Reducer, class State>
 __device__ void Store(const Reducer& reducer, const State& state, bool empty, char* out) {
   using A = typename Reducer::Accumulator;
   const A result = empty ? reducer.OfNone() : reducer.Finish(state).units[0];
-  using Result = ResultOf<T, Reducer>;
+  using Result = typename Stored<T, Reducer>::Type;
   auto& element = *reinterpret_cast<Result*>(out);
   if constexpr (std::is_same_v<Result, Float16>) {
     element.bits = __half_as_ushort(__double2half(result));

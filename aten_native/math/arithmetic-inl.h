@@ -11,6 +11,7 @@
 #include <limits>
 #include <type_traits>
 
+#include "thaw/aten_native/math/division.h"
 #include "thaw/aten_native/math/lanes-inl.h"
 
 THAW_MATH_BEGIN
@@ -104,21 +105,27 @@ THAW_MATH_INLINE V FlippedMinimum(V a, V b, Word flip) {
   }
 }
 
-// C's a / b or a % b, for Lanewise. Magnitudes are divided, so the least integer over -1 wraps and
-// cannot trap. `b` is 0 only in the lanes past the end of a tensor.
+// C's a / b or a % b, or the floor of a / b, for Lanewise. Magnitudes are divided, so the least
+// integer over -1 wraps and cannot trap. `b` is 0 only in the lanes past the end of a tensor.
 struct IntegerDivision {
+  using Result = DivisionResult;
+
   template <class Word>
   THAW_MATH_INLINE Word operator()(Word a, Word b) const {
     const Word sign_a = is_signed && a >= kTopBit<Word> ? kAllBits<Word> : 0;
     const Word sign_b = is_signed && b >= kTopBit<Word> ? kAllBits<Word> : 0;
     const Word dividend = (a ^ sign_a) - sign_a;
     const Word divisor = b == 0 ? 1 : (b ^ sign_b) - sign_b;
-    const Word sign = remainder ? sign_a : sign_a ^ sign_b;
-    return ((remainder ? dividend % divisor : dividend / divisor) ^ sign) - sign;
+    const Word sign = result == Result::kRemainder ? sign_a : sign_a ^ sign_b;
+    if (result == Result::kRemainder) return ((dividend % divisor) ^ sign) - sign;
+    const Word quotient = dividend / divisor;
+    const bool is_one_more =
+        result == Result::kFloor && sign != 0 && static_cast<Word>(quotient * divisor) != dividend;
+    return ((quotient + (is_one_more ? 1 : 0)) ^ sign) - sign;
   }
 
   bool is_signed;
-  bool remainder;
+  Result result;
 };
 
 THAW_MATH_END

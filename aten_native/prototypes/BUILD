@@ -9,6 +9,7 @@ thaw_cc_library(
     deps = [
         "//aten_native:common",
         "//core",
+        "//dispatch",
     ],
 )
 

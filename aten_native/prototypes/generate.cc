@@ -28,19 +28,25 @@ using spec::Type;
 //
 //   TensorBase       a tensor
 //   TensorOrScalar   an argument that is a Tensor in one overload and a Scalar in another
+//   const char*      a str
+//   int64_t          an axis, which is never None
 //   double           a Scalar of an op that has floating-point rows only
 std::string OperandType(const FileDecl& file, const Op& op, const spec::Use& operand) {
   const auto some_overload_takes = [&](Type type) {
     return std::ranges::any_of(file.ops, [&](const Op& overload) {
       const Argument* argument = overload.FindArgument(operand.name);
-      return overload.name == op.name && argument != nullptr && argument->type == type;
+      return overload.name == op.name && argument != nullptr && argument->type == type &&
+             !argument->optional;
     });
   };
   if (some_overload_takes(Type::kTensor) && some_overload_takes(Type::kScalar)) {
     return "TensorOrScalar";
   }
   const Argument* declared = op.FindArgument(operand.name);
-  if (declared == nullptr || declared->type == Type::kTensor) return "const TensorBase&";
+  if (declared == nullptr || (declared->type == Type::kTensor && !declared->is_list))
+    return "const TensorBase&";
+  if (declared->type == Type::kString) return "const char*";
+  if (op.axis && declared == &op.arguments[*op.axis]) return "int64_t";
 
   Argument argument = *declared;
   // The front puts the default generator in the place of none.
@@ -73,13 +79,17 @@ std::string Header(const FileDecl& file, const std::string& stem) {
   for (const Op& op : file.ops) {
     for (const spec::Row& row : op.rows) {
       if (!row.has(Side::kNative)) continue;
-      const spec::Text& call = row.binding(Side::kNative)->cpp().call;
+      spec::Text call = row.binding(Side::kNative)->cpp().call;
+      // A kernel returns the size that it decides.
+      const bool decides = !op.decided.empty();
+      if (decides) call.text = internal::Trim(call.text.substr(call.text.find('=') + 1));
       if (!call.text.starts_with("thaw::native::")) continue;
       const std::string callee = call.text.substr(0, call.text.find('('));
       const size_t colons = callee.rfind("::");
       by_namespace[callee.substr(0, colons)].insert(
-          Fill("void ${name}(${parameters});",
-               {{"name", callee.substr(colons + 2)}, {"parameters", Parameters(file, op, call)}}));
+          Fill("${result} ${name}(${parameters});", {{"result", decides ? "int64_t" : "void"},
+                                                     {"name", callee.substr(colons + 2)},
+                                                     {"parameters", Parameters(file, op, call)}}));
     }
   }
   std::vector<std::string> blocks;
@@ -99,6 +109,7 @@ ${banner} Edit ops/${stem}.yaml, and not this file.
 #include "thaw/core/generator.h"
 #include "thaw/core/scalar.h"
 #include "thaw/core/tensor_base.h"
+#include "thaw/dispatch/lists.h"
 
 ${blocks}
 

@@ -1,10 +1,17 @@
 load("//tools:defs.bzl", "if_cuda", "thaw_cc_binary", "thaw_cuda_library")
 
+_LEVELS = {
+    "avx2": "x86-64-v3",
+    "avx512": "x86-64-v4",
+}
+
 # What peers.py needs besides Python packages. It is for x86-64 with glibc 2.35 or later, so none of
 # it is part of //...
 filegroup(
     name = "peers",
     srcs = [
+        ":libeigen_avx2.so",
+        ":libeigen_avx512.so",
         ":libloops_avx2.so",
         ":libloops_avx512.so",
         ":thaw_calls",
@@ -28,10 +35,22 @@ filegroup(
         tags = ["manual"],
         deps = ["@thaw_deps//:sleef"],
     )
-    for isa, level in [
-        ("avx2", "x86-64-v3"),
-        ("avx512", "x86-64-v4"),
-    ]
+    for isa, level in _LEVELS.items()
+]
+
+[
+    thaw_cc_binary(
+        name = "libeigen_%s.so" % isa,
+        srcs = ["eigen.cc"],
+        copts = [
+            "-march=" + level,
+            "-Wno-maybe-uninitialized",
+        ],
+        linkshared = True,
+        tags = ["manual"],
+        deps = ["@thaw_deps//:eigen"],
+    )
+    for isa, level in _LEVELS.items()
 ]
 
 thaw_cuda_library(

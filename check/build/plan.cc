@@ -47,6 +47,12 @@ std::vector<Unit> DispatcherUnits(const std::vector<OpInContext>& ops,
   bodies.push_back(codegen::EmitDeclarationTexts(sources));  // Apart, since any edit changes it.
   std::vector<Unit> units;
   for (const std::string& body : bodies) units.push_back(MakeUnit(body));
+  for (const OpInContext& context : ops) {
+    if (context.op.exports.empty()) continue;
+    units.push_back(
+        MakeUnit(codegen::EmitAdapterFile(context.file, Backend::kCpu, EmitExports(context)),
+                 &context.file));
+  }
   return units;
 }
 

@@ -20,7 +20,7 @@ namespace thaw::build {
 struct Unit {
   Language language = Language::kCpp;
   std::string text;
-  const spec::FileDecl* file = nullptr;  // Whose headers it includes; null for the dispatcher.
+  const spec::FileDecl* file = nullptr;  // Whose headers it includes, if anyone's.
 };
 
 struct Part {

@@ -152,7 +152,15 @@ class Binder {
     }
   }
 
+  // The front would broadcast a tensor that has a product's elements in other dimensions.
+  bool WouldStayAsItIs(const Argument& argument, IntArrayRef sizes) const {
+    return !argument.accepts.contains(spec::Leniency::kBroadcast) ||
+           IntArrayRef(solver_.Resolve(EntriesOf(*argument.shape))) == sizes;
+  }
+
   bool BindInputs() {
+    // The front flattens the tensors of a call with no axis, so that no kernel meets one.
+    if (op_.axis && !std::holds_alternative<int64_t>(sample_.inputs[*op_.axis].value)) return false;
     solver_.SetAxis("", sample_.axis());
     for (int variable = 0; variable < std::ssize(variables_); ++variable) {
       const std::string& name = op_.shape_variables[variable];
@@ -170,6 +178,7 @@ class Binder {
       if (input.tensor() == nullptr || argument.is_list) continue;
       const IntArrayRef sizes = input.tensor()->sizes();
       if (argument.shape && !solver_.Match(EntriesOf(*argument.shape), sizes)) return false;
+      if (!WouldStayAsItIs(argument, sizes)) return false;
       if (broadcasts_ && !internal::Broadcast(common_, sizes)) return false;
       input.axes = argument.shape ? Axes(*argument.shape, sizes) : AxesOf(sizes);
     }
@@ -204,6 +213,10 @@ class Binder {
     }
     if (IsLarger(output.sizes, most_)) return Refusal::TooLarge(most_);
     output.axes = Axes(shape, output.sizes);
+    if (const auto kept = sample_.KeptAxis(output.name, std::ssize(output.sizes))) {
+      output.sizes.insert(*kept, 1);
+      output.axes.insert(output.axes.begin() + *kept, {"the kept axis", 1});
+    }
     return std::nullopt;
   }
 

@@ -304,6 +304,8 @@ void Sampler::DrawScalars(const Recipe& recipe, int attempt, Sample& sample, Ran
                                                        : random.OneIn(2);
       if (const std::optional<bool> only = OnlyValueOfFlag(*op_, argument)) value = *only;
       if (argument.optional && random.OneIn(kAbsent)) value = {};
+    } else if (argument.optional && op_->axis == static_cast<int>(i)) {
+      value = int64_t{-1};
     } else if (!values || argument.type == Type::kTensor || IsReducedDims(*op_, argument) ||
                IsDrawnList(*op_, argument)) {
       continue;

@@ -258,6 +258,9 @@ double AsKernelsTakeIt(const Sample& sample, double real) {
   using internal::DtypeInfo;
   const bool is_wide = DtypeInfo::Of(sample.dtype).Holds(DtypeInfo::Of(dtype_of<double>));
   if (is_wide || sample.op->kind == spec::Kind::kRandom) return real;
+  if (sample.op->RoundsScalars() && is_floating_point(sample.dtype)) {
+    return static_cast<double>(DtypeInfo::Of(sample.dtype).Round(real));
+  }
   const auto narrow = static_cast<double>(DtypeInfo::Of(dtype_of<float>).Round(real));
   return narrow != 0 && std::isfinite(narrow) ? narrow : real;
 }

@@ -55,7 +55,7 @@ std::optional<internal::Number> DrawRequired(const spec::Op& op, Random& random)
 
 // A kernel may take a real scalar such as 0.9 as a double or as the nearest float. This is that
 // float, on which all agree, unless it is of no use for `real`. A float64 row's kernel has no
-// business narrowing one.
+// business narrowing one. See also Op::RoundsScalars.
 double AsKernelsTakeIt(const Sample& sample, double real);
 
 // Whether the reference might get another number than a kernel does.

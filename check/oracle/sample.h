@@ -33,6 +33,16 @@ struct Sample : Call {
   // The value of the argument that `axis` names, as it was given. With none, the last dimension.
   int64_t axis() const { return op->axis ? std::get<int64_t>(inputs[*op->axis].value) : -1; }
 
+  // The dimension of size 1 that `keepdim` adds to that result, whose declared shape has this rank.
+  std::optional<int64_t> KeptAxis(std::string_view result, int64_t rank) const {
+    const auto found = std::ranges::find(op->results, result, &spec::Result::name);
+    if (found == op->results.end() || !found->may_keep_axis ||
+        !std::get<bool>(inputs[op->FindArgument("keepdim") - op->arguments.data()].value)) {
+      return std::nullopt;
+    }
+    return axis() < 0 ? axis() + rank + 1 : axis();
+  }
+
   // The symbols' sizes, in the order of Op::symbols.
   std::vector<int64_t> SymbolSizes() const {
     std::vector<int64_t> sizes;

@@ -21,6 +21,7 @@ void MoveAxisLast(const Sample& sample, Dims& dims) {
 
 PartedDims PartDims(const Sample& sample, const std::string& name, Dims sizes) {
   const spec::Op& op = *sample.op;
+  if (const auto kept = sample.KeptAxis(name, std::ssize(sizes) - 1)) sizes.erase(*kept);
   Dims strides(sizes.size(), 1);
   for (size_t d = sizes.size(); d-- > 1;) {
     strides[d - 1] = strides[d] * std::max<int64_t>(sizes[d], 1);

@@ -45,6 +45,12 @@ struct Heat {
   BySide<bool> sides = {};  // Those to call.
 };
 
+// The seconds that one call of a C function under `export` takes, and one of its kernel alone.
+struct ExportCost {
+  double exported = 0;
+  double direct = 0;
+};
+
 // A few batches of calls, of the two sides in turn. Each figure is a median over them.
 struct Round {
   BySide<double> seconds = {};  // For one call; 0 for a side that is absent.

@@ -29,6 +29,8 @@ size_t DescribeTrespass(const void* address, const char* verb, std::span<char> t
 void MeasureKernels(const Bundle& bundle, const TimingRequest& request,
                     const std::function<void(Step)>& tell);
 
+std::vector<ExportCost> MeasureExports(const Bundle& bundle, const ExportRequest& request);
+
 // The best of a few copies that are too large for any cache.
 double MeasureBandwidth(const CopyRequest& request);
 

@@ -124,10 +124,10 @@ InterpretedOp::InterpretedOp(const spec::FileDecl& file, const spec::Op& declare
                              const internal::Library& library)
     : op(declared), folder(file.Folder()), fingerprint(spec::Fingerprint(op)) {
   for (const spec::Argument& each : op.arguments) {
-    parameters.push_back({each.name.c_str(), each.type, each.optional, each.keyword_only,
-                          each.mutated, each.default_value ? each.default_value->c_str() : nullptr,
-                          each.is_list,
-                          choices.emplace_back(each.choices.begin(), each.choices.end())});
+    parameters.push_back(
+        {each.name.c_str(), each.type, each.optional, each.keyword_only, each.mutated,
+         each.default_value ? each.default_value->c_str() : nullptr, each.is_list,
+         choices.emplace_back(each.choices.begin(), each.choices.end()), each.dtype.has_value()});
   }
   for (const spec::Result& result : op.results) results.push_back(result.name.c_str());
   for (const spec::Row& row : op.rows) {

@@ -198,6 +198,11 @@ void TimedCalls::Make(size_t set) {
   internal::CallBoxed(op_, workload_.form, passed, results);
 }
 
+const Value* TimedCalls::FindArgument(std::string_view name) const {
+  const auto found = std::ranges::find(op_.parameters, name, &internal::Parameter::name);
+  return found == op_.parameters.end() ? nullptr : &sets_[0].passed[found - op_.parameters.begin()];
+}
+
 std::vector<TensorBase> TimedCalls::Outputs() const {
   const auto& [arguments, passed, results] = sets_[0];
   std::vector<TensorBase> outputs;

@@ -38,6 +38,9 @@ class TimedCalls {
 
   void Make(size_t set);
 
+  // Of the first set, as the op takes it. Null if there is no such argument.
+  const Value* FindArgument(std::string_view name) const;
+
   // What the last call of the first set wrote, in the order of Op::outputs().
   std::vector<TensorBase> Outputs() const;
 

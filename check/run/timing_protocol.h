@@ -113,6 +113,14 @@ struct Step {
   THAW_FIELDS(kind, side, error, round, setup_seconds, witness)
 };
 
+// Times the C functions of a row on that workload. Answered by an ExportCost for each.
+struct ExportRequest {
+  TimingRequest timing;
+  std::vector<std::string> symbols;  // The names of the workload's.
+  int64_t numel = 1;                 // The product of the dimensions that `...` stands for.
+  THAW_FIELDS(timing, symbols, numel)
+};
+
 // Answered by a double: bytes read and written in a second, or 0 if there is too little memory.
 struct CopyRequest {
   Backend backend{};

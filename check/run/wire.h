@@ -15,7 +15,7 @@ namespace thaw::check {
 
 using Request = std::variant<Inquiry, KernelRequest, HookRequest, ConditionRequest, TimingRequest,
                              CopyRequest, SurveyRequest, GpuRequest, EntryRequest, HarvestRequest,
-                             ImportRequest, SourcesRequest>;
+                             ImportRequest, SourcesRequest, ExportRequest>;
 
 // Walks a message. `Derived` moves the bytes, in one direction or the other.
 template <typename Derived>

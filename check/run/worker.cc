@@ -265,6 +265,10 @@ void Answer(const Bundle& /*bundle*/, const CopyRequest& request) {
   Send(MeasureBandwidth(request));
 }
 
+void Answer(const Bundle& bundle, const ExportRequest& request) {
+  Send(MeasureExports(bundle, request));
+}
+
 void Answer(const Bundle& /*bundle*/, const ImportRequest& request) {
   Send(python_hooks->Import(request));
 }

@@ -7,10 +7,13 @@ thaw_cc_test(
         "ops_test.cc",
         "recording.cc",
         "recording.h",
+        "replay.h",
+        "structured_test.cc",
         "tensor_api_test.cc",
     ],
     data = [
         "ops.txt",
+        "structured.txt",
         "tensor_api.txt",
     ],
     deps = ["//legacy_th"],

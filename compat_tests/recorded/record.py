@@ -5,7 +5,7 @@ On x86-64 Linux:
     micromamba create -n pytorch11 -c conda-forge pytorch-cpu=1.1.0 protobuf future six
     micromamba run -n pytorch11 python compat_tests/recorded/record.py
 
-That rewrites the two .txt files beside this script. The inputs are seeded, so the files change only
+That rewrites the .txt files beside this script. The inputs are seeded, so the files change only
 when the script does. That environment has Python 3.7, which limits the syntax here.
 
 A line is a kind followed by key=value fields. Lists are separated by commas, and elements are
@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Iterable
 
 import record_ops
+import record_structured
 import record_tensor_api
 
 FORMAT = 1
@@ -29,4 +30,5 @@ def write(name: str, lines: Iterable[str]) -> None:
 
 if __name__ == "__main__":
     write("ops.txt", record_ops.lines())
+    write("structured.txt", record_structured.lines())
     write("tensor_api.txt", record_tensor_api.lines())

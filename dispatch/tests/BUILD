@@ -40,6 +40,19 @@ thaw_cuda_library(
 ]
 
 thaw_cc_library(
+    name = "exported_kernels",
+    hdrs = ["exported_kernels.h"],
+)
+
+# Optimised, since a test counts its instructions.
+thaw_library(
+    name = "exported",
+    srcs = ["exported.yaml"],
+    tags = ["manual"],
+    deps = [":exported_kernels"],
+)
+
+thaw_cc_library(
     name = "testing",
     hdrs = ["testing.h"],
     deps = [
@@ -52,6 +65,7 @@ thaw_cc_library(
 thaw_cc_test(
     name = "dispatch_test",
     srcs = [
+        "export_test.cc",
         "fitting_test.cc",
         "front_test.cc",
         "routes_file_test.cc",
@@ -63,6 +77,7 @@ thaw_cc_test(
     ],
     data = ["routes_v1.yaml"],
     deps = [
+        ":exported",
         ":testing",
         "//core:process_testing",
     ],
@@ -72,7 +87,10 @@ thaw_cc_test(
 thaw_cc_test(
     name = "allocation_test",
     srcs = ["allocation_test.cc"],
-    deps = [":testing"],
+    deps = [
+        ":exported",
+        ":testing",
+    ],
 )
 
 thaw_cc_test(

@@ -1,4 +1,5 @@
 #include <climits>
+#include <cstdint>
 #include <cstdlib>
 #include <functional>
 #include <new>
@@ -32,6 +33,8 @@ void operator delete(void* memory, size_t /*bytes*/) noexcept { std::free(memory
 void operator delete[](void* memory) noexcept { std::free(memory); }
 void operator delete[](void* memory, size_t /*bytes*/) noexcept { std::free(memory); }
 
+extern "C" uint32_t digest(uint32_t seed, const uint8_t* x, size_t n);
+
 namespace thaw::testing {
 namespace {
 
@@ -63,6 +66,15 @@ TEST_F(AllocationTest, AnOutCallAllocatesNothingOnAnyRoute) {
       const RouteGuard guard(rules);
       EXPECT_EQ(AllocationsOf(calls), 0) << rules;
     }
+  }
+}
+
+TEST_F(AllocationTest, AnExportAllocatesNothing) {
+  const uint8_t bytes[16] = {};
+  digest(0, bytes, sizeof bytes);  // The first call into a library reads its routes.
+  for (const char* rules : {"legacy", "native", "native@4", "canary@50%", "shadow@0%"}) {
+    set_routes(rules);
+    EXPECT_EQ(AllocationsOf([&] { digest(0, bytes, sizeof bytes); }), 0) << rules;
   }
 }
 

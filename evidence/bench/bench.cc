@@ -95,6 +95,7 @@ class RowBench {
       for (const Series& series : series_) RunDeclaredPoint(rung, series.setting);
     }
     std::ranges::stable_sort(result_.points, {}, &Point::numel);
+    if (!key_.op->exports.empty()) TimeExports();
     const auto threaded = [](const Point& point) { return point.setting.threads > 1; };
     if (std::ranges::any_of(result_.points, threaded) && IsBusy()) {
       Remark("the machine was busy, which slows threaded kernels most");
@@ -124,6 +125,22 @@ class RowBench {
     for (const std::string& remark : seen->remarks) Remark(remark);
     for (const cases::Call& call : seen->calls) {
       if (std::optional<Rung> rung = Rung::Like(key_, call)) declared_.push_back(std::move(*rung));
+    }
+  }
+
+  // On a call that is short enough for their own cost to show.
+  void TimeExports() {
+    constexpr int64_t kShortCall = 16;
+    if (result_.points.empty() || !result_.failures.empty() || !result_.name.candidate.empty() ||
+        row_.backend != Backend::kCpu)
+      return;
+    for (const Rung& rung : Rung::Plan(key_, {kShortCall})) {
+      const std::vector<check::ExportCost> costs = stopwatch_.MeasureExports(rung);
+      for (const spec::Export& function : key_.op->exports) {
+        if (function.dtype != row_.dtype) continue;
+        const auto [exported, direct] = costs.at(result_.exports.size());
+        result_.exports.push_back({function.symbol, rung.shapes(), exported, direct});
+      }
     }
   }
 

@@ -54,12 +54,20 @@ static void Transfer(JsonField json, Point& point) {
              " elements are impossible");
 }
 
+static void Transfer(JsonField json, ExportTiming& cost) {
+  json.Required("symbol", cost.symbol);
+  json.Required("shapes", cost.shapes);
+  json.Required("seconds", cost.seconds);
+  json.Required("direct_seconds", cost.direct_seconds);
+}
+
 static void TransferTimings(JsonField json, BenchRow& row) {
   json.Required("points", row.points);
   if (json.reading()) std::ranges::stable_sort(row.points, {}, &Point::numel);
   json.Required("failures", row.failures);
   json.IfAny("legacy_wrong", row.legacy_wrong);
   json.IfAny("verified_beyond", row.verified_beyond);
+  json.IfAny("exports", row.exports);
 }
 
 static void Transfer(JsonField json, BenchRow& row) {

@@ -112,6 +112,10 @@ std::string Findings(const Status& status) {
 std::string ToText(const BenchRow& row) {
   if (!row.not_run.empty()) return Concat({row.name, ": not run: ", row.not_run, "\n"});
   std::string text = Concat({row.name, "\n", row.points.empty() ? "" : Sizes(row)});
+  for (const auto& [symbol, shapes, exported, direct] : row.exports) {
+    text += Concat({"  export ", symbol, ": ", Duration(exported), " a call for ", shapes, ", and ",
+                    Duration(direct), " for its kernel alone\n"});
+  }
   for (const Failure& failure : row.failures) text += "  failed: " + failure.message + "\n";
   if (!row.legacy_wrong.empty()) text += "  note: " + row.legacy_wrong + "\n";
   for (const std::string& remark : row.remarks) text += "  note: " + remark + "\n";

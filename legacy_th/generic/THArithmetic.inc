@@ -1,12 +1,9 @@
 #ifndef TH_REAL_IS_HALF
 
 #ifdef TH_REAL_IS_INTEGER
-// Unsigned arithmetic wraps, where signed would be undefined.
-#define TH_WRAPPING(X) ((uint64_t)(X))
 #define TH_MODULO(X, Y) ((X) % (Y))
 #define TH_POWER(X, Y) integerPower((uint64_t)(X), (uint64_t)(Y))
 #else
-#define TH_WRAPPING(X) (X)
 #define TH_MODULO TH_MATH_NAME(fmod)
 #define TH_POWER TH_MATH_NAME(pow)
 #endif
@@ -16,13 +13,14 @@ typedef struct THTensor_(Operands) {
   THTensor* t;
   scalar_t value;
   THTensor* src;
+  scalar_t high;
 } THTensor_(Operands);
 
 static void THTensor_(run)(THRangeFunction range, THTensor* r, THTensor* t, scalar_t value,
                            THTensor* src) {
   const ptrdiff_t count = THShape_commonCount(&t->shape, &src->shape);
   THTensor_(resizeAs)(r, t);
-  THTensor_(Operands) operands = {r, t, value, src};
+  THTensor_(Operands) operands = {r, t, value, src, 0};
   THParallel_for(count, range, &operands);
 }
 
@@ -165,7 +163,24 @@ void THTensorOp_(cmax)(THTensor* r, THTensor* t, THTensor* src) {
 
 void THTensorOp_(cmin)(THTensor* r, THTensor* t, THTensor* src) { THTensor_(lesser)(r, t, 0, src); }
 
-#undef TH_WRAPPING
+static void THTensor_(clampRange)(void* context, int64_t begin, int64_t end) {
+  const THTensor_(Operands)* const operands = context;
+  THTensor* const r = operands->r;
+  THTensor* const t = operands->t;
+  const scalar_t low = operands->value;
+  const scalar_t high = operands->high;
+  TH_TENSOR_APPLY2_RANGE(scalar_t, r, scalar_t, t, begin, end,
+                         *r_data = *t_data < low    ? low
+                                   : *t_data > high ? high
+                                                    : *t_data);
+}
+
+void THTensorOp_(clamp)(THTensor* r, THTensor* t, scalar_t low, scalar_t high) {
+  THTensor_(resizeAs)(r, t);
+  THTensor_(Operands) operands = {r, t, low, t, high};
+  THParallel_for(THShape_nElement(&t->shape), THTensor_(clampRange), &operands);
+}
+
 #undef TH_MODULO
 #undef TH_POWER
 

@@ -44,6 +44,59 @@ TH_API void THTensorOp_(max)(THTensor* r, THLongTensor* indices, THTensor* t, in
 TH_API void THTensorOp_(min)(THTensor* r, THLongTensor* indices, THTensor* t, int dimension,
                              int keepdim);
 
+// Each element of r is 1 if the comparison holds, and otherwise 0.
+#define TH_COMPARISON(NAME)                                                             \
+  TH_API void THTensorOp_(NAME##Value)(THByteTensor * r, THTensor * t, scalar_t value); \
+  TH_API void THTensorOp_(NAME##Tensor)(THByteTensor * r, THTensor * t, THTensor * src);
+TH_COMPARISON(eq)
+TH_COMPARISON(ne)
+TH_COMPARISON(lt)
+TH_COMPARISON(le)
+TH_COMPARISON(gt)
+TH_COMPARISON(ge)
+#undef TH_COMPARISON
+
+// Tests `low` first, and ignores a bound that is NaN.
+TH_API void THTensorOp_(clamp)(THTensor* r, THTensor* t, scalar_t low, scalar_t high);
+
+// A mask has as many elements as the tensor, in any shape, and each is 0 or 1.
+TH_API void THTensorOp_(maskedFill)(THTensor* self, THByteTensor* mask, scalar_t value);
+TH_API void THTensorOp_(maskedSelect)(THTensor* r, THTensor* t, THByteTensor* mask);
+TH_API void THTensorOp_(nonzero)(THLongTensor* r, THTensor* t);
+
+// The running total is an accreal.
+TH_API void THTensorOp_(cumsum)(THTensor* r, THTensor* t, int dimension);
+TH_API void THTensorOp_(cumprod)(THTensor* r, THTensor* t, int dimension);
+
+// Neither is stable. To sort, NaN is the greatest; to topk's selection, it equals everything.
+TH_API void THTensorOp_(sort)(THTensor* r, THLongTensor* indices, THTensor* t, int dimension,
+                              int descending);
+TH_API void THTensorOp_(topk)(THTensor* r, THLongTensor* indices, THTensor* t, int64_t k,
+                              int dimension, int largest, int sorted);
+
+// An index out of range is an error, before anything is written. Apart from `dimension`, the
+// tensors of gather and the scatters have the same sizes.
+TH_API void THTensorOp_(indexSelect)(THTensor* r, THTensor* t, int dimension, THLongTensor* index);
+TH_API void THTensorOp_(gather)(THTensor* r, THTensor* t, int dimension, THLongTensor* index);
+TH_API void THTensorOp_(indexAdd)(THTensor* self, int dimension, THLongTensor* index,
+                                  THTensor* src);
+TH_API void THTensorOp_(scatter)(THTensor* self, int dimension, THLongTensor* index, THTensor* src);
+TH_API void THTensorOp_(scatterAdd)(THTensor* self, int dimension, THLongTensor* index,
+                                    THTensor* src);
+TH_API void THTensorOp_(scatterFill)(THTensor* self, int dimension, THLongTensor* index,
+                                     scalar_t value);
+// Leaves out the inputs of shape [0].
+TH_API void THTensorOp_(catArray)(THTensor* r, THTensor** inputs, int count, int dimension);
+
+// r = beta * t + alpha * a @ b, summed in the element type. A term whose factor is 0 is left out.
+TH_API void THTensorOp_(addmv)(THTensor* r, scalar_t beta, THTensor* t, scalar_t alpha, THTensor* a,
+                               THTensor* b);
+TH_API void THTensorOp_(addmm)(THTensor* r, scalar_t beta, THTensor* t, scalar_t alpha, THTensor* a,
+                               THTensor* b);
+TH_API void THTensorOp_(baddbmm)(THTensor* r, scalar_t beta, THTensor* t, scalar_t alpha,
+                                 THTensor* a, THTensor* b);
+TH_API accreal THTensorOp_(dot)(THTensor* t, THTensor* src);
+
 // The random fills draw in row-major order, from the THRandom function of the same name. An empty
 // tensor skips its checks.
 TH_API void THTensorOp_(geometric)(THTensor* self, THGenerator* generator, double p);

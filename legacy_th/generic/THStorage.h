@@ -8,6 +8,8 @@ typedef struct THStorage {
 // New elements, here and after a resize, are uninitialised.
 TH_API THStorage* THStorage_(new)(void);
 TH_API THStorage* THStorage_(newWithSize)(ptrdiff_t size);
+// It takes over memory from malloc or THAlloc.
+TH_API THStorage* THStorage_(newWithData)(scalar_t* data, ptrdiff_t size);
 TH_API void THStorage_(resize)(THStorage* self, ptrdiff_t size);
 TH_API void THStorage_(retain)(THStorage* self);
 TH_API void THStorage_(free)(THStorage* self);

@@ -13,6 +13,13 @@ THStorage* THStorage_(newWithSize)(ptrdiff_t size) {
   return self;
 }
 
+THStorage* THStorage_(newWithData)(scalar_t* data, ptrdiff_t size) {
+  THStorage* self = THStorage_(new)();
+  self->data = data;
+  self->size = size;
+  return self;
+}
+
 void THStorage_(resize)(THStorage* self, ptrdiff_t size) {
   if (self->borrowed) THError("a borrowed storage cannot be resized");
   const size_t bytes = byteCount(size, sizeof(scalar_t));

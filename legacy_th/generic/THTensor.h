@@ -1,8 +1,4 @@
-typedef struct THTensor {
-  THStorage* storage;  // Never NULL.
-  int refcount;
-  THShape shape;
-} THTensor;
+// Nothing here says where the elements are, so the THC shim has these functions too.
 
 // Lifetime. Every `new` function returns a reference for the caller to free.
 
@@ -99,3 +95,36 @@ TH_API THTensor* THTensor_(newNarrow)(THTensor* src, int dimension, int64_t firs
                                       int64_t size);
 TH_API THTensor* THTensor_(newSelect)(THTensor* src, int dimension, int64_t index);
 TH_API THTensor* THTensor_(newTranspose)(THTensor* src, int dimension1, int dimension2);
+
+// Sizes, and views of a storage. Where sizes and strides are storages, the strides may be NULL.
+
+TH_API int THTensor_(isSameSizeAs)(const THTensor* self, const THTensor* src);
+TH_API int THTensor_(isSize)(const THTensor* self, const THLongStorage* size);
+// Whether both are one view of one storage.
+TH_API int THTensor_(isSetTo)(const THTensor* self, const THTensor* src);
+TH_API THDescBuff THTensor_(sizeDesc)(const THTensor* self);
+TH_API THLongStorage* THTensor_(newSizeOf)(THTensor* self);
+TH_API THLongStorage* THTensor_(newStrideOf)(THTensor* self);
+TH_API THTensor* THTensor_(newWithSize)(THLongStorage* size, THLongStorage* stride);
+TH_API THTensor* THTensor_(newWithStorage)(THStorage* storage, ptrdiff_t storageOffset,
+                                           THLongStorage* size, THLongStorage* stride);
+// Of a contiguous tensor. One size may be -1.
+TH_API THTensor* THTensor_(newView)(THTensor* src, THLongStorage* size);
+TH_API THTensor* THTensor_(newUnfold)(THTensor* src, int dimension, int64_t size, int64_t step);
+TH_API void THTensor_(resize)(THTensor* self, THLongStorage* size, THLongStorage* stride);
+// Drops every dimension of size 1.
+TH_API void THTensor_(squeeze)(THTensor* self, THTensor* src);
+TH_API void THTensor_(setStorage)(THTensor* self, THStorage* storage, ptrdiff_t storageOffset,
+                                  THLongStorage* size, THLongStorage* stride);
+TH_API void THTensor_(setStorageNd)(THTensor* self, THStorage* storage, ptrdiff_t storageOffset,
+                                    int nDimension, const int64_t* size, const int64_t* stride);
+TH_API void THTensor_(setStorage1d)(THTensor* self, THStorage* storage, ptrdiff_t storageOffset,
+                                    int64_t size0, int64_t stride0);
+TH_API void THTensor_(setStorage2d)(THTensor* self, THStorage* storage, ptrdiff_t storageOffset,
+                                    int64_t size0, int64_t stride0, int64_t size1, int64_t stride1);
+TH_API void THTensor_(setStorage3d)(THTensor* self, THStorage* storage, ptrdiff_t storageOffset,
+                                    int64_t size0, int64_t stride0, int64_t size1, int64_t stride1,
+                                    int64_t size2, int64_t stride2);
+TH_API void THTensor_(setStorage4d)(THTensor* self, THStorage* storage, ptrdiff_t storageOffset,
+                                    int64_t size0, int64_t stride0, int64_t size1, int64_t stride1,
+                                    int64_t size2, int64_t stride2, int64_t size3, int64_t stride3);

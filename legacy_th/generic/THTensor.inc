@@ -14,7 +14,7 @@ static THTensor* THTensor_(newOwning)(THStorage* storage, const THShape* shape) 
   return self;
 }
 
-static THTensor* THTensor_(newView)(THStorage* storage, const THShape* shape) {
+static THTensor* THTensor_(newSharing)(THStorage* storage, const THShape* shape) {
   THStorage_(retain)(storage);
   return THTensor_(newOwning)(storage, shape);
 }
@@ -34,7 +34,7 @@ static THTensor* THTensor_(newWithStorageNd)(THStorage* storage, ptrdiff_t stora
     return THTensor_(newOwning)(storage, &shape);
   }
   THTensor_(reserve)(storage, &shape);
-  return THTensor_(newView)(storage, &shape);
+  return THTensor_(newSharing)(storage, &shape);
 }
 
 THTensor* THTensor_(new)(void) { return THTensor_(newWithSize1d)(0); }
@@ -91,7 +91,7 @@ THTensor* THTensor_(newWithStorage4d)(THStorage* storage, ptrdiff_t storageOffse
 }
 
 THTensor* THTensor_(newWithTensor)(THTensor* src) {
-  return THTensor_(newView)(src->storage, &src->shape);
+  return THTensor_(newSharing)(src->storage, &src->shape);
 }
 
 THTensor* THTensor_(newClone)(THTensor* src) {
@@ -215,17 +215,17 @@ void THTensor_(unsqueeze1d)(THTensor* self, THTensor* src, int dimension) {
 THTensor* THTensor_(newNarrow)(THTensor* src, int dimension, int64_t firstIndex, int64_t size) {
   THShape shape;
   THShape_narrow(&shape, &src->shape, dimension, firstIndex, size);
-  return THTensor_(newView)(src->storage, &shape);
+  return THTensor_(newSharing)(src->storage, &shape);
 }
 
 THTensor* THTensor_(newSelect)(THTensor* src, int dimension, int64_t index) {
   THShape shape;
   THShape_select(&shape, &src->shape, dimension, index);
-  return THTensor_(newView)(src->storage, &shape);
+  return THTensor_(newSharing)(src->storage, &shape);
 }
 
 THTensor* THTensor_(newTranspose)(THTensor* src, int dimension1, int dimension2) {
   THShape shape;
   THShape_transpose(&shape, &src->shape, dimension1, dimension2);
-  return THTensor_(newView)(src->storage, &shape);
+  return THTensor_(newSharing)(src->storage, &shape);
 }

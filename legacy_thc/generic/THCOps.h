@@ -35,14 +35,59 @@ TH_API void THCTensorOp_(cpow)(THCState* state, THCTensor* r, THCTensor* t, THCT
 TH_API void THCTensorOp_(cmax)(THCState* state, THCTensor* r, THCTensor* t, THCTensor* src);
 TH_API void THCTensorOp_(cmin)(THCState* state, THCTensor* r, THCTensor* t, THCTensor* src);
 
-// A function that returns a number waits for the stream. These four pass on any NaN, and give no
-// indices.
+// A function that returns a number waits for the stream. These four pass on any NaN. An index is
+// that of the first extreme, and `indices` may be NULL.
 TH_API scalar_t THCTensorOp_(maxall)(THCState* state, THCTensor* t);
 TH_API scalar_t THCTensorOp_(minall)(THCState* state, THCTensor* t);
-TH_API void THCTensorOp_(max)(THCState* state, THCTensor* r, THCTensor* t, int dimension,
-                              int keepdim);
-TH_API void THCTensorOp_(min)(THCState* state, THCTensor* r, THCTensor* t, int dimension,
-                              int keepdim);
+TH_API void THCTensorOp_(max)(THCState* state, THCTensor* r, THCudaLongTensor* indices,
+                              THCTensor* t, int dimension, int keepdim);
+TH_API void THCTensorOp_(min)(THCState* state, THCTensor* r, THCudaLongTensor* indices,
+                              THCTensor* t, int dimension, int keepdim);
+
+#define THC_COMPARISON(NAME)                                                                    \
+  TH_API void THCTensorOp_(NAME##Value)(THCState * state, THCudaByteTensor * r, THCTensor * t,  \
+                                        scalar_t value);                                        \
+  TH_API void THCTensorOp_(NAME##Tensor)(THCState * state, THCudaByteTensor * r, THCTensor * t, \
+                                         THCTensor * src);
+THC_COMPARISON(eq)
+THC_COMPARISON(ne)
+THC_COMPARISON(lt)
+THC_COMPARISON(le)
+THC_COMPARISON(gt)
+THC_COMPARISON(ge)
+#undef THC_COMPARISON
+
+TH_API void THCTensorOp_(clamp)(THCState* state, THCTensor* r, THCTensor* t, scalar_t low,
+                                scalar_t high);
+
+// A mask has the sizes of the tensor. The second and third wait for the stream.
+TH_API void THCTensorOp_(maskedFill)(THCState* state, THCTensor* self, THCudaByteTensor* mask,
+                                     scalar_t value);
+TH_API void THCTensorOp_(maskedSelect)(THCState* state, THCTensor* r, THCTensor* t,
+                                       THCudaByteTensor* mask);
+TH_API void THCTensorOp_(nonzero)(THCState* state, THCudaLongTensor* r, THCTensor* t);
+
+// To both, NaN is the greatest.
+TH_API void THCTensorOp_(sort)(THCState* state, THCTensor* r, THCudaLongTensor* indices,
+                               THCTensor* t, int dimension, int descending);
+TH_API void THCTensorOp_(topk)(THCState* state, THCTensor* r, THCudaLongTensor* indices,
+                               THCTensor* t, int64_t k, int dimension, int largest, int sorted);
+
+// All but the last wait for the stream, to learn of an index out of range.
+TH_API void THCTensorOp_(indexSelect)(THCState* state, THCTensor* r, THCTensor* t, int dimension,
+                                      THCudaLongTensor* index);
+TH_API void THCTensorOp_(gather)(THCState* state, THCTensor* r, THCTensor* t, int dimension,
+                                 THCudaLongTensor* index);
+TH_API void THCTensorOp_(indexAdd)(THCState* state, THCTensor* self, int dimension,
+                                   THCudaLongTensor* index, THCTensor* src);
+TH_API void THCTensorOp_(scatter)(THCState* state, THCTensor* self, int dimension,
+                                  THCudaLongTensor* index, THCTensor* src);
+TH_API void THCTensorOp_(scatterAdd)(THCState* state, THCTensor* self, int dimension,
+                                     THCudaLongTensor* index, THCTensor* src);
+TH_API void THCTensorOp_(scatterFill)(THCState* state, THCTensor* self, int dimension,
+                                      THCudaLongTensor* index, scalar_t value);
+TH_API void THCTensorOp_(catArray)(THCState* state, THCTensor* r, THCTensor** inputs, int count,
+                                   int dimension);
 
 // The random fills go in row-major order, and check no parameter. Each element takes one word of
 // the state's generator, which makes a uniform x in (0, 1].
@@ -54,6 +99,10 @@ TH_API void THCTensorOp_(bernoulli)(THCState* state, THCTensor* self, double p);
 
 #if THC_HAS_SUM
 
+// The running total is a THCAccreal.
+TH_API void THCTensorOp_(cumsum)(THCState* state, THCTensor* r, THCTensor* t, int dimension);
+TH_API void THCTensorOp_(cumprod)(THCState* state, THCTensor* r, THCTensor* t, int dimension);
+
 TH_API THCAccreal THCTensorOp_(sumall)(THCState* state, THCTensor* t);
 TH_API void THCTensorOp_(sum)(THCState* state, THCTensor* r, THCTensor* t, int dimension,
                               int keepdim);
@@ -61,6 +110,15 @@ TH_API void THCTensorOp_(sum)(THCState* state, THCTensor* r, THCTensor* t, int d
 #endif
 
 #ifndef TH_REAL_IS_INTEGER
+
+// From cuBLAS.
+TH_API void THCTensorOp_(addmv)(THCState* state, THCTensor* r, scalar_t beta, THCTensor* t,
+                                scalar_t alpha, THCTensor* a, THCTensor* b);
+TH_API void THCTensorOp_(addmm)(THCState* state, THCTensor* r, scalar_t beta, THCTensor* t,
+                                scalar_t alpha, THCTensor* a, THCTensor* b);
+TH_API void THCTensorOp_(baddbmm)(THCState* state, THCTensor* r, scalar_t beta, THCTensor* t,
+                                  scalar_t alpha, THCTensor* a, THCTensor* b);
+TH_API THCAccreal THCTensorOp_(dot)(THCState* state, THCTensor* t, THCTensor* src);
 
 TH_API THCAccreal THCTensorOp_(meanall)(THCState* state, THCTensor* t);
 TH_API void THCTensorOp_(mean)(THCState* state, THCTensor* r, THCTensor* t, int dimension,

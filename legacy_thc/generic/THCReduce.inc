@@ -15,10 +15,13 @@ static scalar_t THCTensor_(extremeOfAll)(THCState* state, THCTensor* t, bool gre
       legacy_thc::reduceAll(state, t, THCTensor_(Extreme){greatest}));
 }
 
-static void THCTensor_(extremeAlong)(THCState* state, THCTensor* r, THCTensor* t, int dimension,
-                                     int keepdim, bool greatest) {
+static void THCTensor_(extremeAlong)(THCState* state, THCTensor* r, THCudaLongTensor* indices,
+                                     THCTensor* t, int dimension, int keepdim, bool greatest) {
   THArgCheck(THShape_nElement(&t->shape) > 0, 2, "dimension %d out of range", dimension);
   THCTensor_(reduceAlong)(state, r, t, dimension, keepdim, THCTensor_(Extreme){greatest});
+  if (indices == nullptr) return;
+  legacy_THCudaLongTensor_resizeNd(state, indices, r->shape.nDimension, r->shape.size, nullptr);
+  legacy_thc::locate(state, r, indices, t, dimension);
 }
 
 scalar_t THCTensorOp_(maxall)(THCState* state, THCTensor* t) {
@@ -29,12 +32,14 @@ scalar_t THCTensorOp_(minall)(THCState* state, THCTensor* t) {
   return THCTensor_(extremeOfAll)(state, t, /*greatest=*/false);
 }
 
-void THCTensorOp_(max)(THCState* state, THCTensor* r, THCTensor* t, int dimension, int keepdim) {
-  THCTensor_(extremeAlong)(state, r, t, dimension, keepdim, /*greatest=*/true);
+void THCTensorOp_(max)(THCState* state, THCTensor* r, THCudaLongTensor* indices, THCTensor* t,
+                       int dimension, int keepdim) {
+  THCTensor_(extremeAlong)(state, r, indices, t, dimension, keepdim, /*greatest=*/true);
 }
 
-void THCTensorOp_(min)(THCState* state, THCTensor* r, THCTensor* t, int dimension, int keepdim) {
-  THCTensor_(extremeAlong)(state, r, t, dimension, keepdim, /*greatest=*/false);
+void THCTensorOp_(min)(THCState* state, THCTensor* r, THCudaLongTensor* indices, THCTensor* t,
+                       int dimension, int keepdim) {
+  THCTensor_(extremeAlong)(state, r, indices, t, dimension, keepdim, /*greatest=*/false);
 }
 
 #if THC_HAS_SUM

@@ -1,19 +1,4 @@
-// As TH's storage and tensor, with the elements on the GPU. Only the functions that the ops need
-// are here; the THShape functions make views of `shape`.
-
-typedef struct THCStorage {
-  scalar_t* data;
-  ptrdiff_t size;
-  int refcount;
-  int borrowed;  // data is someone else's, so THC neither resizes nor frees it.
-  void* handle;  // From the allocator.
-} THCStorage;
-
-typedef struct THCTensor {
-  THCStorage* storage;  // Never NULL.
-  int refcount;
-  THShape shape;
-} THCTensor;
+// Only the tensor functions that the ops need. The THShape functions make views.
 
 // Has shape [0].
 TH_API THCTensor* THCTensor_(new)(THCState* state);

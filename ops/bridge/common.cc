@@ -1,6 +1,7 @@
 #include "thaw/ops/bridge/common.h"
 
 #include "thaw/core/cpu.h"
+#include "thaw/core/overlap.h"
 #include "thaw/core/thread_team.h"
 
 namespace thaw::bridge {
@@ -29,7 +30,8 @@ Scope::Scope() : settings_(THGetThreadSettings()), saved_(*settings_) {
 
 void Describe(const TensorBase& tensor, Dtype dtype, Backend backend, THShape& shape) {
   static_assert(kMaxRank <= TH_MAX_DIMS);
-  THAW_CHECK(tensor.dtype() == dtype && tensor.device().backend == backend,
+  const bool is_mask = tensor.dtype() == Dtype::kBool && dtype == Dtype::kUInt8;
+  THAW_CHECK((tensor.dtype() == dtype || is_mask) && tensor.device().backend == backend,
              "legacy kernel: it takes ", dtype, " on ", backend, ", got ", tensor.dtype(), " on ",
              tensor.device());
   shape.nDimension = static_cast<int>(tensor.dim());
@@ -51,6 +53,15 @@ void Broadcast(THShape& shape, IntArrayRef sizes) {
     shape.size[d] = sizes[d];
   }
   shape.nDimension = rank;
+}
+
+TensorBase Apart(const TensorBase& out, const TensorBase& operand) {
+  return internal::MayOverlap(out, operand) ? operand.clone() : operand;
+}
+
+void RequireOne(std::string_view name, const Scalar& factor) {
+  THAW_CHECK(factor == 1, "legacy kernel: ", name, " must be 1, got ", factor,
+             "; the native route takes any");
 }
 
 Reduction TranslateReduction(const TensorBase& out, const TensorBase& self,

@@ -4,8 +4,13 @@
 #define THAW_OPS_BRIDGE_COMMON_H_
 
 #include <bit>
+#include <concepts>
+#include <deque>
+#include <limits>
 #include <optional>
+#include <string_view>
 #include <type_traits>
+#include <vector>
 
 #include "thaw/core/scalar.h"
 #include "thaw/core/tensor_base.h"
@@ -26,7 +31,8 @@ class Scope {
   THThreadSettings saved_;
 };
 
-// Copies the sizes and strides of `tensor`, which must be of `dtype` and on `backend`.
+// Copies the sizes and strides of `tensor`, which must be of `dtype` and on `backend`. Bools
+// pass for bytes.
 void Describe(const TensorBase& tensor, Dtype dtype, Backend backend, THShape& shape);
 
 template <typename ThTensor>
@@ -78,28 +84,112 @@ Element ToElement(const Scalar& scalar) {
   }
 }
 
+// A Scalar, or a binding's integer or flag.
+struct Number : Scalar {
+  Number(const Scalar& scalar) : Scalar(scalar) {}
+  Number(std::floating_point auto real) : Scalar(real) {}
+  template <typename T>
+    requires(!std::derived_from<T, Scalar> && !std::floating_point<T> &&
+             std::convertible_to<T, int64_t>)
+  Number(const T& integer) : Scalar(static_cast<int64_t>(integer)) {}
+};
+
 // What a binding gives for a parameter of TH's or THC's.
 template <typename Parameter>
-using Given = std::conditional_t<std::is_pointer_v<Parameter>, TensorBase, Scalar>;
+using Given = std::conditional_t<std::is_pointer_v<Parameter>, TensorBase, Number>;
 
-// The argument that is made of it: a number in the parameter's type, or a tensor of out's shape.
+// The argument that is made of it: a number in the parameter's type, or a tensor. One of integers
+// is widened if the parameter is a LongTensor.
 template <typename Parameter, Backend kBackend>
 class Operand {
  public:
-  Operand(const Scalar& scalar, const TensorBase& /*out*/) : value_(ToElement<Parameter>(scalar)) {}
+  explicit Operand(const Scalar& scalar) : value_(ToElement<Parameter>(scalar)) {}
   Parameter get() const { return value_; }
+  Parameter broadcast_to(const TensorBase& /*out*/) const { return value_; }
 
  private:
   Parameter value_;
 };
 
 template <typename ThTensor, Backend kBackend>
-class Operand<ThTensor*, kBackend> : public Borrowed<ThTensor, kBackend> {
+class Operand<ThTensor*, kBackend> {
  public:
-  Operand(const TensorBase& tensor, const TensorBase& out) : Borrowed<ThTensor, kBackend>(tensor) {
-    Broadcast(this->get()->shape, out.sizes());
+  explicit Operand(const TensorBase& tensor)
+      : widened_(kIsLong && internal::IsIntegral(tensor.dtype()) ? tensor.to(Dtype::kInt64)
+                                                                 : TensorBase()),
+        borrowed_(widened_.defined() ? widened_ : tensor) {}
+
+  ThTensor* get() { return borrowed_.get(); }
+  ThTensor* broadcast_to(const TensorBase& out) {
+    Broadcast(get()->shape, out.sizes());
+    return get();
   }
+
+ private:
+  static constexpr bool kIsLong = std::is_same_v<ElementOf<ThTensor>, int64_t>;
+
+  TensorBase widened_;
+  Borrowed<ThTensor, kBackend> borrowed_;
 };
+
+// The members of a list, as an array of pointers.
+template <typename ThTensor, Backend kBackend>
+class BorrowedList {
+ public:
+  explicit BorrowedList(const std::vector<TensorBase>& tensors) {
+    for (const TensorBase& tensor : tensors)
+      pointers_.push_back(members_.emplace_back(tensor).get());
+  }
+
+  ThTensor** data() { return pointers_.data(); }
+  int size() const { return Scalar(pointers_.size()).to<int>(); }
+
+ private:
+  std::deque<Borrowed<ThTensor, kBackend>> members_;
+  std::vector<ThTensor*> pointers_;
+};
+
+// An operand of an op that changes `out` in place: a copy, if it is a tensor that overlaps that.
+TensorBase Apart(const TensorBase& out, const TensorBase& operand);
+inline const Number& Apart(const TensorBase& /*out*/, const Number& operand) { return operand; }
+
+// Calls fill(memory) on contiguous memory for `out`, and returns the first size that it gives.
+template <typename Fill>
+int64_t FillPacked(const TensorBase& out, const Fill& fill) {
+  const TensorBase memory =
+      out.is_contiguous() ? out : TensorBase::empty(out.sizes(), out.dtype(), out.device());
+  const int64_t size = fill(memory);
+  out.narrow(0, 0, size).copy_(memory.narrow(0, 0, size));
+  return size;
+}
+
+// For a result of TH's that the op lacks: memory with the shape of `result`, and the dtype of
+// `self`.
+inline TensorBase Unwanted(const TensorBase& result, const TensorBase& self) {
+  return TensorBase::empty(result.sizes(), self.dtype(), self.device());
+}
+
+// A bound that may be absent, for elements of type T.
+template <typename T>
+Scalar Lower(const std::optional<Scalar>& bound) {
+  if constexpr (std::is_integral_v<T>) {
+    return bound.value_or(std::numeric_limits<T>::min());
+  } else {
+    return bound.value_or(-std::numeric_limits<double>::infinity());
+  }
+}
+
+template <typename T>
+Scalar Upper(const std::optional<Scalar>& bound) {
+  if constexpr (std::is_integral_v<T>) {
+    return bound.value_or(std::numeric_limits<T>::max());
+  } else {
+    return bound.value_or(std::numeric_limits<double>::infinity());
+  }
+}
+
+// Throws unless a factor that TH lacks is 1.
+void RequireOne(std::string_view name, const Scalar& factor);
 
 // The arguments of a reduction, in TH's terms.
 struct Reduction {

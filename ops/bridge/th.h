@@ -1,5 +1,5 @@
 // Calls TH's ops on thaw's CPU tensors, in place. `out` must already have its final shape. A TH
-// error arrives as thaw::Error. Nothing is allocated, but to widen narrow integers for a sum.
+// error arrives as thaw::Error. Only a tensor that TH cannot take as it is gets copied.
 
 #ifndef THAW_OPS_BRIDGE_TH_H_
 #define THAW_OPS_BRIDGE_TH_H_
@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include "thaw/core/generator.h"
 #include "thaw/legacy_th/THOps.h"
@@ -41,7 +42,44 @@ void call(void (*op)(ThTensor*, Parameters...), const TensorBase& out,
           const bridge::Given<Parameters>&... operands) {
   const bridge::Scope scope;
   op(Borrowed<ThTensor>(out).get(),
-     bridge::Operand<Parameters, Backend::kCpu>(operands, out).get()...);
+     bridge::Operand<Parameters, Backend::kCpu>(operands).broadcast_to(out)...);
+}
+
+// Any other op, whose tensors go as they are.
+template <typename Result, typename... Parameters>
+Result run(Result (*op)(Parameters...), const bridge::Given<Parameters>&... operands) {
+  const bridge::Scope scope;
+  return op(bridge::Operand<Parameters, Backend::kCpu>(operands).get()...);
+}
+
+// One that takes a list.
+template <typename ThTensor>
+void run(void (*op)(ThTensor*, ThTensor**, int, int), const TensorBase& out,
+         const std::vector<TensorBase>& tensors, int dim) {
+  const bridge::Scope scope;
+  bridge::BorrowedList<ThTensor, Backend::kCpu> list(tensors);
+  op(Borrowed<ThTensor>(out).get(), list.data(), list.size(), dim);
+}
+
+// One that changes its first tensor in place. That is `out`, once it has the elements of `self`.
+template <typename ThTensor, typename... Parameters>
+void update(void (*op)(ThTensor*, Parameters...), const TensorBase& out, const TensorBase& self,
+            const bridge::Given<Parameters>&... operands) {
+  [&](const auto&... apart) {
+    run(op, out.copy_(self), apart...);
+  }(bridge::Apart(out, operands)...);
+}
+
+// One that decides the first size of its result, which this returns.
+template <typename ThTensor, typename... Parameters>
+int64_t count(void (*op)(ThTensor*, Parameters...), const TensorBase& out,
+              const bridge::Given<Parameters>&... operands) {
+  const bridge::Scope scope;
+  return bridge::FillPacked(out, [&](const TensorBase& memory) {
+    Borrowed<ThTensor> result(memory);
+    op(result.get(), bridge::Operand<Parameters, Backend::kCpu>(operands).get()...);
+    return result.get()->shape.size[0];
+  });
 }
 
 // A random fill.

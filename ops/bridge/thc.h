@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <vector>
 
 #include "thaw/core/generator.h"
 #include "thaw/legacy_thc/THC.h"
@@ -48,7 +49,43 @@ void call(void (*op)(THCState*, ThcTensor*, Parameters...), const TensorBase& ou
           const bridge::Given<Parameters>&... operands) {
   Borrowed<ThcTensor> result(out);
   op(Context(out.device()).state(), result.get(),
-     bridge::Operand<Parameters, Backend::kCuda>(operands, out).get()...);
+     bridge::Operand<Parameters, Backend::kCuda>(operands).broadcast_to(out)...);
+}
+
+// The next four are as in th.h.
+
+template <typename Result, typename ThcTensor, typename... Parameters>
+Result run(Result (*op)(THCState*, ThcTensor*, Parameters...), const TensorBase& first,
+           const bridge::Given<Parameters>&... operands) {
+  Borrowed<ThcTensor> borrowed(first);
+  return op(Context(first.device()).state(), borrowed.get(),
+            bridge::Operand<Parameters, Backend::kCuda>(operands).get()...);
+}
+
+template <typename ThcTensor>
+void run(void (*op)(THCState*, ThcTensor*, ThcTensor**, int, int), const TensorBase& out,
+         const std::vector<TensorBase>& tensors, int dim) {
+  bridge::BorrowedList<ThcTensor, Backend::kCuda> list(tensors);
+  op(Context(out.device()).state(), Borrowed<ThcTensor>(out).get(), list.data(), list.size(), dim);
+}
+
+template <typename ThcTensor, typename... Parameters>
+void update(void (*op)(THCState*, ThcTensor*, Parameters...), const TensorBase& out,
+            const TensorBase& self, const bridge::Given<Parameters>&... operands) {
+  [&](const auto&... apart) {
+    run(op, out.copy_(self), apart...);
+  }(bridge::Apart(out, operands)...);
+}
+
+template <typename ThcTensor, typename... Parameters>
+int64_t count(void (*op)(THCState*, ThcTensor*, Parameters...), const TensorBase& out,
+              const bridge::Given<Parameters>&... operands) {
+  return bridge::FillPacked(out, [&](const TensorBase& memory) {
+    Borrowed<ThcTensor> result(memory);
+    op(Context(out.device()).state(), result.get(),
+       bridge::Operand<Parameters, Backend::kCuda>(operands).get()...);
+    return result.get()->shape.size[0];
+  });
 }
 
 // A random fill.
@@ -63,16 +100,21 @@ void call(void (*op)(THCState*, ThcTensor*, Parameters...), const TensorBase& se
 // A reduction: `along` if `dim` names exactly one dimension, and `all` if it names none or all.
 // `all` returns its result to the host, and so waits for the stream. Both are of out's dtype, to
 // which `self` is converted.
-template <typename ThcTensor, typename Result>
+template <typename ThcTensor, typename Result, typename... Parameters>
 void reduce(Result (*all)(THCState*, ThcTensor*),
-            void (*along)(THCState*, ThcTensor*, ThcTensor*, int, int), const TensorBase& out,
+            void (*along)(THCState*, ThcTensor*, Parameters...), const TensorBase& out,
             const TensorBase& self, const OptionalIntArrayRef& dim) {
   const auto [dimension, keepdim] = bridge::TranslateReduction(out, self, dim);
   const TensorBase converted = self.to(out.dtype());
   Borrowed<ThcTensor> result(out);
   Borrowed<ThcTensor> source(converted);
   Context context(self.device());
-  if (dimension) return along(context.state(), result.get(), source.get(), *dimension, keepdim);
+  if constexpr (std::is_invocable_v<decltype(along), THCState*, ThcTensor*, ThcTensor*, int, int>) {
+    if (dimension) return along(context.state(), result.get(), source.get(), *dimension, keepdim);
+  } else {
+    if (dimension)
+      return along(context.state(), result.get(), nullptr, source.get(), *dimension, keepdim);
+  }
   const Result total = all(context.state(), source.get());
   if constexpr (std::is_same_v<Result, bridge::ElementOf<ThcTensor>>) {
     StoreElement(out, &total);

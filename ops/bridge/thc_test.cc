@@ -258,14 +258,14 @@ TEST(ThcTensor, GrowsItsOwnStorageAndKeepsTheElements) {
   thc::Borrowed<THCudaTensor> source(self);
   thc::Context context(self.device());
   const int64_t held = cuda::memory_stats().allocated_bytes;
-  THCudaTensor* result = THCudaTensor_new(context.state());
+  THCudaTensor* result = legacy_THCudaTensor_new(context.state());
   legacy_THCudaTensor_neg(context.state(), result, source.get());
   const int64_t larger = 100000;
-  THCudaTensor_resizeNd(context.state(), result, 1, &larger, nullptr);
-  THCudaTensor_resizeAs(context.state(), result, source.get());
+  legacy_THCudaTensor_resizeNd(context.state(), result, 1, &larger, nullptr);
+  legacy_THCudaTensor_resizeAs(context.state(), result, source.get());
   EXPECT_EQ(result->storage->size, larger);
-  THCudaTensor_copy(context.state(), source.get(), result);
-  THCudaTensor_free(context.state(), result);
+  legacy_THCudaTensor_copy(context.state(), source.get(), result);
+  legacy_THCudaTensor_free(context.state(), result);
   EXPECT_EQ(cuda::memory_stats().allocated_bytes, held);
   EXPECT_EQ(self.to_vector<float>(), (Floats{-1, -2}));
 }

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <memory_resource>
+#include <string>
 #include <string_view>
 #include <vector>
 
+#include "thaw/core/text.h"
 #include "thaw/dispatch/boxed.h"
 #include "thaw/dispatch/python.h"
 #include "thaw/python/extension/call_memory.h"
@@ -31,8 +33,7 @@ class Invocation {
   }
 
   void Add(nb::handle object) {
-    const size_t index = positional_.size();
-    positional_.push_back(Convert(object, index));
+    positional_.push_back(Convert(object, overload(), positional_.size()));
   }
 
   // The left side of an operator whose own class has declined. Python comes here for `left += t`
@@ -55,9 +56,10 @@ class Invocation {
       AddOut(object);
     } else {
       const std::string_view name = InSchema(keyword);
-      const auto parameters = overload().op->parameters;
+      const internal::Overload& owner = OverloadWith(name);
+      const auto parameters = owner.op->parameters;
       const auto found = std::ranges::find(parameters, name, &internal::Parameter::name);
-      keywords_.push_back({name, Convert(object, found - parameters.begin())});
+      keywords_.push_back({name, Convert(object, owner, found - parameters.begin())});
     }
   }
 
@@ -84,6 +86,15 @@ class Invocation {
 
   // The overloads of a name agree in their form, and in what they write.
   const internal::Overload& overload() const { return function_.internal_overloads()[0]; }
+
+  // The first that has an argument of this name, if any has.
+  const internal::Overload& OverloadWith(std::string_view name) const {
+    for (const internal::Overload& each : function_.internal_overloads()) {
+      if (std::ranges::count(each.op->parameters, name, &internal::Parameter::name) > 0)
+        return each;
+    }
+    return overload();
+  }
 
   // Whether the op writes its argument number `index`.
   bool IsWritten(size_t index) const {
@@ -112,6 +123,22 @@ class Invocation {
     if (results_.size() == 1) return Wrap(results_[0], home);
     nb::list all;
     for (TensorBase& result : results_) all.append(Wrap(result, home));
+    return Named(all);
+  }
+
+  // A tuple, whose members also have the names that the schema gives them.
+  nb::object Named(const nb::list& all) const {
+    for (const internal::Overload& each : function_.internal_overloads()) {
+      if (each.op->results.size() != all.size()) continue;
+      static PyObject* cached = nullptr;  // The GIL guards it. A static's own lock could deadlock.
+      if (cached == nullptr)
+        cached = nb::object(nb::module_::import_("thaw._results").attr("named")).release().ptr();
+      const nb::handle named(cached);
+      return named(
+          internal::Join(std::vector<std::string>(each.op->results.begin(), each.op->results.end()))
+              .c_str(),
+          all);
+    }
     return nb::tuple(all);
   }
 
@@ -159,9 +186,9 @@ class Invocation {
     return keyword.ends_with('_') && has(stem) ? stem : keyword;
   }
 
-  // For the argument number `index`.
-  Value Convert(nb::handle object, size_t index) {
-    const auto parameters = overload().op->parameters;
+  // For that overload's argument number `index`.
+  Value Convert(nb::handle object, const internal::Overload& owner, size_t index) {
+    const auto parameters = owner.op->parameters;
     if (index >= parameters.size() || object.is_none()) return ConvertAny(object, IsWritten(index));
     if (!parameters[index].is_list || !IsList(object)) {
       std::optional<Value> value = ToValueOf(parameters[index].type, object, name_);

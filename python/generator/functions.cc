@@ -4,6 +4,7 @@
 #include <iterator>
 #include <map>
 
+#include "thaw/codegen/cpp_names.h"
 #include "thaw/codegen/template.h"
 #include "thaw/core/text.h"
 #include "thaw/spec/forms.h"
@@ -33,7 +34,9 @@ std::string TypeOf(const Argument& argument, bool returned) {
       {Type::kTensor, "_Array"},        {Type::kBool, "bool"},
       {Type::kInt, "SupportsIndex"},    {Type::kFloat, "SupportsFloat"},
       {Type::kScalar, "SupportsFloat"}, {Type::kInts, "_Ints"},
-      {Type::kGenerator, "Generator"}};
+      {Type::kGenerator, "Generator"},  {Type::kString, "str"},
+      {Type::kDtype, "object"}};
+  if (argument.is_list) return "Sequence[_Array]";
   return (returned ? "_Written" : names.at(argument.type)) + (argument.optional ? " | None" : "");
 }
 
@@ -41,13 +44,22 @@ std::string TupleOf(const std::string& type, size_t count) {
   return count == 1 ? type : "tuple[" + Join(std::vector(count, type)) + "]";
 }
 
+std::string ResultClass(const Op& op) {
+  std::string name = "_";
+  for (const spec::Result& result : op.results) name += codegen::CamelCase(result.name);
+  return name;
+}
+
+std::string ResultsOf(const std::string& type, const Op& op) {
+  return op.results.size() < 2 ? type : ResultClass(op) + "[" + type + "]";
+}
+
 PythonSignature PlainSignature(const Op& op, Form form) {
   const bool is_method = spec::IsMethod(form);
   const bool in_place = spec::FreeForm(form) == Form::kInplace;
   const auto mutated = std::ranges::count(op.arguments, true, &Argument::mutated);
   PythonSignature signature;
-  signature.result =
-      op.results.empty() ? TupleOf("_Array", mutated) : TupleOf("Tensor", op.results.size());
+  signature.result = op.results.empty() ? TupleOf("_Array", mutated) : ResultsOf("Tensor", op);
   for (const Argument& argument : op.arguments) {
     const bool first = &argument == op.arguments.data();
     const bool returned = in_place ? first : op.results.empty() && mutated == 1 && argument.mutated;
@@ -81,10 +93,11 @@ std::optional<PythonSignature> Shortened(const Op& op, const PythonSignature& wh
 std::vector<PythonSignature> WithTorch(const Op& op, const PythonSignature& signature) {
   std::vector<PythonSignature> all;
   for (size_t i = 0; i < signature.parameters.size(); ++i) {
-    if (!signature.parameters[i].type.starts_with("_Array")) continue;
+    const bool is_list = signature.parameters[i].type.starts_with("Sequence");
+    if (!is_list && !signature.parameters[i].type.starts_with("_Array")) continue;
     PythonSignature& with_torch = all.emplace_back(signature);
-    with_torch.parameters[i].type = "_Torch";
-    with_torch.result = TupleOf("_Torch", op.results.size());
+    with_torch.parameters[i].type = is_list ? "Sequence[_Torch]" : "_Torch";
+    with_torch.result = ResultsOf("_Torch", op);
   }
   return all;
 }
@@ -121,7 +134,7 @@ class Functions {
     function.doc = codegen::Paragraphs({function.doc, codegen::Lines({heading, op.doc, note})});
     for (const PythonSignature& signature : signatures) {
       const bool makes_tensors =
-          free == Form::kFunction && signature.result == TupleOf("Tensor", op.results.size());
+          free == Form::kFunction && signature.result == ResultsOf("Tensor", op);
       if (makes_tensors) {
         std::ranges::copy(WithTorch(op, signature), std::back_inserter(function.overloads));
       }
@@ -176,6 +189,17 @@ std::string PythonSignature::Print(bool typed) const {
     if (!default_value.empty()) part += (typed ? " = " : "=") + default_value;
   }
   return "(" + Join(parts) + ")" + (typed ? " -> " + result : "");
+}
+
+std::set<std::string> ResultClasses(const spec::Declarations& declarations) {
+  std::set<std::string> classes;
+  for (const Op* op : declarations.ops()) {
+    if (op->results.size() < 2) continue;
+    std::string text = "class " + ResultClass(*op) + "(NamedTuple, Generic[_Result]):";
+    for (const spec::Result& result : op->results) text += "\n    " + result.name + ": _Result";
+    classes.insert(text);
+  }
+  return classes;
 }
 
 std::vector<PythonFunction> ListFunctions(const spec::Declarations& declarations) {

@@ -3,6 +3,7 @@
 #ifndef THAW_PYTHON_GENERATOR_FUNCTIONS_H_
 #define THAW_PYTHON_GENERATOR_FUNCTIONS_H_
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -34,6 +35,9 @@ struct PythonFunction {
   std::vector<PythonSignature> overloads;                 // The first is the one that `help` shows.
   std::string doc;
 };
+
+// The stub's definitions of the named tuples that ops return.
+std::set<std::string> ResultClasses(const spec::Declarations& declarations);
 
 std::vector<PythonFunction> ListFunctions(const spec::Declarations& declarations);
 

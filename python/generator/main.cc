@@ -104,9 +104,10 @@ def ${name}${signature}:
 }
 
 // The holes of the stub's written part are comments, so that it is valid Python by itself.
-std::string EmitStub(std::string written, const std::vector<PythonFunction>& all) {
+std::string EmitStub(std::string written, const std::set<std::string>& classes,
+                     const std::vector<PythonFunction>& all) {
   for (size_t at = 0; (at = written.find("# ${")) != std::string::npos;) written.erase(at, 2);
-  std::vector<std::string> functions;
+  std::vector<std::string> functions(classes.begin(), classes.end());
   std::vector<std::string> methods;
   for (const PythonFunction& function : all) {
     (function.is_method ? methods : functions).push_back(StubOf(function));
@@ -129,7 +130,8 @@ int main(int argc, char** argv) try {
       spec::ParseDeclarations(spec::ReadSourceFiles({argv + 4, argv + argc}));
   const std::vector<python::PythonFunction> functions = python::ListFunctions(declarations);
   python::Write(argv[1], python::EmitTable(declarations.name_space, functions));
-  python::Write(argv[2], python::EmitStub(spec::ReadSourceFile(argv[3]).text, functions));
+  python::Write(argv[2], python::EmitStub(spec::ReadSourceFile(argv[3]).text,
+                                          python::ResultClasses(declarations), functions));
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

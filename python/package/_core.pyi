@@ -1,10 +1,12 @@
-from collections.abc import Buffer, Callable, Iterator
+from collections.abc import Buffer, Callable, Iterator, Sequence  # noqa: F401
 from os import PathLike
 from types import EllipsisType
 from typing import (
     Any,
     Final,
+    Generic,  # noqa: F401
     Literal,
+    NamedTuple,  # noqa: F401
     Protocol,
     SupportsFloat,  # noqa: F401
     SupportsIndex,
@@ -27,6 +29,7 @@ _Index = SupportsIndex | slice | EllipsisType | None
 _Path = str | bytes | PathLike[str] | PathLike[bytes]
 _Isa = Literal["baseline", "avx2", "avx512"]
 _Written = TypeVar("_Written", bound=_Array)
+_Result = TypeVar("_Result")
 _Torch = TypeVar("_Torch", bound=_TorchTensor)
 
 __version__: str

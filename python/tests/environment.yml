@@ -3,6 +3,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
+  - expecttest
   - numpy=2
   - pip
   - pytest=9

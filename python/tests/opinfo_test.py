@@ -24,7 +24,9 @@ database = pytest.importorskip("torch.testing._internal.common_methods_invocatio
 # fmt: off
 EXACT = [
     "neg", "bitwise_not", "abs", "floor", "ceil", "round", "trunc", "frac", "mul", "fmod",
-    "maximum", "minimum", "amax", "amin",
+    "maximum", "minimum", "amax", "amin", "eq", "ne", "lt", "le", "gt", "ge", "where", "clamp",
+    "masked_fill", "masked_select", "nonzero", "sort", "topk", "argmax", "argmin", "max", "min",
+    "index_select", "gather", "scatter", "cat",
 ]
 # fmt: on
 
@@ -41,7 +43,10 @@ NAMES = {name for name in dir(thaw) if is_op(name)}
 NAMES -= {f"{name}_" for name in NAMES} | {"batch_box_cox"}
 # Each op, and the full names of its entries in the database.
 OPS = {name: [name] for name in NAMES} | {
-    "div": ["div.no_rounding_mode"],
+    "div": ["div.no_rounding_mode", "div.trunc_rounding", "div.floor_rounding"],
+    "max": ["max.reduction_with_dim", "max.reduction_no_dim", "max.binary"],
+    "min": ["min.reduction_with_dim", "min.reduction_no_dim", "min.binary"],
+    "addmm": ["addmm", "addmm.decomposed"],
     "trunc_divide": ["div.trunc_rounding"],
     "var": ["var", "var.unbiased"],
     "std": ["std", "std.unbiased"],
@@ -81,7 +86,9 @@ class Outcome:
         return isinstance(result, Exception) and message in str(result)
 
     def has_dtype(self, *dtypes):
-        return any(getattr(argument, "dtype", None) in dtypes for argument in self.arguments)
+        first = self.arguments[0]
+        given = [*self.arguments, *(first if isinstance(first, list | tuple) else [])]
+        return any(getattr(argument, "dtype", None) in dtypes for argument in given)
 
     def has_results_alike(self):
         return (
@@ -111,7 +118,7 @@ def overlaps_itself(x):
 
 def is_rounded_once(x):
     """Whether ours is what PyTorch gives in float32, rounded to the half."""
-    if x.op not in ("add", "sub") or not x.has_results_alike():
+    if x.op not in ("add", "sub", "div") or not x.has_results_alike():
         return False
     [ours] = x.ours
     wide = [y.to(ours.dtype).float() if torch.is_tensor(y) else y for y in x.arguments]
@@ -119,14 +126,50 @@ def is_rounded_once(x):
     return ours.dtype in HALVES and x.is_close(ours, once)
 
 
+def breaks_ties_otherwise(x):
+    """Whether the values agree, and our indices are distinct places of them."""
+    if x.op not in ("sort", "topk") or x.keywords.get("stable") or not x.has_results_alike():
+        return False
+    values, indices = x.ours
+    given = x.arguments[1 if x.op == "sort" else 2 :]
+    dim = x.keywords.get("dim", given[0] if given else -1)
+    return (
+        x.is_close(values, x.theirs[0])
+        and x.is_close(values, x.arguments[0].gather(dim, indices))
+        and bool(indices.sort(dim).values.diff(dim=dim).all())
+    )
+
+
 # docs/ops.md lists these too.
 DIFFERENCES: dict[str, Callable[[Outcome], bool]] = {
     "an in-place op refuses any tensor that overlaps itself": lambda x: (
         x.refused_by(thaw, "overlaps itself") and overlaps_itself(x.arguments[0])
     ),
-    "halves are not rounded between the product with alpha and the sum": is_rounded_once,
+    "halves are rounded once, and not on the way": is_rounded_once,
+    "equal elements keep their order": breaks_ties_otherwise,
+    "out may be an input of gather and masked_select": lambda x: (
+        x.op in ("gather", "masked_select")
+        and x.refused_by(torch, "refer to a single memory location")
+        and not x.refused_by(thaw)
+    ),
+    "the value of masked_fill may be any tensor that broadcasts": lambda x: (
+        x.refused_by(torch, "0-dimensional value tensor") and not x.refused_by(thaw)
+    ),
+    "an index has a signed dtype even if it is empty": lambda x: (
+        x.refused_by(thaw, "index must be int64, got uint8") and x.arguments[2].numel() == 0
+    ),
+    "a scan in place cannot widen its tensor": lambda x: (
+        x.op in ("cumsum", "cumprod") and x.refused_by(thaw, "changed in place must be int64")
+    ),
+    "a number with a fraction is not truncated for integers": lambda x: (
+        x.has_dtype(*INTEGERS) and x.refused_by(thaw, "expected an integer, got")
+    ),
+    "there is no reduce= of scatter, nor as_tuple= of nonzero": lambda x: (
+        bool(x.keywords.get("reduce") or x.keywords.get("as_tuple")) and x.refused_by(thaw)
+    ),
+    "the bundled ops have no complex dtype": lambda x: x.refused_by(thaw, "got complex"),
     "either operand may be a number": lambda x: (
-        x.op in ("fmod", "pow", "maximum", "minimum")
+        x.op in ("fmod", "pow", "maximum", "minimum", "eq", "ne", "lt", "le", "gt", "ge")
         and isinstance(x.theirs, TypeError)
         and not x.refused_by(thaw)
     ),
@@ -144,7 +187,7 @@ DIFFERENCES: dict[str, Callable[[Outcome], bool]] = {
     "a number that an integer result cannot hold is an error": lambda x: (
         x.has_dtype(torch.uint8)
         and x.keywords.get("alpha", 0) < 0
-        and x.refused_by(thaw, "must be within the range")
+        and (x.refused_by(thaw, "must be within the range") or x.refused_by(thaw, "from 0 to 255"))
     ),
     "histc takes float32 and float64 only": lambda x: (
         x.op == "histc" and x.has_dtype(*HALVES, *INTEGERS) and x.refused_by(thaw, "no kernel")
@@ -176,16 +219,18 @@ def copy(x):
     return x.new_empty(0).set_(storage, x.storage_offset(), x.shape, x.stride())
 
 
-def spaced_like(x):
+def spaced_like(*results):
     """Zeros that are two elements apart."""
-    return x.new_zeros((*x.shape, 2))[..., 0]
+    spaced = tuple(x.new_zeros((*x.shape, 2))[..., 0] for x in results)
+    return spaced if len(spaced) > 1 else spaced[0]
 
 
 def outcomes(op, info, sample):
     """The outcome of each form."""
     first, *rest = arguments = (sample.input, *sample.args)
     keywords = sample.kwargs
-    our_keywords = {key: value for key, value in keywords.items() if key != "rounding_mode"}
+    implied = {"trunc_divide": ("rounding_mode", "trunc"), "nonzero": ("as_tuple", False)}
+    our_keywords = {k: v for k, v in keywords.items() if op not in implied or (k, v) != implied[op]}
 
     def both(theirs, ours, in_place=False, make_out=None):
         def call(function, keywords):
@@ -202,6 +247,8 @@ def outcomes(op, info, sample):
         )
     elif op.endswith("_"):
         yield both(info.inplace_variant, getattr(thaw, op), in_place=True)
+    elif op == "where":  # The samples have the condition second.
+        yield both(info.op, lambda x, condition, y, **more: thaw.where(condition, x, y, **more))
     else:
         yield (plain := both(info.op, getattr(thaw, op)))
         if "out" in keywords:

@@ -17,6 +17,7 @@ BUNDLED_PACKAGES = (
     "cli11",
     "cloudpickle",
     "dlpack",
+    "eigen",
     "fmt",
     "gmp",
     "libboost-headers",

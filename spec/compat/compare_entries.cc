@@ -110,6 +110,7 @@ class BreakFinder {
     }
     if (before_.op != nullptr) ComparePromotion(before_.op->promotion, after_.op->promotion);
     if (before_.op != nullptr) CompareAxis(*before_.op, *after_.op);
+    if (before_.op != nullptr) CompareWaysIn(*before_.op, *after_.op);
     if (!after_.composite) CompareBackends();
     return std::move(breaks_);
   }
@@ -164,6 +165,33 @@ class BreakFinder {
       Add("default_changed", {"the default of ", before.name, " went from ", *before.default_value,
                               " to ", *after.default_value});
     }
+  }
+
+  // What it accepts, and its C functions.
+  void CompareWaysIn(const spec::Op& before, const spec::Op& after) {
+    if (after.forward) return;
+    for (const spec::Argument& argument : before.arguments) {
+      const spec::Argument* now = after.FindArgument(argument.name);
+      for (const spec::Leniency leniency : argument.accepts) {
+        if (now == nullptr || now->accepts.contains(leniency)) continue;
+        Add("accepts_less",
+            {"the argument ", argument.name, " no longer accepts `", leniency, "`"});
+      }
+    }
+    for (const spec::Export& function : before.exports) {
+      const auto now = std::ranges::find(after.exports, function.symbol, &spec::Export::symbol);
+      if (now == after.exports.end()) {
+        Add("export_removed", {"the C function ", function.symbol, " was removed"});
+      } else if (Prototype(*now) != Prototype(function)) {
+        Add("export_changed", {"the prototype of the C function ", function.symbol, " changed"});
+      }
+    }
+  }
+
+  static std::string Prototype(const spec::Export& function) {
+    std::string text = function.result_type.text + function.parameter_list.text;
+    std::erase(text, ' ');
+    return text;
   }
 
   // An op that gains promotion takes all that it took.

@@ -38,6 +38,20 @@ shared_library(
     ],
 )
 
+# Apart from the last, since it defines the symbol `state`, which a program of TH's may use otherwise.
+shared_library(
+    name = "thaw_thc",
+    on_top_of = [
+        ":thaw",
+        ":thaw_th",
+    ],
+    exports = "thc.lds",
+    deps = [
+        "//th_shim:entry",
+        "//th_shim:thc_shim",
+    ],
+)
+
 # The command, for CMake's thaw_library to link.
 shared_library(
     name = "thaw_command",

@@ -107,7 +107,7 @@ def _archive_impl(ctx):
         if file.is_directory:
             args.add_all([file], map_each = _generated_header)
             inputs.append(file)
-        elif name and name.startswith(("TH/", "dlpack/", "thaw/")):
+        elif name and name.startswith(("TH/", "THC/", "dlpack/", "thaw/")):
             args.add_all(["--header", file, name])
             inputs.append(file)
 
@@ -145,6 +145,7 @@ def distribution(name, out):
         command = "//:thaw",
         entry_points = [
             "TH/*",
+            "THC/*",
             "thaw/c_api.h",
             "thaw/core/dlpack.h",
             "thaw/core/version.h",
@@ -152,8 +153,10 @@ def distribution(name, out):
             "thaw/dispatch/adapter.h",
             "thaw/dispatch/api.h",
             "thaw/dispatch/boxed.h",
+            "thaw/dispatch/export.h",
             "thaw/dispatch/front.h",
             "thaw/dispatch/front_arguments.h",
+            "thaw/dispatch/leniency.h",
             "thaw/dispatch/promises.h",
             "thaw/dispatch/promotion.h",
             "thaw/dispatch/python.h",
@@ -162,12 +165,13 @@ def distribution(name, out):
             "thaw/dispatch/shapes.h",
             "thaw/check/bundle.h",
         ],
-        headers_of = ["//c_api", "//check:bundle", "//th_shim"],
-        libraries = ["//tools/dist:thaw", "//tools/dist:thaw_command", "//tools/dist:thaw_runtime", "//tools/dist:thaw_th"],
-        links = {"bin/thaw": "../libexec/thaw", "lib/libTH.so": "libthaw_th.so"},
+        headers_of = ["//c_api", "//check:bundle", "//th_shim:thc_shim"],
+        libraries = ["//tools/dist:thaw", "//tools/dist:thaw_command", "//tools/dist:thaw_runtime", "//tools/dist:thaw_th", "//tools/dist:thaw_thc"],
+        links = {"bin/thaw": "../libexec/thaw", "lib/libTH.so": "libthaw_th.so", "lib/libTHC.so": "libthaw_thc.so"},
         packages = [
             "cli11",
             "dlpack",
+            "eigen",
             "fmt",
             "gmp",
             "libboost-headers",

@@ -1,0 +1,35 @@
+#include "thaw/aten_native/cpu/copy.h"
+
+#include "thaw/aten_native/cpu/foreach_isa.h"
+// Headers that are compiled for each instruction set come after it.
+#include "thaw/aten_native/cpu/elementwise-inl.h"
+#include "thaw/core/overlap.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace thaw::native::cpu::HWY_NAMESPACE {
+namespace {
+
+struct Same {
+  template <class V>
+  HWY_INLINE V operator()(V x) const {
+    return x;
+  }
+};
+
+void CopyWords(const TensorBase& to, const TensorBase& from) {
+  VisitWord(to.element_size(), [&]<class Word>(Word) { Map<Word>(Same(), to, from); });
+}
+
+}  // namespace
+}  // namespace thaw::native::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace thaw::native::cpu {
+
+void Copy(const TensorBase& to, const TensorBase& from) {
+  if (!internal::SameElements(to, from)) THAW_FOR_CURRENT_ISA(CopyWords)(to, from);
+}
+
+}  // namespace thaw::native::cpu
+#endif

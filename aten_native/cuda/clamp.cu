@@ -1,0 +1,33 @@
+// clamp.
+
+#include <optional>
+
+#include "thaw/aten_native/cuda/elementwise.cuh"
+#include "thaw/aten_native/prototypes/selection.h"
+#include "thaw/aten_native/rounding-inl.h"
+
+namespace thaw::native::cuda {
+namespace {
+
+struct Loop {
+  template <class T, class... Arguments>
+  static void Map(const Arguments&... arguments) {
+    cuda::Map<T>(arguments...);
+  }
+};
+
+using Ops = math::RoundingOps<Loop>;
+
+}  // namespace
+
+void clamp(const TensorBase& out, const TensorBase& self, const std::optional<Scalar>& min,
+           const std::optional<Scalar>& max) {
+  Ops::Limit(out, self, min, max);
+}
+
+void clamp(const TensorBase& out, const TensorBase& self, const TensorBase& min,
+           const TensorBase& max) {
+  Ops::Limit(out, self, min, max);
+}
+
+}  // namespace thaw::native::cuda

@@ -1,0 +1,50 @@
+#include "thaw/dispatch/export.h"
+
+#include <cstdio>
+#include <cstdlib>
+#include <exception>
+
+#include "thaw/core/overlap.h"
+#include "thaw/dispatch/staging.h"
+
+namespace thaw::internal {
+namespace {
+
+void PrintCurrentException(const char* symbol) noexcept {
+  try {
+    throw;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "thaw: in a call of %s: %s\n", symbol, error.what());
+  } catch (...) {
+    std::fprintf(stderr, "thaw: in a call of %s: the kernel threw an exception\n", symbol);
+  }
+}
+
+}  // namespace
+
+void FailOutOfRange(const OpTable& op, const char* name, long double value) {
+  Fail({op.name, ": ", name, value < 0 ? " must not be negative" : " must be below 2^63", ", got ",
+        value});
+}
+
+TensorBase ViewOfArray(void* data, IntArrayRef sizes, Dtype dtype, Order order) {
+  const Dims strides = DenseStrides(sizes, order);
+  return TensorBase::from_blob(data, sizes, dtype, {.strides = IntArrayRef(strides)});
+}
+
+TensorBase ClearOf(const TensorBase& output, const TensorBase& input) {
+  const bool partly = output.defined() && input.defined() && MayOverlap(output, input) &&
+                      !SameElements(output, input);
+  return partly ? input.clone() : input;
+}
+
+void AbortInExport(const char* symbol) noexcept {
+  PrintCurrentException(symbol);
+  std::abort();
+}
+
+void ReportInExport(const char* symbol, std::atomic_flag& has_reported) noexcept {
+  if (!has_reported.test_and_set()) PrintCurrentException(symbol);
+}
+
+}  // namespace thaw::internal

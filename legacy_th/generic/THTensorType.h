@@ -1,0 +1,5 @@
+typedef struct THTensor {
+  THStorage* storage;  // Never NULL.
+  int refcount;
+  TH_SHAPE_MEMBERS;
+} THTensor;

@@ -1,0 +1,7 @@
+{
+  global:
+    TH*;
+    state;
+  local:
+    *;
+};
