@@ -39,23 +39,23 @@ test_suite(
         "//check/report:report_test",
         "//check/search:search_test",
         "//codegen:codegen_test",
+        "//dispatch/call_tests:call_test",
+        "//dispatch/cases:cases_test",
+        "//dispatch/compare:compare_test",
+        "//spec:spec_test",
     ],
 )
 
-# Those of what runs in a user's program, and of the reader of declarations. CI sanitizes them.
+# Those of tensors, routes and the C ABI, which run in a user's program. CI sanitizes them.
 test_suite(
     name = "runtime_tests",
     tests = [
         ":thread_tests",
         "//c_api:c_api_test",
         "//dispatch:shapes_test",
-        "//dispatch/call_tests:call_test",
-        "//dispatch/cases:cases_test",
-        "//dispatch/compare:compare_test",
         "//dispatch/tests:allocation_test",
         "//dispatch/tests:device_test",
         "//dispatch/tests:dispatch_test",
-        "//spec:spec_test",
     ],
 )
 

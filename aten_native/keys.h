@@ -4,6 +4,7 @@
 #ifndef THAW_ATEN_NATIVE_KEYS_H_
 #define THAW_ATEN_NATIVE_KEYS_H_
 
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 
@@ -17,10 +18,21 @@ namespace thaw::native {
 inline uint64_t BitsOf(const Scalar& number, Dtype dtype) {
   uint64_t bits = 0;
   internal::VisitRealDtype(dtype, [&]<class T>(std::type_identity<T>) {
-    const T element = number.to<T>();
+    const bool is_whole = std::is_integral_v<T> && !number.is_integral() &&
+                          std::fabs(number.to<double>()) < 0x1p63 &&
+                          std::trunc(number.to<double>()) == number;
+    const T element =
+        (is_whole ? Scalar(static_cast<int64_t>(number.to<double>())) : number).template to<T>();
     std::memcpy(&bits, &element, sizeof element);
   });
   return bits;
+}
+
+// A factor for elements of `dtype`. For integers it is an integer, which that dtype must hold.
+inline Scalar FactorFor(Dtype dtype, const Scalar& number) {
+  return is_floating_point(dtype) || dtype == Dtype::kBool
+             ? number
+             : Scalar(static_cast<int64_t>(BitsOf(number, dtype)));
 }
 
 // The bits of an element that are 0 if and only if it is.

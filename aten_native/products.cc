@@ -1,10 +1,10 @@
 #include "thaw/aten_native/products.h"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "thaw/aten_native/indexing.h"
+#include "thaw/aten_native/keys.h"
 #include "thaw/aten_native/slices.h"
 #include "thaw/core/overlap.h"
 
@@ -37,7 +37,9 @@ Matrices::Matrices(const TensorBase& tensor) : memory(tensor) {
 }
 
 void AddProduct(const ProductKernels& kernels, const TensorBase& out, const TensorBase& self,
-                const TensorBase& a, const TensorBase& b, const Scalar& beta, const Scalar& alpha) {
+                const TensorBase& a, const TensorBase& b, Scalar beta, Scalar alpha) {
+  beta = FactorFor(out.dtype(), beta);
+  alpha = FactorFor(out.dtype(), alpha);
   if (out.numel() == 0) return;
   const Dtype dtype = kernels.computed_in(out.dtype());
   TensorBase result = AsBatch(out);
@@ -45,18 +47,6 @@ void AddProduct(const ProductKernels& kernels, const TensorBase& out, const Tens
   TensorBase left = AsBatch(ApartFrom(out, a)).to(dtype);
   TensorBase right = AsBatch(ApartFrom(out, b)).to(dtype);
   const bool is_left_out = left.size(2) == 0 || alpha == 0;
-  if (!is_left_out && std::isinf(alpha.to<double>())) {
-    // A library scales each block of terms, and a block's sum may be 0 where the whole is not.
-    const TensorBase product = TensorBase::empty(result.sizes(), dtype, out.device());
-    AddProduct(kernels, product, product, left, right, 0, 1);
-    left = product.view({1, product.numel(), 1});
-    right = Repeated(1, right, {1, 1, 1}).clone();
-    const TensorBase sums = start.to(dtype).clone();
-    const Matrices column(sums.view(left.sizes()));
-    kernels.gemm(column, Matrices(left), Matrices(right), beta, alpha);
-    result.copy_(sums);
-    return;
-  }
   if (is_left_out) {  // It is then a product of zeros, which leaves only the scaling to do.
     left = Repeated(0, left, {result.size(0), result.size(1), 1}).clone();
     right = Repeated(0, right, {result.size(0), 1, result.size(2)}).clone();

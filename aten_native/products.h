@@ -34,7 +34,7 @@ struct ProductKernels {
 // out = beta * self + alpha * a @ b, for tensors of two or three dimensions. `out` may be the same
 // memory as any of the others.
 void AddProduct(const ProductKernels& kernels, const TensorBase& out, const TensorBase& self,
-                const TensorBase& a, const TensorBase& b, const Scalar& beta, const Scalar& alpha);
+                const TensorBase& a, const TensorBase& b, Scalar beta, Scalar alpha);
 
 }  // namespace thaw::native
 

@@ -54,9 +54,10 @@ template <adapt::Path kPath>
     if (!thaw_call_directly(adapt::kKernel<${usual}>)) thaw_call_with_tensors(adapt::kKernel<${usual}>, {});
   } else {
     adapt::Detour thaw_detour = {};
+    const int thaw_errno = errno;  // The first call reads files.
     adapt::Kernel thaw_kernel = adapt::SelectKernel(kOp, thaw::Backend::kCpu, ${dtype}, thaw_detour);
-    // A null pointer has a meaning of the library's own, which a copy would lose.
-    if (thaw_kernel == nullptr) thaw_kernel = adapt::ShortenDetour(thaw_detour, ${largest}, /*may_shadow=*/${not_null});
+    errno = thaw_errno;
+    if (thaw_kernel == nullptr) thaw_kernel = adapt::ShortenDetour(thaw_detour, ${largest}, ${fits_tensors});
     if (!thaw_call_directly(thaw_kernel)) thaw_call_with_tensors(thaw_kernel, thaw_detour);
   }
   ${return}
@@ -129,12 +130,7 @@ class ExportWriter {
                  {"dtype", Enumerator(function_.dtype)},
                  {"usual", AdapterName(row_, *row_.side(row_.route))},
                  {"largest", "std::max<int64_t>({" + OfEachTensor(".numel()", ", ") + "})"},
-                 {"not_null", Join(Each(op_.tensors(),
-                                        [](const std::string& x) {
-                                          return Concat(
-                                              {"(", x, ".data != nullptr || !", x, ".defined())"});
-                                        }),
-                                   " && ")},
+                 {"fits_tensors", OfEachTensor(".fits_tensor()", " && ")},
                  {"return", Return()},
                  {"handler", Handler()}});
   }

@@ -211,7 +211,8 @@ std::string EmitFront(const Op& op) {
     passed.push_back(result.name + ".get()");
     if (IsLoose(result, op)) {
       computed.push_back(DeclareLoose(result, op, ResultSizes(result, op)));
-      passed.back() = Concat({LooseName(result), ".ForKernel(", passed.back(), ")"});
+      passed.back() =
+          Concat({LooseName(result), ".ForKernel(", passed.back(), ", kOp.name, thaw_inputs)"});
     }
     if (op.DecidedSizeOf(result.name) < 0) continue;
     computed.push_back(

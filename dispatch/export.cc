@@ -23,8 +23,9 @@ void PrintCurrentException(const char* symbol) noexcept {
 }  // namespace
 
 void FailOutOfRange(const OpTable& op, const char* name, long double value) {
-  Fail({op.name, ": ", name, value < 0 ? " must not be negative" : " must be below 2^63", ", got ",
-        value});
+  if (value < 0)
+    Fail({op.name, ": ", name, " must not be negative, got ", static_cast<int64_t>(value)});
+  Fail({op.name, ": ", name, " must be below 2^63, got ", static_cast<uint64_t>(value)});
 }
 
 TensorBase ViewOfArray(void* data, IntArrayRef sizes, Dtype dtype, Order order) {

@@ -71,7 +71,7 @@ void CropToShapes(ShapeSolver& solver, std::initializer_list<LooseArgument> argu
     if (sizes == wanted) continue;
     THAW_CHECK(std::ranges::equal(sizes, wanted, std::greater_equal()), solver.op(), ": ",
                argument.name, " must have shape ", IntArrayRef(wanted),
-               " or be larger in those dimensions, got ", sizes);
+               " or be larger, with as many dimensions; got ", sizes);
     argument.tensor = argument.tensor.as_strided(wanted, argument.tensor.strides());
   }
 }
@@ -90,9 +90,16 @@ void LooseResult::FollowLarger(const TensorBase& given) {
   larger_ = &given;
 }
 
-TensorBase LooseResult::ForKernel(const TensorBase& result) const {
+TensorBase LooseResult::ForKernel(const TensorBase& result, std::string_view op,
+                                  std::span<const FrontInput> inputs) const {
   if (larger_ == nullptr) return sizes_ == declared_ ? result : result.view(declared_);
-  if (!SameElements(result, *larger_)) result.copy_(*larger_);
+  if (!SameElements(result, *larger_)) {
+    for (const FrontInput& input : inputs) {
+      THAW_CHECK(!input.tensor.defined() || !MayOverlap(result, input.tensor), op,
+                 ": the result overlaps ", input.name, "; pass a clone");
+    }
+    result.copy_(*larger_);
+  }
   return result.as_strided(declared_, result.strides());
 }
 

@@ -5,8 +5,10 @@
 #define THAW_DISPATCH_LENIENCY_H_
 
 #include <initializer_list>
+#include <span>
 #include <string_view>
 
+#include "thaw/dispatch/front.h"
 #include "thaw/dispatch/lists.h"
 #include "thaw/dispatch/shapes.h"
 #include "thaw/dispatch/table.h"
@@ -57,7 +59,8 @@ class LooseResult {
   IntArrayRef sizes() const { return sizes_; }
 
   // The kernel's view of a result that has been prepared. What a crop leaves out is copied now.
-  TensorBase ForKernel(const TensorBase& result) const;
+  TensorBase ForKernel(const TensorBase& result, std::string_view op,
+                       std::span<const FrontInput> inputs) const;
 
  private:
   Dims declared_;

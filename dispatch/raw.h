@@ -19,6 +19,10 @@ namespace thaw::internal {
 template <typename T, size_t kRank>
 struct Raw {
   bool defined() const { return data != nullptr || !is_optional; }
+  // A null pointer has a meaning of the library's own, and a tensor must be aligned.
+  bool fits_tensor() const {
+    return !defined() || (data != nullptr && reinterpret_cast<uintptr_t>(data) % alignof(T) == 0);
+  }
   int64_t dim() const { return kRank; }
   int64_t size(int64_t d) const { return sizes.at(d < 0 ? d + kRank : d); }
   int64_t numel() const {

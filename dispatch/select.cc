@@ -94,13 +94,13 @@ Kernel SelectKernelSlowly(const OpTable& op, Backend backend, Dtype dtype, Detou
   return nullptr;
 }
 
-Kernel ShortenDetour(const Detour& detour, int64_t numel, bool may_shadow) {
+Kernel ShortenDetour(const Detour& detour, int64_t numel, bool fits_tensors) {
   const Plan plan = Plan::Unpack(detour.plan);
   if (plan.route.kind == Route::Kind::kShadow) {
-    return may_shadow ? nullptr : detour.row->kernel(Side::kLegacy);
+    return fits_tensors ? nullptr : detour.row->kernel(Side::kLegacy);
   }
-  return Tally::is_on() || plan.cap != Isa::kAvx512 ? nullptr
-                                                    : KernelFor(*detour.row, plan.route, numel);
+  const bool needs_more = Tally::is_on() || plan.cap != Isa::kAvx512;
+  return needs_more && fits_tensors ? nullptr : KernelFor(*detour.row, plan.route, numel);
 }
 
 void TakeDetour(const ErasedCall& call, const Detour& detour) {

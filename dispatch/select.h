@@ -45,8 +45,8 @@ inline Kernel SelectKernel(const OpTable& op, Backend backend, Dtype dtype, Deto
 }
 
 // The kernel that a detour leads to, if it needs only the size of the call's largest tensor to get
-// there; otherwise null. Without `may_shadow`, a call that was to be shadowed goes to legacy alone.
-Kernel ShortenDetour(const Detour& detour, int64_t numel, bool may_shadow);
+// there; otherwise null. Without `fits_tensors` there is always one, and the call is not shadowed.
+Kernel ShortenDetour(const Detour& detour, int64_t numel, bool fits_tensors);
 
 // A call of an adapter, with its type erased.
 struct ErasedCall {

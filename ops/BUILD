@@ -4,6 +4,7 @@ load("//:defs.bzl", "thaw_library")
 thaw_library(
     name = "ops",
     srcs = glob(["*.yaml"]),
+    shard_count = 4,
     visibility = ["//tools:users"],
     deps = [
         "//aten_native",

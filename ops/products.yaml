@@ -16,6 +16,13 @@ templates:
     <<: *product
     variants: function, method, inplace, out
     accepts: {self: broadcast}
+    # Some of cuBLAS's kernels round the product to a half before they add self.
+    legacy_contract:
+      CUDA: {float16: {auto: {accumulate: float16}}}
+  - &scaled_first
+    side: legacy
+    backend: CUDA
+    reason: Some of cuBLAS's kernels multiply an operand by alpha, which can overflow or underflow.
 
 ops:
   - func: dot(Tensor self, Tensor tensor) -> Tensor
@@ -43,6 +50,11 @@ ops:
     shapes: {self: [M], mat: [M, K], vec: [K], out: [M]}
     reference:
       out[i]: "wrap((beta == 0 ? 0 : beta * self[i]) + (alpha == 0 || K == 0 ? 0 : alpha * sum(k < K, mat[i, k] * vec[k])))"
+    divergences:
+      - <<: *scaled_first
+        when: >-
+          abs(alpha) != 1 && !(abs(log2(abs(alpha))) < 8 && all(k < K,
+          (mat[i, k] == 0 || abs(log2(abs(mat[i, k]))) < 50) && (vec[k] == 0 || abs(log2(abs(vec[k]))) < 50)))
     dispatch:
       CPU:
         legacy:
@@ -63,6 +75,11 @@ ops:
     shapes: {self: [M, N], mat1: [M, K], mat2: [K, N], out: [M, N]}
     reference:
       out[i, j]: "wrap((beta == 0 ? 0 : beta * self[i, j]) + (alpha == 0 || K == 0 ? 0 : alpha * sum(k < K, mat1[i, k] * mat2[k, j])))"
+    divergences:
+      - <<: *scaled_first
+        when: >-
+          abs(alpha) != 1 && !(abs(log2(abs(alpha))) < 8 && all(k < K,
+          (mat1[i, k] == 0 || abs(log2(abs(mat1[i, k]))) < 50) && (mat2[k, j] == 0 || abs(log2(abs(mat2[k, j]))) < 50)))
     dispatch:
       CPU:
         legacy:

@@ -204,6 +204,8 @@ class Translation {
       const internal::MemorySourceGuard guard(&lender);
       Dispatch(Form::kFunction);
     }
+    THAW_CHECK(!entry_.keeps_sizes || First().sizes() == results_[0].sizes(), op_.name,
+               ": size mismatch, of ", First().sizes(), " and ", results_[0].sizes());
     for (size_t place = 0; place < operands_.size(); ++place) {
       const int result = entry_.slots[place].result;
       if (result >= 0 && operands_[place].pointer != nullptr)
@@ -248,7 +250,7 @@ void Rehearse(const Entry& entry, std::span<const Operand> operands, const Origi
     Operand& spare = spares[place];
     const Slot& slot = entry.slots[place];
     if (spare.pointer == nullptr) {
-      if (spare.type != nullptr) return;  // TH would crash.
+      if (spare.type != nullptr && slot.result <= 0) return;  // TH would crash.
     } else if (slot.use == Use::kTh) {
       generator = *spare.as<THGenerator*>();
       spare.pointer = &generator;

@@ -46,10 +46,11 @@ struct Entry {
   size_t op;  // Its place in the library.
   std::span<const Slot> slots;
   Pairing pairing = Pairing::kNone;
-  bool reduces = false;   // A 0-dim tensor then counts as a vector.
-  bool in_place = false;  // Whether the op can write its result over its first argument.
-  bool may_lend = true;   // Whether the op's result may be made in the caller's memory.
-  bool widens = false;    // Halves are taken as floats, since it returns one.
+  bool reduces = false;      // A 0-dim tensor then counts as a vector.
+  bool in_place = false;     // Whether the op can write its result over its first argument.
+  bool keeps_sizes = false;  // The op would broadcast that argument to the result, and TH did not.
+  bool may_lend = true;      // Whether the op's result may be made in the caller's memory.
+  bool widens = false;       // Halves are taken as floats, since it returns one.
   // For a float32 reduction that returns a double: the digits that a native result lacks.
   double (*wide)(const TensorBase& floats, int correction) = nullptr;
 };

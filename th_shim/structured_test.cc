@@ -123,6 +123,18 @@ TEST_P(OnEachRoute, Multiplies) {
   EXPECT_THAT(Values(out), ElementsAre(211, 2006));
 }
 
+TEST_P(OnEachRoute, MultipliesIntoAViewOfAnOperandAndDoesNotBroadcast) {
+  const Owned x = Matrix(2, {1, 2, 3, 4});
+  const Owned out;
+  const Owned row = Vector({1, 2});
+  EXPECT_THAT(Raised([&] { THFloatTensor_addmm(out, 1, row, 1, x, x); }), StartsWith("error: "));
+  const Owned zeros = Vector({0, 0, 0, 0});
+  THFloatTensor_resize3d(zeros, 1, 2, 2);
+  THFloatTensor_resize3d(x, 1, 2, 2);
+  THFloatTensor_baddbmm(Owned(THFloatTensor_newWithTensor(x)), 1, zeros, 1, x, x);
+  EXPECT_THAT(Values(x), ElementsAre(7, 10, 15, 22));
+}
+
 TEST_P(OnEachRoute, HasTheBlas) {
   double a[] = {1, 2, 99, 3, 4, 99};  // Two columns, of two.
   const double x[] = {1, 99, 10};

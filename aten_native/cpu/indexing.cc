@@ -166,7 +166,7 @@ void Add(const IndexedLoops& loops, Checked checked, Dtype dtype, const Scalar& 
       });
     });
   }
-  const uint64_t factor = BitsOf(alpha, dtype);
+  const auto factor = static_cast<uint64_t>(alpha.to_int64());
   VisitWord(loops.element_size, [&]<class Word>(Word) {
     ScatterWith<Word>(loops, checked,
                       [=](Word sum, Word x) { return static_cast<Word>(sum + factor * x); });
@@ -242,7 +242,7 @@ void scatter_add(const TensorBase& out, const TensorBase& self, int64_t dim,
 
 void index_add(const TensorBase& out, const TensorBase& self, int64_t dim, const TensorBase& index,
                const TensorBase& source, const Scalar& alpha) {
-  Scatter("index_add", out, self, dim, index, source, alpha);
+  Scatter("index_add", out, self, dim, index, source, FactorFor(out.dtype(), alpha));
 }
 
 void cat(const TensorBase& out, const TensorList& tensors, int64_t dim) {

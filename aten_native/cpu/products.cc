@@ -3,12 +3,14 @@
 #include "thaw/aten_native/products.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 
 #include "thaw/aten_native/axes.h"
 #include "thaw/aten_native/cpu/blas.h"
 #include "thaw/aten_native/cpu/parallel.h"
+#include "thaw/aten_native/indexing.h"
 #include "thaw/aten_native/prototypes/products.h"
 #include "thaw/core/cpu.h"
 
@@ -92,6 +94,17 @@ void GemmOf(const Matrices& c, const Matrices& a, const Matrices& b, T beta, T a
 void Gemm(const Matrices& c, const Matrices& a, const Matrices& b, const Scalar& beta,
           const Scalar& alpha) {
   const Dtype dtype = c.memory.dtype();
+  if (std::isinf(alpha.to<double>()) && a.memory.size(2) > 1) {
+    // Eigen scales each block of terms, and a block's sum may be 0 where the whole is not.
+    const TensorBase product = TensorBase::empty(c.memory.sizes(), dtype);
+    Gemm(Matrices(product), a, b, 0, 1);
+    const TensorBase sums = c.memory.clone();
+    const Dims column = {1, sums.numel(), 1};
+    Gemm(Matrices(sums.view(column)), Matrices(product.view(column)),
+         Matrices(Repeated(1, sums, {1, 1, 1})), beta, alpha);
+    c.memory.copy_(sums);
+    return;
+  }
   if (dtype == Dtype::kFloat32) return GemmOf(c, a, b, beta.to<float>(), alpha.to<float>());
   if (dtype == Dtype::kFloat64) return GemmOf(c, a, b, beta.to<double>(), alpha.to<double>());
   GemmOf<uint64_t>(c, a, b, beta.to_int64(), alpha.to_int64());

@@ -231,9 +231,7 @@ void Scatter(std::string_view op, const TensorBase& out, const TensorBase& self,
              const std::optional<Scalar>& alpha) {
   if (alpha && internal::IsIntegral(out.dtype()) &&
       out.element_size() < 4) {  // No atomic is so narrow.
-    const Scalar factor = out.dtype() == Dtype::kBool
-                              ? Scalar(*alpha != 0 ? 1 : 0)
-                              : Scalar(static_cast<int64_t>(BitsOf(*alpha, out.dtype())));
+    const Scalar factor = out.dtype() == Dtype::kBool ? Scalar(*alpha != 0 ? 1 : 0) : *alpha;
     const TensorBase sums = self.to(Dtype::kInt32);
     Scatter(op, sums, sums, dim, index, source.to(Dtype::kInt32), factor);
     out.copy_(sums);
@@ -285,7 +283,7 @@ void scatter_add(const TensorBase& out, const TensorBase& self, int64_t dim,
 
 void index_add(const TensorBase& out, const TensorBase& self, int64_t dim, const TensorBase& index,
                const TensorBase& source, const Scalar& alpha) {
-  Scatter("index_add", out, self, dim, index, source, alpha);
+  Scatter("index_add", out, self, dim, index, source, FactorFor(out.dtype(), alpha));
 }
 
 }  // namespace thaw::native::cuda

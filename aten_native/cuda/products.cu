@@ -1,7 +1,11 @@
 // dot, addmv, addmm and bmm, from cuBLAS.
 
+#include <cmath>
 #include <string>
 
+#include "thaw/aten_native/cuda/mixed.cuh"
+#include "thaw/aten_native/cuda/pack.cuh"
+#include "thaw/aten_native/dtypes.h"
 #include "thaw/aten_native/indexing.h"
 #include "thaw/aten_native/products.h"
 #include "thaw/aten_native/prototypes/products.h"
@@ -21,14 +25,42 @@ cublas::Matrices Described(const Matrices& x) {
   return {x.memory.data_ptr(), x.is_transposed, x.leading, x.memory.stride(0)};
 }
 
-void Gemm(const Matrices& c, const Matrices& a, const Matrices& b, const Scalar& beta,
-          const Scalar& alpha) {
+void CallLibrary(const Matrices& c, const Matrices& a, const Matrices& b, double beta,
+                 double alpha) {
   const IntArrayRef sizes = c.memory.sizes();
+  const Dtype dtype = a.memory.dtype();
   const std::string error =
       cublas::Gemm(thaw::cuda::current_stream(),
-                   {TypeOf(c.memory.dtype()), sizes[0], sizes[1], sizes[2], a.memory.size(2), alpha,
-                    Described(a), Described(b), beta, Described(c)});
+                   {TypeOf(dtype), sizes[0], sizes[1], sizes[2], a.memory.size(2), alpha,
+                    Described(a), Described(b), beta, Described(c), c.memory.dtype() != dtype});
   THAW_CHECK(error.empty(), error);
+}
+
+template <class T>
+struct ScaleAndAdd {
+  __device__ T operator()(T start, Computed<T> product) const {
+    return Narrow<T>(beta == 0 ? alpha * product : fma(alpha, product, beta * Widen(start)));
+  }
+
+  Computed<T> beta;
+  Computed<T> alpha;
+};
+
+// Some of cuBLAS's kernels multiply an operand by alpha, which may overflow or underflow, and some
+// round a product to a half before they add it. Where that could happen, the rest is done here.
+void Gemm(const Matrices& c, const Matrices& a, const Matrices& b, const Scalar& beta,
+          const Scalar& alpha) {
+  const TensorBase& out = c.memory;
+  const bool is_half = out.element_size() == 2;
+  if (std::fabs(alpha.to<double>()) == 1 && (!is_half || beta == 0))
+    return CallLibrary(c, a, b, beta, alpha);
+  const TensorBase product =
+      TensorBase::empty(out.sizes(), is_half ? Dtype::kFloat32 : out.dtype(), out.device());
+  CallLibrary(Matrices(product), a, b, 0, 1);
+  VisitFloating(out.dtype(), [&]<class T>(T) {
+    MapEach<T, T, Computed<T>>(ScaleAndAdd<T>{beta.to<Computed<T>>(), alpha.to<Computed<T>>()}, out,
+                               out, product);
+  });
 }
 
 constexpr ProductKernels kKernels = {[](Dtype dtype) { return dtype; }, Gemm};

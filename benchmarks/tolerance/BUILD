@@ -8,4 +8,5 @@ thaw_py_test(
         ["*.*"],
         exclude = ["*_test.py"],
     ) + ["//cli:thaw"],
+    tags = ["thorough"],
 )

@@ -79,4 +79,5 @@ thaw_py_test(
         "//examples/c_library:files",
         "//examples/cuda_pair:files",
     ],
+    tags = ["thorough"],
 )

@@ -23,4 +23,5 @@ thaw_py_test(
     name = "check_test",
     srcs = ["check_test.py"],
     data = glob(["testdata/*"]) + ["//cli:thaw"],
+    tags = ["thorough"],
 )

@@ -46,6 +46,7 @@ thaw_py_test(
         "//cli:thaw",
         "//evidence/report:samples",
     ],
+    tags = ["thorough"],
 )
 
 thaw_py_test(

@@ -28,8 +28,10 @@ def test_the_built_in_ops_are_timed_within_the_bounds_given(thaw, tmp_path):
 @pytest.mark.parametrize(("op", "dtype"), [("sum", "float16"), ("histc", "float32")])
 def test_a_result_that_overflows_or_needs_its_cases_is_verified(thaw, op, dtype):
     flags = ("--op", op, "--dtype", dtype, "--min-size", "1e5", "--max-size", "1e5")
-    (row,) = json.loads(thaw("bench", "--backend", "cpu", *flags, "--json", "-").stdout)["results"]
-    assert row["points"] and all(point["verified"] for point in row["points"])
+    rows = json.loads(thaw("bench", "--backend", "cpu", *flags, "--json", "-").stdout)["results"]
+    assert rows
+    for row in rows:
+        assert row["points"] and all(point["verified"] for point in row["points"])
 
 
 def test_the_gpu_is_timed_or_reported_as_not_run(thaw, tmp_path):

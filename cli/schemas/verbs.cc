@@ -17,6 +17,7 @@ using schemas::Entry;
 struct CensusOptions {
   std::string native_functions;
   std::string cwrap;
+  std::string migrated;
   std::string json;
   std::string starter;
   std::vector<std::string> globs;
@@ -64,19 +65,23 @@ std::string WriteStarter(const Catalogue& catalogue, const CensusOptions& option
 
 int Census(const CensusOptions& options) {
   THAW_CHECK(options.globs.empty() || !options.starter.empty(), "--op needs --starter FILE");
+  THAW_CHECK(options.migrated.empty() || !options.cwrap.empty(), "--migrated needs --cwrap FILE");
   const std::optional<ReportFile> json = OpenReport(options.json);
   Catalogue functions = schemas::ReadNativeFunctions(
       spec::Node::ParseForeign(spec::ReadSourceFile(options.native_functions)));
   std::optional<size_t> blocks;
+  std::optional<schemas::Migration> migration;
   if (!options.cwrap.empty()) {
     const Catalogue cwrap = schemas::ReadCwrap(spec::ReadSourceFile(options.cwrap));
     blocks = cwrap.items;
+    if (!options.migrated.empty())
+      migration.emplace(cwrap, schemas::LoadCatalogue(options.migrated));
     std::ranges::copy(cwrap.unparsed, std::back_inserter(functions.unparsed));
   }
   const std::string starter = options.starter.empty() ? "" : WriteStarter(functions, options);
   const schemas::Declarable declarable(functions);
-  Print(schemas::CensusText(functions, declarable, blocks) + starter);
-  if (json) json->Write(schemas::CensusJson(functions, declarable, blocks));
+  Print(schemas::CensusText(functions, declarable, blocks, migration) + starter);
+  if (json) json->Write(schemas::CensusJson(functions, declarable, blocks, migration));
   return functions.unparsed.empty() ? kAllWell : kFinding;
 }
 
@@ -125,6 +130,9 @@ Examples: thaw census native_functions.yaml --cwrap Declarations.cwrap
       .flags = {Operand("NATIVE_FUNCTIONS", "PyTorch's native_functions.yaml, of any era",
                         options->native_functions),
                 TextFlag("--cwrap", "FILE", "Its Declarations.cwrap", options->cwrap),
+                TextFlag("--migrated", "PATH",
+                         "Declarations, or their folder: list the cwrap names that they have",
+                         options->migrated),
                 OutputFlag("--json", "Also write the report as JSON", options->json),
                 YamlOutputFlag("--starter", "Write declarations to start a port from",
                                options->starter),

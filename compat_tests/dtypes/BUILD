@@ -9,4 +9,5 @@ thaw_py_test(
         "ops.yaml",
         "//cli:thaw",
     ],
+    tags = ["thorough"],
 )

@@ -11,4 +11,5 @@ thaw_py_test(
         "ops.yaml",
         "//cli:thaw",
     ],
+    tags = ["thorough"],
 )

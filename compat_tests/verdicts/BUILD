@@ -27,4 +27,5 @@ thaw_py_test(
         ":alone_parity_test",
         "//cli:thaw",
     ],
+    tags = ["thorough"],
 )

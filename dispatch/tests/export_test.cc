@@ -51,7 +51,10 @@ TEST_F(ExportTest, IsShadowedAndCounted) {
 TEST_F(ExportTest, HandsANullPointerToTheKernel) {
   for (const char* rules : {"legacy", "native", "shadow@100%", "canary@50%"}) {
     set_routes(rules);
-    EXPECT_EQ(digest(7, nullptr, 0), 1) << rules;
+    for (const bool counting : {true, false}) {
+      set_call_counting(counting);
+      EXPECT_EQ(digest(7, nullptr, 4), 1) << rules;
+    }
     EXPECT_EQ(digest(7, kBytes, 0), 7) << rules;
   }
 }

@@ -13,4 +13,5 @@ thaw_py_test(
         "//docs:cookbook.md",
         "//examples/libraries:declarations",
     ],
+    tags = ["thorough"],
 )

@@ -4,6 +4,7 @@
 #define THAW_OPS_BRIDGE_COMMON_H_
 
 #include <bit>
+#include <cmath>
 #include <concepts>
 #include <deque>
 #include <limits>
@@ -80,7 +81,11 @@ Element ToElement(const Scalar& scalar) {
   if constexpr (std::is_same_v<Element, THHalf>) {
     return std::bit_cast<THHalf>(scalar.to<Float16>());
   } else {
-    return scalar.to<Element>();
+    const double real = scalar;
+    const bool is_whole =
+        !scalar.is_integral() && std::fabs(real) < 0x1p63 && std::trunc(real) == real;
+    return (std::is_integral_v<Element> && is_whole ? Scalar(static_cast<int64_t>(real)) : scalar)
+        .template to<Element>();
   }
 }
 

@@ -81,7 +81,7 @@ class Invocation {
   struct Given {
     nb::object object;
     bool written = false;
-    std::optional<Dims> empty_sizes;  // Of an `out` that the op may resize.
+    std::optional<Dims> sizes;  // Of an `out` whose object would not follow if the op resized it.
   };
 
   // The overloads of a name agree in their form, and in what they write.
@@ -220,14 +220,16 @@ class Invocation {
     auto* tensor = std::get_if<TensorBase>(&value);
     if (tensor != nullptr && tensor->numel() == 0) {
       const auto is_this_out = [&](const Given& given) {
-        return given.empty_sizes && given.object.is(object);
+        return given.sizes && given.object.is(object);
       };
       THAW_CHECK(std::ranges::none_of(objects_, is_this_out), name_,
                  ": one array is given twice as out");
       // The op resizes a view of its own, which no other thread can be looking at.
       *tensor = arrays_.back().tensor = tensor->as_strided(tensor->sizes(), tensor->strides());
-      objects_.back().empty_sizes = Dims(tensor->sizes());
     }
+    // An op that decides a size resizes even one that is not empty.
+    if (tensor != nullptr && (tensor->numel() == 0 || !nb::isinstance<Array>(object)))
+      objects_.back().sizes = Dims(tensor->sizes());
     keywords_.push_back({"out", std::move(value)});
   }
 
@@ -235,8 +237,8 @@ class Invocation {
   nb::object Wrap(TensorBase& result, const Home& home) const {
     for (size_t i = arrays_.size(); i-- > 0;) {
       if (!result.is_same(arrays_[i].tensor)) continue;
-      const auto& [object, written, empty_sizes] = objects_[i];
-      if (empty_sizes && result.sizes() != *empty_sizes) Resize(object, {result, home});
+      const auto& [object, written, sizes] = objects_[i];
+      if (sizes && result.sizes() != *sizes) Resize(object, *sizes, {result, home});
       return object;
     }
     Array array{std::move(result), home};
@@ -244,10 +246,16 @@ class Invocation {
   }
 
   // Another library's array can only be grown by that library, and then filled.
-  void Resize(nb::handle out, const Array& result) const {
+  void Resize(nb::handle out, IntArrayRef sizes, Array result) const {
     if (nb::isinstance<Array>(out)) {
       *nb::inst_ptr<Array>(out) = result;
       return;
+    }
+    if (std::ranges::count(sizes, 0) == 0) {
+      THAW_CHECK(nb::hasattr(out, "resize_"), name_, ": out has the sizes ", sizes,
+                 " and the result ", result.tensor.sizes(), ", but a ", TypeName(out),
+                 " can be resized only if it is empty");
+      result = Copy(result, result.tensor.device());  // It may be in the memory of `out`.
     }
     const nb::tuple shape = ToTuple(result.tensor.sizes());
     try {
@@ -258,8 +266,8 @@ class Invocation {
         out.attr("resize")(shape, nb::arg("refcheck") = false);
       }
     } catch (nb::python_error& error) {
-      nb::raise_from(error, ErrorClass(), "%s: out is an empty %s that cannot be resized to %s",
-                     name_, TypeName(out).c_str(), to_string(result.tensor.sizes()).c_str());
+      nb::raise_from(error, ErrorClass(), "%s: out is a %s that cannot be resized to %s", name_,
+                     TypeName(out).c_str(), to_string(result.tensor.sizes()).c_str());
     }
     Fill(Import(out, Hold::kCall, name_).value(), result);
   }

@@ -2,6 +2,7 @@
 
 import inspect
 import math
+import pickle
 import threading
 
 import numpy as np
@@ -9,6 +10,29 @@ import pytest
 import thaw
 
 MATRIX = np.random.default_rng(1).normal(3, 2, (5, 7))
+
+
+def test_several_results_have_names_and_can_be_pickled():
+    result = thaw.sort(np.array([2, 1, 2]), descending=True, stable=True)
+    assert (result.values.tolist(), result.indices.tolist()) == ([2, 2, 1], [0, 2, 1])
+    outs = (np.empty(5), np.empty(5, np.int64))
+    copied = pickle.loads(pickle.dumps(thaw.max(MATRIX, 1, out=outs)))
+    assert copied.indices.tolist() == MATRIX.argmax(1).tolist()
+
+
+def test_an_out_of_another_length_than_the_kernel_decides_is_never_left_stale():
+    x = np.array([1, 0, 3])
+    assert thaw.masked_select(x, x > 0, out=np.zeros(2, int)).tolist() == [1, 3]
+    assert thaw.masked_select(x, x > 0, out=np.zeros(0, int)).tolist() == [1, 3]
+    for length in (1, 5):
+        with pytest.raises(thaw.Error, match="can be resized only if it is empty"):
+            thaw.masked_select(x, x > 0, out=np.zeros(length, int))
+
+
+def test_a_keyword_of_a_later_overload_takes_its_own_type():
+    x = np.array([-7], np.int8)
+    assert thaw.div(x, 2, rounding_mode="floor").tolist() == [-4]
+    assert thaw.sum(x, dtype=np.float64).dtype == "float64"
 
 
 def test_every_form_of_an_op_gives_the_same():

@@ -329,3 +329,9 @@ for thread in threads:
 print(sum(right))
 """
     assert fresh_python(code) == "200"
+
+
+@pytest.mark.parametrize("length", [0, 1, 2, 5])
+def test_an_out_takes_the_length_that_the_kernel_decides(length):
+    x = torch.tensor([1, 0, 3])
+    assert thaw.masked_select(x, x > 0, out=torch.full((length,), 9)).tolist() == [1, 3]

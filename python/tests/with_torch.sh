@@ -7,6 +7,6 @@ set -euo pipefail
 cd "$(dirname "$(readlink -f "$0")")/../.."
 python=$(tools/environment.sh python/tests/environment.yml)/bin/python3
 [[ -v THAW_WHEEL_DIR ]] || ./bazelw build --noshow_progress //:wheel
-"$python" -c 'import jax, torch, triton' # Without them the tests would be skipped, and that would pass.
+"$python" -c 'import expecttest, jax, torch, triton' # Without them the tests would be skipped, and that would pass.
 THAW_WHEEL_DIR=${THAW_WHEEL_DIR:-bazel-bin/wheel} exec "$python" -B -m pytest -p no:cacheprovider \
-  --numprocesses=auto python/tests/{jax,pickling,torch,torch_compare,torch_ops}_test.py "$@"
+  --numprocesses=auto python/tests/{jax,opinfo,pickling,torch,torch_compare,torch_ops}_test.py "$@"

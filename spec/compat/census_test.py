@@ -29,6 +29,16 @@ def test_legacy_entries_are_counted_by_backend(census, data):
     assert {key: report[key] for key in sample} == sample
 
 
+def test_a_cwrap_name_is_migrated_once_its_op_has_both_sides(census, data, tmp_path):
+    op = (
+        "- {func: '%s(Tensor x) -> Tensor', kind: elementwise, dtypes: int8, dispatch: {CPU: %s}}\n"
+    )
+    ops = op % ("halve", "{legacy: f(), native: g()}") + op % ("spread", "{legacy: f()}")
+    (tmp_path / "ops.yaml").write_text("namespace: t\nops:\n" + ops)
+    report = census(data / "early.yaml", "--cwrap", data / "early.cwrap", "--migrated", "ops.yaml")
+    assert (report["migrated"], report["not_migrated"]) == (["_th_halve"], ["_th_spread"])
+
+
 def test_the_text_lists_what_is_left(thaw, data):
     assert thaw("census", data / "early.yaml").stdout.splitlines() == [
         "Still legacy:",
@@ -73,6 +83,11 @@ def test_an_unparsed_entry_is_a_finding_with_its_line(census, tmp_path):
         (["allow.yaml"], "expected PyTorch's native_functions.yaml"),
         (["early.yaml", "--cwrap", "late.yaml"], "expected PyTorch's Declarations.cwrap"),
         (["early.yaml", "--cwrap", "open.cwrap"], "open.cwrap:2:1: this [[ has no ]]"),
+        (["early.yaml", "--migrated", "starter.yaml"], "--migrated needs --cwrap"),
+        (
+            ["early.yaml", "--cwrap", "early.cwrap", "--migrated", "late.yaml"],
+            "thaw's declarations",
+        ),
         (["missing.yaml"], "missing.yaml"),
         (["early.yaml", "--op", "halve"], "--op needs --starter"),
         (["early.yaml", "--op", "halv", "--starter", "s.yaml"], 'did you mean "halve"'),

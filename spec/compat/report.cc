@@ -145,8 +145,15 @@ std::string CompatJson(const Compatibility& compatibility, size_t compared, Date
 }
 
 std::string CensusText(const Catalogue& functions, const Declarable& declarable,
-                       std::optional<size_t> blocks) {
+                       std::optional<size_t> blocks, const std::optional<Migration>& migration) {
   std::string text = LegacyOps(functions) + DeclarableText(functions, declarable);
+  if (migration) {
+    for (const auto& [title, names] : {std::pair("Migrated", &migration->migrated),
+                                       std::pair("Not migrated", &migration->left)}) {
+      text += Concat({title, ", ", names->size(), " of the cwrap's names:\n  ",
+                      internal::Join(std::vector(names->begin(), names->end())), "\n"});
+    }
+  }
   for (const std::string& message : functions.unparsed) text += message + "\n";
   std::vector<std::string> backends;
   for (const auto& [backend, count] : LegacyByBackend(functions)) {
@@ -159,7 +166,7 @@ std::string CensusText(const Catalogue& functions, const Declarable& declarable,
 }
 
 std::string CensusJson(const Catalogue& functions, const Declarable& declarable,
-                       std::optional<size_t> blocks) {
+                       std::optional<size_t> blocks, const std::optional<Migration>& migration) {
   Json legacy = {{"any", functions.Legacy().size()}};
   for (const auto& [backend, count] : LegacyByBackend(functions)) legacy.emplace(backend, count);
   Json blockers = Json::array();
@@ -175,6 +182,8 @@ std::string CensusJson(const Catalogue& functions, const Declarable& declarable,
                {"unparsed", functions.unparsed.size()},
                {"legacy", legacy},
                {"cwrap", blocks ? Json(*blocks) : Json()},
+               {"migrated", migration ? Json(migration->migrated) : Json()},
+               {"not_migrated", migration ? Json(migration->left) : Json()},
                {"errors", functions.unparsed},
                {"declarable", declarable.count},
                {"declarable_percent", PercentDeclarable(functions, declarable)},

@@ -10,6 +10,7 @@
 #include "thaw/spec/compat/allow_list.h"
 #include "thaw/spec/compat/catalogue.h"
 #include "thaw/spec/compat/declarable.h"
+#include "thaw/spec/compat/migrated.h"
 
 namespace thaw::schemas {
 
@@ -19,9 +20,9 @@ std::string CompatJson(const Compatibility& compatibility, size_t compared, Date
 
 // `blocks` is the number in the cwrap file, if there is one.
 std::string CensusText(const Catalogue& functions, const Declarable& declarable,
-                       std::optional<size_t> blocks);
+                       std::optional<size_t> blocks, const std::optional<Migration>& migration);
 std::string CensusJson(const Catalogue& functions, const Declarable& declarable,
-                       std::optional<size_t> blocks);
+                       std::optional<size_t> blocks, const std::optional<Migration>& migration);
 
 struct Starter {
   std::string text;  // The generator accepts it, unless it declares nothing.

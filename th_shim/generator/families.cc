@@ -87,10 +87,14 @@ Function Make(const BridgeCall& call, const std::string& suffix,
   }
   const bool in_place = call.op.has(spec::Form::kInplace) &&
                         call.op.results[0].DtypeIn(call.row.dtype) == call.row.dtype;
-  function.options = Concat({".pairing = Pairing::k", PairingOf(call.op),
-                             call.op.FindArgument("keepdim") != nullptr ? ", .reduces = true" : "",
-                             in_place ? ", .in_place = true" : "",
-                             call.op.decided.empty() ? "" : ", .may_lend = false"});
+  function.options =
+      Concat({".pairing = Pairing::k", PairingOf(call.op),
+              call.op.FindArgument("keepdim") != nullptr ? ", .reduces = true" : "",
+              in_place ? ", .in_place = true" : "",
+              in_place && call.op.arguments[0].accepts.contains(spec::Leniency::kBroadcast)
+                  ? ", .keeps_sizes = true"
+                  : "",
+              call.op.decided.empty() ? "" : ", .may_lend = false"});
   return function;
 }
 

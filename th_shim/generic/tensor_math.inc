@@ -13,25 +13,26 @@ TH_CONVERTING_COPY(Float, float)
 TH_CONVERTING_COPY(Double, double)
 #undef TH_CONVERTING_COPY
 
-// A tensor with the elements of t, to be changed and then given to `finish`. It is r if that is t,
-// and otherwise a new one, since r may be another operand.
-static THTensor* THTensor_(start)(THTensor* r, THTensor* t, THTensor* a, THTensor* b) {
+// The elements of `source`, where a write to r cannot reach them.
+static THTensor* THTensor_(newApart)(THTensor* source, THTensor* r) {
+  return source->storage == r->storage ? THTensor_(newClone)(source)
+                                       : THTensor_(newWithTensor)(source);
+}
+
+// Gives r the sizes of t. Returns a copy of that, to be changed and then moved to r, which may
+// overlap any operand.
+static THTensor* THTensor_(newSum)(THTensor* r, THTensor* t, THTensor* a, THTensor* b) {
   THShape_commonCount(&t->shape, &a->shape);
   THShape_commonCount(&t->shape, &b->shape);
   THTensor_(resizeAs)(r, t);
-  return r == t ? THTensor_(newWithTensor)(r) : THTensor_(newClone)(t);
-}
-
-static void THTensor_(finish)(THTensor* r, THTensor* sum) {
-  if (sum->storage != r->storage) THTensor_(copy)(r, sum);
-  THTensor_(free)(sum);
+  return THTensor_(newClone)(t);
 }
 
 void THTensor_(addcmul)(THTensor* r, THTensor* t, scalar_t value, THTensor* a, THTensor* b) {
-  THTensor* const sum = THTensor_(start)(r, t, a, b);
+  THTensor* const sum = THTensor_(newSum)(r, t, a, b);
   TH_TENSOR_APPLY3(scalar_t, sum, scalar_t, a, scalar_t, b,
                    *sum_data = (scalar_t)(*sum_data + value * *a_data * *b_data));
-  THTensor_(finish)(r, sum);
+  THTensor_(freeCopyTo)(sum, r);
 }
 
 void THTensor_(addr)(THTensor* r, scalar_t beta, THTensor* t, scalar_t alpha, THTensor* a,
@@ -56,8 +57,9 @@ static THTensor* THBorrowed_(member)(THBorrowed* self, THTensor* batch, int64_t 
 void THTensor_(baddbmm)(THTensor* r, scalar_t beta, THTensor* t, scalar_t alpha, THTensor* a,
                         THTensor* b) {
   THShape_checkProduct(&t->shape, &a->shape, &b->shape, 3);
+  a = THTensor_(newApart)(a, r);
+  b = THTensor_(newApart)(b, r);
   if (r != t) {
-    THArgCheck(r != a && r != b, 1, "the result must not be one of the batches");
     THTensor_(resizeAs)(r, t);
     THTensor_(copy)(r, t);
   }
@@ -67,6 +69,8 @@ void THTensor_(baddbmm)(THTensor* r, scalar_t beta, THTensor* t, scalar_t alpha,
     THTensor_(addmm)(result, beta, result, alpha, THBorrowed_(member)(&memory[1], a, i),
                      THBorrowed_(member)(&memory[2], b, i));
   }
+  THTensor_(free)(b);
+  THTensor_(free)(a);
 }
 
 void THTensor_(cat)(THTensor* r, THTensor* a, THTensor* b, int dimension) {
@@ -79,9 +83,9 @@ void THTensor_(cat)(THTensor* r, THTensor* a, THTensor* b, int dimension) {
 #ifdef TH_REAL_IS_FLOATING
 
 void THTensor_(addcdiv)(THTensor* r, THTensor* t, scalar_t value, THTensor* a, THTensor* b) {
-  THTensor* const sum = THTensor_(start)(r, t, a, b);
+  THTensor* const sum = THTensor_(newSum)(r, t, a, b);
   TH_TENSOR_APPLY3(scalar_t, sum, scalar_t, a, scalar_t, b, *sum_data += value * *a_data / *b_data);
-  THTensor_(finish)(r, sum);
+  THTensor_(freeCopyTo)(sum, r);
 }
 
 #endif

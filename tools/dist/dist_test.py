@@ -89,8 +89,8 @@ def test_nothing_is_loaded_from_the_build(prefix):
 
 
 def test_embedding_needs_nothing_of_the_tester(prefix):
-    for name in ("thaw", "thaw_runtime", "thaw_th"):
-        assert not re.search("yaml|mpfr|gmp", " ".join(needed(prefix / f"lib/lib{name}.so")))
+    for name in ("thaw", "thaw_runtime", "thaw_th", "thaw_thc"):
+        assert not re.search("yaml|mpfr|gmp|blas", " ".join(needed(prefix / f"lib/lib{name}.so")))
     exported = run("nm", "-DC", "--defined-only", prefix / "lib/libthaw.so")
     assert not re.search(
         r"thaw::(check|codegen|spec)| [A-Z] (TH|legacy_|yaml_|cuda[A-Z])", exported
@@ -182,6 +182,29 @@ def test_the_shim_has_every_function_that_it_declares(prefix):
     names = set(re.findall(r"extern [^;(]*\b(TH\w+)\(", declared))
     exported = run("nm", "-D", "--defined-only", prefix / "lib/libTH.so").split()
     assert {"THByteTensor_neg", "THDoubleTensor_stdall", "THHalfTensor_new"} <= names <= {*exported}
+
+
+def test_a_thc_extension_links_with_the_state_that_it_expects(prefix, tmp_path):
+    declared = run("cc", "-E", "-P", f"-I{prefix}/include", prefix / "include/THC/THCOps.h")
+    names = set(re.findall(r"extern [^;(]*\b(TH\w*Cuda\w+)\(", declared))
+    exported = run("nm", "-D", "--defined-only", prefix / "lib/libTHC.so").split()
+    assert {"THCudaTensor_sort", "THLongTensor_copyCuda"} <= names <= {*exported}
+    assert "state" not in run("nm", "-D", "--defined-only", prefix / "lib/libTH.so").split()
+    (tmp_path / "main.c").write_text("""
+        #include <THC/THCOps.h>
+        extern THCState* state;
+        #define THC_GENERIC_FILE "count.inc"
+        #include <THC/THCGenerateFloatTypes.h>
+        int main(void) { return !state || FloatCount() || DoubleCount(); }
+    """)
+    (tmp_path / "count.inc").write_text("""
+        static real TH_CONCAT(Real, Count)(void) {
+          return THCTensor_(nElement)(state, THCTensor_(new)(state));
+        }
+    """)
+    flags = [f"-I{prefix}/include", "-I.", f"-L{prefix}/lib", "-lTHC", "-lTH"]
+    run("cc", "-std=c99", "-Werror", "main.c", *flags, cwd=tmp_path)
+    run(tmp_path / "a.out", LD_LIBRARY_PATH=str(prefix / "lib"))
 
 
 def test_the_cpp_example_follows_its_declarations(example, cmake, environment):
