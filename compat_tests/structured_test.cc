@@ -81,6 +81,17 @@ TEST_P(StructuredTest, TakesWholeNumbersThatItsIntegersHold) {
   EXPECT_THAT(out.to_vector<uint8_t>(), ElementsAre(1, 2));
 }
 
+TEST_P(StructuredTest, ScalesAWholeSumAndReadsNoSelfThatIsLeftOut) {
+  const RouteGuard route("native");
+  std::vector<float> first(128);
+  first[0] = 1;
+  const Tensor columns = Of(std::vector<float>(256, 1), {128, 2}).transpose(0, 1);
+  const Tensor spoilt = Of({NAN, NAN}, {2});
+  EXPECT_THAT(addmv(spoilt, columns, Of(first, {128}), 0, INFINITY).to_vector<float>(),
+              ElementsAre(INFINITY, INFINITY));
+  EXPECT_THAT(spoilt.addmv_(columns, Of(first, {128}), -0.0).to_vector<float>(), ElementsAre(1, 1));
+}
+
 TEST_P(StructuredTest, Broadcasts) {
   const Tensor x = Of({1, 2, 3, 4}, {2, 2});
   EXPECT_THAT(addmm(Of({10, 20}, {2}), x, x).to_vector<float>(), ElementsAre(17, 30, 25, 42));

@@ -29,6 +29,13 @@ __device__ void addAtomically(T* to, T x) {
   } else if constexpr (sizeof(T) >= sizeof(int)) {
     atomicAdd(to, x);
   } else {
+    // A warp's terms for one element are added up first, or its threads would keep undoing each
+    // other.
+    const unsigned peers = __match_any_sync(__activemask(), reinterpret_cast<uintptr_t>(to));
+    int total = 0;
+    for (unsigned left = peers; left != 0; left &= left - 1)
+      total += __shfl_sync(peers, int{x}, __ffs(left) - 1);
+    if (threadIdx.x % warpSize != __ffs(peers) - 1) return;
     // Within the word that holds it.
     const unsigned byte = reinterpret_cast<uintptr_t>(to) % sizeof(int);
     auto* const word = reinterpret_cast<unsigned*>(reinterpret_cast<char*>(to) - byte);
@@ -37,7 +44,7 @@ __device__ void addAtomically(T* to, T x) {
       expected = seen;
       seen = atomicCAS(
           word, expected,
-          (expected & ~mask) | ((expected + (static_cast<unsigned>(x) << 8 * byte)) & mask));
+          (expected & ~mask) | ((expected + (static_cast<unsigned>(total) << 8 * byte)) & mask));
     }
   }
 }

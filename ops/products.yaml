@@ -16,6 +16,7 @@ templates:
     <<: *product
     variants: function, method, inplace, out
     accepts: {self: broadcast}
+    domain: {alpha: [-1.0e+38, 1.0e+38]}
     # Some of cuBLAS's kernels round the product to a half before they add self.
     legacy_contract:
       CUDA: {float16: {auto: {accumulate: float16}}}
@@ -80,6 +81,10 @@ ops:
         when: >-
           abs(alpha) != 1 && !(abs(log2(abs(alpha))) < 8 && all(k < K,
           (mat1[i, k] == 0 || abs(log2(abs(mat1[i, k]))) < 50) && (mat2[k, j] == 0 || abs(log2(abs(mat2[k, j]))) < 50)))
+      - side: native
+        backend: CUDA
+        when: abs(alpha) < 0.0625 && sum(k < K, abs(mat1[i, k] * mat2[k, j])) > max(dtype_max, 0x1p127)
+        reason: As on the CPU, alpha comes last, and so cannot save a product that overflows.
     dispatch:
       CPU:
         legacy:

@@ -3,7 +3,8 @@
 namespace thaw::check {
 namespace {
 
-// A right kernel may sum in another order each time, so a small difference says nothing.
+// A right kernel may sum in another order each time, so a small difference says nothing. Nor does
+// an overflow that only some orders meet.
 std::optional<Symptom> Instability(Lineup& lineup, const Entrant& a, const Entrant& b,
                                    const Trial& trial, const Trial& twin) {
   const Element x = lineup.Got(a);
@@ -11,6 +12,10 @@ std::optional<Symptom> Instability(Lineup& lineup, const Entrant& a, const Entra
   if (IsSameValue(x, y)) return std::nullopt;
   if (IsPoison(x, trial) && IsPoison(y, twin)) return Symptom::kUnwritten;
   if (!lineup.IsChosen(lineup.at())) return std::nullopt;  // Others differ more.
+  Allowance* allowance = a.terms->allowance();
+  const bool one_has_overflowed = !x.point().is_finite() || !y.point().is_finite();
+  if (one_has_overflowed && allowance != nullptr && allowance->IsIn(Peril::kOrder, lineup.at()))
+    return std::nullopt;
   bool is_open = lineup.oracle() == nullptr;
   for (const Element got : {x, y}) {
     if (is_open || a.terms->is_rival()) break;

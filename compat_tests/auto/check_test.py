@@ -21,6 +21,7 @@ def check(thaw, op, way="", status=0):
     ("op", "way"),
     [
         ("dots", ""),
+        ("dots", "by_call"),
         ("called", ""),
         ("bytes", ""),
         ("steady", ""),

@@ -26,8 +26,11 @@ void Dots(bool native, const In* x, const In* y, Out* out, int64_t rows, int64_t
                                     : v;
   };
   const int64_t terms = n - (how == "short" && n > 1);
+  static bool is_odd_call = false;
+  if (how == "by_call") is_odd_call = !is_odd_call;
   for (int64_t row = 0; row < rows; ++row) {
-    const bool turns = (how == "by_row" && row % 2 == 1) || (how == "by_batch" && rows > 4) ||
+    const bool turns = (how == "by_call" && is_odd_call) || (how == "by_row" && row % 2 == 1) ||
+                       (how == "by_batch" && rows > 4) ||
                        (how == "by_address" && reinterpret_cast<uintptr_t>(y) % 16 != 0);
     Out sum = 0;
     for (int64_t step = 0; step < terms; ++step) {

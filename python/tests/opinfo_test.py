@@ -118,7 +118,7 @@ def overlaps_itself(x):
 
 def is_rounded_once(x):
     """Whether ours is what PyTorch gives in float32, rounded to the half."""
-    if x.op not in ("add", "sub", "div") or not x.has_results_alike():
+    if x.op not in ("add", "sub", "div", "cumsum", "cumprod") or not x.has_results_alike():
         return False
     [ours] = x.ours
     wide = [y.to(ours.dtype).float() if torch.is_tensor(y) else y for y in x.arguments]
@@ -154,6 +154,14 @@ DIFFERENCES: dict[str, Callable[[Outcome], bool]] = {
     ),
     "the value of masked_fill may be any tensor that broadcasts": lambda x: (
         x.refused_by(torch, "0-dimensional value tensor") and not x.refused_by(thaw)
+    ),
+    "the value of masked_fill is on the device of self": lambda x: (
+        x.op == "masked_fill" and x.refused_by(thaw, "value is on cpu")
+    ),
+    "clamp_ casts its result, and not its bounds": lambda x: (
+        x.op == "clamp"
+        and x.has_results_alike()
+        and torch.equal(x.ours[0], torch.clamp(*x.arguments).to(x.ours[0].dtype))
     ),
     "an index has a signed dtype even if it is empty": lambda x: (
         x.refused_by(thaw, "index must be int64, got uint8") and x.arguments[2].numel() == 0
