@@ -61,8 +61,9 @@ struct RunningProduct<double> {
  private:
   static constexpr State Rescaled(State a, State b) {
     const double product = a.fraction * b.fraction;
-    const bool is_special = a.fraction == 0 || b.fraction == 0 || a.fraction - a.fraction != 0 ||
-                            b.fraction - b.fraction != 0;
+    // Zero times an infinity or a NaN is NaN.
+    const bool is_special =
+        a.fraction == 0 || b.fraction == 0 || 0 * a.fraction != 0 || 0 * b.fraction != 0;
     if (is_special) return {product, 0};
     int first = 0;
     int second = 0;

@@ -141,7 +141,7 @@ class ValueForC {
     } else if (tensor != nullptr) {
       parameter_ = static_cast<C>(tensor->data_ptr());
     } else if (auto* text = std::get_if<std::string>(&value)) {
-      parameter_ = static_cast<C>(static_cast<void*>(const_cast<char*>(text->c_str())));
+      parameter_ = reinterpret_cast<C>(const_cast<char*>(text->c_str()));
     } else if constexpr (std::is_arithmetic_v<std::remove_pointer_t<C>>) {
       if (std::holds_alternative<std::monostate>(value)) return;
       pointee_ = Converted<Pointee>(value);

@@ -39,7 +39,7 @@ void ScanRow(T* out, const T* in, int64_t length) {
     }
     typename Running::State part[4] = {Running::Of(in[i])};
     for (int k = 1; k < 4; ++k) part[k] = Running::Merge(part[k - 1], Running::Of(in[i + k]));
-    for (int k = 0; k < 4; ++k) part[k] = Running::Merge(total, part[k]);
+    for (auto& each : part) each = Running::Merge(total, each);
     for (int k = 0; k < 4; ++k) out[i + k] = static_cast<T>(Running::Finish(part[k]));
     total = part[3];
   }

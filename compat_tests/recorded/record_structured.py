@@ -145,9 +145,9 @@ def products(real: str, rng: random.Random) -> Iterator[str]:
         real, "dot", whole(6), whole(2, 3), returns="Double" if real in FLOATING else "Long"
     )
     for op, sizes in [
-        ("addmv", [(2,), (2, 3), (3,)]),
-        ("addmm", [(2, 2), (2, 3), (3, 2)]),
-        ("baddbmm", [(2, 1, 2), (2, 1, 3), (2, 3, 2)]),
+        ("addmv", [[2], [2, 3], [3]]),
+        ("addmm", [[2, 2], [2, 3], [3, 2]]),
+        ("baddbmm", [[2, 1, 2], [2, 1, 3], [2, 3, 2]]),
     ]:
         t, a, b = (whole(*size) for size in sizes)
         yield record(real, op, Operand(real), number(2), t, number(3), a, b)

@@ -156,7 +156,7 @@ class BorrowedList {
 
 // An operand of an op that changes `out` in place: a copy, if it is a tensor that overlaps that.
 TensorBase Apart(const TensorBase& out, const TensorBase& operand);
-inline const Number& Apart(const TensorBase& /*out*/, const Number& operand) { return operand; }
+inline Number Apart(const TensorBase& /*out*/, const Number& operand) { return operand; }
 
 // Calls fill(memory) on contiguous memory for `out`, and returns the first size that it gives.
 template <typename Fill>

@@ -8,7 +8,8 @@ from typing import Any
 
 @functools.cache
 def _type_with(fields: str) -> Any:
-    kind: Any = collections.namedtuple("Results", fields, rename=True)
+    make: Any = collections.namedtuple  # Type checkers follow it only with literal fields.
+    kind = make("Results", fields, rename=True)
     kind.__reduce__ = lambda self: (named, (fields, tuple(self)))
     return kind
 

@@ -3,7 +3,6 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - expecttest
   - numpy=2
   - pip
   - pytest=9
@@ -11,4 +10,4 @@ dependencies:
   - python=3.13
   - pytorch-cpu=2.14
   # conda-forge's builds of JAX and PyTorch ask for different versions of Abseil.
-  - pip: [jax, triton==3.6.*]
+  - pip: [expecttest, jax, triton==3.6.*]

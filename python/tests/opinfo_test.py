@@ -122,7 +122,8 @@ def is_rounded_once(x):
         return False
     [ours] = x.ours
     wide = [y.to(ours.dtype).float() if torch.is_tensor(y) else y for y in x.arguments]
-    once = getattr(torch, x.op)(*wide, **x.keywords).to(ours.dtype)
+    keywords = {key: value for key, value in x.keywords.items() if key != "dtype"}
+    once = getattr(torch, x.op)(*wide, **keywords).to(ours.dtype)
     return ours.dtype in HALVES and x.is_close(ours, once)
 
 

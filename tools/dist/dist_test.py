@@ -186,7 +186,7 @@ def test_the_shim_has_every_function_that_it_declares(prefix):
 
 def test_a_thc_extension_links_with_the_state_that_it_expects(prefix, tmp_path):
     declared = run("cc", "-E", "-P", f"-I{prefix}/include", prefix / "include/THC/THCOps.h")
-    names = set(re.findall(r"extern [^;(]*\b(TH\w*Cuda\w+)\(", declared))
+    names = set(re.findall(r"extern [^;(]*\b(TH\w*Cuda\w*)\(", declared))
     exported = run("nm", "-D", "--defined-only", prefix / "lib/libTHC.so").split()
     assert {"THCudaTensor_sort", "THLongTensor_copyCuda"} <= names <= {*exported}
     assert "state" not in run("nm", "-D", "--defined-only", prefix / "lib/libTH.so").split()
