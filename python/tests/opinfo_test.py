@@ -39,7 +39,7 @@ def is_op(name):
 
 
 # Every op but caffe2's. A name that is another's with an underscore is only its in-place form.
-NAMES = {name for name in dir(thaw) if is_op(name)}
+NAMES = {name for name in dir(thaw) if is_op(name) or is_op(f"{name}.dim")}
 NAMES -= {f"{name}_" for name in NAMES} | {"batch_box_cox"}
 # Each op, and the full names of its entries in the database.
 OPS = {name: [name] for name in NAMES} | {
