@@ -15,6 +15,7 @@
 #include "thaw/aten_native/dtypes.h"
 #include "thaw/aten_native/math/arithmetic-inl.h"
 #include "thaw/aten_native/math/power-inl.h"
+#include "thaw/core/overlap.h"
 
 THAW_MATH_BEGIN
 
@@ -95,14 +96,13 @@ inline bool IsUnsigned(Dtype dtype) { return dtype == Dtype::kUInt8 || dtype == 
 template <class Loop>
 struct BinaryOps {
   template <class T, class Formula>
-  static void Apply(Formula formula, const TensorBase& out, const TensorBase& self,
-                    TensorOrScalar other) {
+  static void Apply(Formula formula, Promoted out, Promoted self, TensorOrScalar other) {
     Loop::template Map<T>(WithOperand<Formula, Computed<T>>(formula, other), out, self,
                           other.tensor_or(self));
   }
 
-  static void Compute(BinaryOperation operation, const TensorBase& out, const TensorBase& self,
-                      TensorOrScalar other, const Scalar& alpha = 1) {
+  static void Compute(BinaryOperation operation, Promoted out, Promoted self, TensorOrScalar other,
+                      const Scalar& alpha = 1) {
     using enum BinaryOperation;
     if (out.dtype() == Dtype::kBool && operation == kSum) {
       return Compute(kMaximum, out, self, alpha != 0 ? other : self);
@@ -117,20 +117,23 @@ struct BinaryOps {
   }
 
   // The divisors are searched first, so that a refused call writes nothing.
-  static void DivideIntegers(std::string_view op, const TensorBase& out, const TensorBase& self,
-                             TensorOrScalar other, DivisionResult result) {
+  static void DivideIntegers(std::string_view op, Promoted out, Promoted self, TensorOrScalar other,
+                             DivisionResult result) {
     if (out.numel() == 0) return;
+    bool has_zero = other.is_scalar() && other.scalar() == 0;
+    if (!other.is_scalar()) {
+      const TensorBase divisors = internal::Unexpanded(other.tensor().stored());
+      VisitWord(divisors.element_size(),
+                [&]<class Word>(Word) { has_zero = Loop::template HasZero<Word>(op, divisors); });
+    }
+    THAW_CHECK(!has_zero, op, ": integer division by zero");
     VisitWord(out.element_size(), [&]<class Word>(Word) {
-      const bool has_zero = other.is_scalar() ? other.scalar() == 0
-                                              : Loop::template HasZero<Word>(op, other.tensor());
-      THAW_CHECK(!has_zero, op, ": integer division by zero");
       const IntegerDivision division = {.is_signed = !IsUnsigned(out.dtype()), .result = result};
       Apply<Word>(Lanewise<IntegerDivision>{division}, out, self, other);
     });
   }
 
-  static void RaiseIntegers(const TensorBase& out, const TensorBase& self,
-                            TensorOrScalar exponent) {
+  static void RaiseIntegers(Promoted out, Promoted self, TensorOrScalar exponent) {
     VisitWord(out.element_size(), [&]<class Word>(Word) {
       Apply<Word>(IntegerPower{.is_signed = !IsUnsigned(out.dtype())}, out, self, exponent);
     });

@@ -3,12 +3,18 @@
 #ifndef THAW_ATEN_NATIVE_CONVERTED_H_
 #define THAW_ATEN_NATIVE_CONVERTED_H_
 
+#include "thaw/aten_native/dtypes.h"
 #include "thaw/core/tensor_base.h"
 
 namespace thaw::native {
 
 using PlainReduction = void (*)(const TensorBase& out, const TensorBase& self,
                                 const OptionalIntArrayRef& dim);
+
+// Whether it is for math::SumAsFloat.
+inline bool WidensHalves(const TensorBase& out, const TensorBase& self) {
+  return IsHalf(self.dtype()) && out.dtype() == Dtype::kFloat32;
+}
 
 inline void ReduceConverted(PlainReduction reduce, const TensorBase& out, const TensorBase& self,
                             const OptionalIntArrayRef& dim) {

@@ -49,11 +49,10 @@ void VisitWord(int64_t bytes, const F& f) {
   return bytes == 2 ? f(uint16_t{}) : f(uint8_t{});
 }
 
-// Calls f(T()), with T the C++ type of a `dtype` that has arithmetic. A bool counts as a byte.
+// Calls f(T()), with T the type of uint8 or of a signed integer `dtype`.
 template <class F>
-void VisitNumber(Dtype dtype, const F& f) {
+void VisitInteger(Dtype dtype, const F& f) {
   switch (dtype) {
-    case Dtype::kBool:
     case Dtype::kUInt8:
       return f(uint8_t{});
     case Dtype::kInt8:
@@ -65,8 +64,25 @@ void VisitNumber(Dtype dtype, const F& f) {
     case Dtype::kInt64:
       return f(int64_t{});
     default:
-      return VisitFloating(dtype, f);
+      internal::Fail({"expected uint8 or a signed integer dtype, got ", dtype});
   }
+}
+
+// Calls f(T()), with T the C++ type of a `dtype` that has arithmetic. A bool counts as a byte.
+template <class F>
+void VisitNumber(Dtype dtype, const F& f) {
+  if (is_floating_point(dtype)) return VisitFloating(dtype, f);
+  VisitInteger(dtype == Dtype::kBool ? Dtype::kUInt8 : dtype, f);
+}
+
+constexpr bool IsHalf(Dtype dtype) { return dtype == Dtype::kFloat16 || dtype == Dtype::kBFloat16; }
+
+// A float that rounds to either half as `x` does: its last bit is set if it is not `x` itself.
+constexpr float RoundToOdd(double x) {
+  const auto nearest = static_cast<float>(x);
+  const uint32_t bits = __builtin_bit_cast(uint32_t, nearest);
+  const uint32_t is_beyond = __builtin_fabs(nearest) > __builtin_fabs(x) ? 1 : 0;
+  return __builtin_bit_cast(float, (bits - is_beyond) | (nearest != x ? 1 : 0));
 }
 
 }  // namespace thaw::native

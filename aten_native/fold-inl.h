@@ -45,6 +45,7 @@ THAW_MATH_INLINE V Fold(V total, int count, const Elements& x) {
     part = Reducer::Merge(part, x(group + 3));
     total = Reducer::Merge(total, part);
   }
+  if (grouped == count) return total;
   THAW_UNROLL_ON_GPU
   for (int i = THAW_ZERO_ON_GPU(grouped); i < kMost; ++i) {
     if (i >= count) break;

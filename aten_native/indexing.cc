@@ -29,14 +29,6 @@ IndexedLoops::IndexedLoops(const TensorBase& walked, const TensorBase& index,
   axes.Merge();
 }
 
-TensorBase DistinctIndices(const TensorBase& index) {
-  TensorBase distinct = index;
-  for (int64_t d = 0; d < index.dim(); ++d) {
-    if (index.stride(d) == 0 && index.size(d) > 1) distinct = distinct.narrow(d, 0, 1);
-  }
-  return distinct;
-}
-
 TensorBase Repeated(const Scalar& value, const TensorBase& model, IntArrayRef sizes) {
   const uint64_t bits = BitsOf(value, model.dtype());
   const TensorBase element = TensorBase::empty({}, model.dtype(), model.device());

@@ -35,9 +35,6 @@ struct IndexedLoops {
   int64_t stride;  // In bytes, within one.
 };
 
-// `index` without the repeats that broadcasting has made.
-TensorBase DistinctIndices(const TensorBase& index);
-
 // `value`, as a tensor of those sizes with the dtype and the device of `model`.
 TensorBase Repeated(const Scalar& value, const TensorBase& model, IntArrayRef sizes);
 

@@ -18,8 +18,7 @@ int64_t BroadcastStride(const TensorBase& tensor, IntArrayRef shape, int64_t d) 
 
 }  // namespace
 
-TensorIterator::TensorIterator(const TensorBase& out,
-                               std::initializer_list<const TensorBase*> inputs, Order order)
+TensorIterator::TensorIterator(const TensorBase& out, InputList inputs, Order order)
     : order(order) {
   THAW_CHECK(inputs.size() < kMaxOperands, "a loop takes at most ", kMaxOperands - 1,
              " inputs, got ", inputs.size());

@@ -4,6 +4,7 @@
 #define THAW_ATEN_NATIVE_ITERATOR_H_
 
 #include <initializer_list>
+#include <span>
 
 #include "thaw/aten_native/axes.h"
 #include "thaw/core/tensor_base.h"
@@ -15,12 +16,16 @@ enum class Order : uint8_t {
   kLogical,  // Row-major, so that step i of the loops is element i.
 };
 
+using InputList = std::span<const TensorBase* const>;
+
 // The loops of an elementwise op. Operand 0 is the output, and the inputs follow.
 struct TensorIterator {
   // Broadcasts the inputs to `out`. Throws if that cannot be done, or if the result would depend on
   // the order of visits because `out` overlaps itself or partly overlaps an input.
+  TensorIterator(const TensorBase& out, InputList inputs, Order order = Order::kMemory);
   TensorIterator(const TensorBase& out, std::initializer_list<const TensorBase*> inputs,
-                 Order order = Order::kMemory);
+                 Order order = Order::kMemory)
+      : TensorIterator(out, InputList(inputs), order) {}
 
   // Whether every operand is one packed run.
   bool is_packed() const {

@@ -44,8 +44,8 @@ void AddProduct(const ProductKernels& kernels, const TensorBase& out, const Tens
   const Dtype dtype = kernels.computed_in(out.dtype());
   TensorBase result = AsBatch(out);
   TensorBase start = AsBatch(self);
-  TensorBase left = AsBatch(ApartFrom(out, a)).to(dtype);
-  TensorBase right = AsBatch(ApartFrom(out, b)).to(dtype);
+  TensorBase left = AsBatch(internal::ApartFrom(out, a)).to(dtype);
+  TensorBase right = AsBatch(internal::ApartFrom(out, b)).to(dtype);
   const bool is_left_out = left.size(2) == 0 || alpha == 0;
   if (is_left_out) {  // It is then a product of zeros, which leaves only the scaling to do.
     left = Repeated(0, left, {result.size(0), result.size(1), 1}).clone();

@@ -23,6 +23,8 @@
 //
 //     // Optional: the results are stored as Accumulators, and not rounded to the elements' type.
 //     static constexpr bool kUnrounded = true;
+//     // Optional: or they are rounded to this.
+//     using Result = float;
 //   };
 //
 // kLeaf is a power of two, and at least 16; for elements of one byte, 32.
@@ -53,28 +55,19 @@ namespace thaw::native {
 template <class Reducer>
 concept Unrounded = std::is_integral_v<typename Reducer::Accumulator> || Reducer::kUnrounded;
 
+template <class T, class Reducer>
+struct ResultType {
+  using Type = std::conditional_t<Unrounded<Reducer>, typename Reducer::Accumulator, T>;
+};
+template <class T, class Reducer>
+  requires requires { typename Reducer::Result; }
+struct ResultType<T, Reducer> {
+  using Type = typename Reducer::Result;
+};
+
 // What the loops store for elements of type T.
 template <class T, class Reducer>
-using ResultOf = std::conditional_t<Unrounded<Reducer>, typename Reducer::Accumulator, T>;
-
-// Calls f(T()), with T the type of an integer `dtype` that can be summed.
-template <class F>
-void VisitSummand(Dtype dtype, const F& f) {
-  switch (dtype) {
-    case Dtype::kUInt8:
-      return f(uint8_t{});
-    case Dtype::kInt8:
-      return f(int8_t{});
-    case Dtype::kInt16:
-      return f(int16_t{});
-    case Dtype::kInt32:
-      return f(int32_t{});
-    case Dtype::kInt64:
-      return f(int64_t{});
-    default:
-      internal::Fail({"expected uint8 or a signed integer dtype, got ", dtype});
-  }
-}
+using ResultOf = typename ResultType<T, Reducer>::Type;
 
 // How many elements of `self` go into each of `out`.
 inline int64_t ReducedCount(const TensorBase& out, const TensorBase& self) {

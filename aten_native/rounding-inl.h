@@ -18,10 +18,10 @@ THAW_MATH_BEGIN
 
 // A bound of clamp: a tensor, a number, or neither.
 struct Bound {
-  Bound(const TensorBase& given) : tensor(given.defined() ? &given : nullptr) {}
+  Bound(Promoted given) : tensor(given.defined() ? std::optional(given) : std::nullopt) {}
   Bound(const std::optional<Scalar>& given) : number(given) {}
 
-  const TensorBase* tensor = nullptr;
+  std::optional<Promoted> tensor;
   std::optional<Scalar> number;
 };
 
@@ -30,7 +30,7 @@ template <class T>
 class Clamp {
  public:
   Clamp(Dtype dtype, const Bound& low, const Bound& high)
-      : low_is_constant_(low.tensor == nullptr), high_is_constant_(high.tensor == nullptr) {
+      : low_is_constant_(!low.tensor), high_is_constant_(!high.tensor) {
     if constexpr (std::is_integral_v<T>) {
       flip_ = IsUnsigned(dtype) ? 0 : kTopBit<T>;
       low_ = flip_;
@@ -130,28 +130,25 @@ struct RoundedQuotient {
 
 template <class Loop>
 struct RoundingOps {
-  static void Limit(const TensorBase& out, const TensorBase& self, const Bound& low,
-                    const Bound& high) {
+  static void Limit(Promoted out, Promoted self, const Bound& low, const Bound& high) {
     const auto run = [&]<class T>(T) {
       if constexpr (!std::is_integral_v<T>) {
         constexpr Computed<T> kInfinity = Format<Computed<T>>::kInfinity;
         const Computed<T> least = low.number ? AsComputed<Computed<T>>(*low.number) : -kInfinity;
         const Computed<T> greatest =
             high.number ? AsComputed<Computed<T>>(*high.number) : kInfinity;
-        if (low.tensor == nullptr && high.tensor == nullptr && least <= greatest) {
+        if (!low.tensor && !high.tensor && least <= greatest) {
           return Loop::template Map<T>(ClampBetween<Computed<T>>(least, greatest), out, self);
         }
       }
       Loop::template Map<T>(Clamp<Computed<T>>(out.dtype(), low, high), out, self,
-                            low.tensor != nullptr ? *low.tensor : self,
-                            high.tensor != nullptr ? *high.tensor : self);
+                            low.tensor.value_or(self), high.tensor.value_or(self));
     };
     is_floating_point(out.dtype()) ? VisitFloating(out.dtype(), run)
                                    : VisitWord(out.element_size(), run);
   }
 
-  static void DivideFloats(const TensorBase& out, const TensorBase& self, TensorOrScalar other,
-                           bool floors) {
+  static void DivideFloats(Promoted out, Promoted self, TensorOrScalar other, bool floors) {
     VisitFloating(out.dtype(), [&]<class T>(T) {
       const int dropped = std::is_same_v<T, Float16> ? 13 : std::is_same_v<T, BFloat16> ? 16 : 0;
       BinaryOps<Loop>::template Apply<T>(RoundedQuotient{floors, dropped}, out, self, other);

@@ -31,8 +31,7 @@ inline constexpr Relation kGe = {0, 1, 1, 0};
 // `read` turns an element into a number of a type that the processor compares.
 template <class Read>
 struct Comparison {
-  template <class Element>
-  constexpr uint8_t operator()(Element a, Element b) const {
+  constexpr uint8_t operator()(auto a, auto b) const {
     const auto x = read(a);
     const auto y = read(b);
     using Word = std::conditional_t<(sizeof x < 4), decltype(x), uint32_t>;
@@ -66,9 +65,9 @@ struct HalfComparison {
   Relation relation;
 };
 
-template <class Word>
 struct Choice {
-  constexpr Word operator()(uint8_t condition, Word yes, Word no) const {
+  template <class T>
+  constexpr T operator()(uint8_t condition, T yes, T no) const {
     return condition != 0 ? yes : no;
   }
 };
@@ -87,8 +86,7 @@ struct WithLast {
 
 template <class Loop>
 struct SelectionOps {
-  static void Compare(Relation relation, const TensorBase& out, const TensorBase& self,
-                      TensorOrScalar other) {
+  static void Compare(Relation relation, Promoted out, Promoted self, TensorOrScalar other) {
     const Dtype dtype = self.dtype();
     const auto run = [&]<class T, class Function>(T, const Function& comparison) {
       if (!other.is_scalar())
@@ -116,11 +114,19 @@ struct SelectionOps {
     });
   }
 
-  static void Choose(const TensorBase& out, const TensorBase& condition, TensorOrScalar yes,
-                     const TensorBase& no) {
+  static void Choose(Promoted out, Promoted condition, TensorOrScalar yes, Promoted no) {
+    if constexpr (requires { typename Loop::Widened; }) {
+      // Such a loop converts floats only if it is given them as numbers.
+      if (is_floating_point(out.dtype()) && !yes.is_scalar() &&
+          (out.converts() || yes.tensor().converts() || no.converts())) {
+        return VisitFloating(out.dtype(), [&]<class T>(T) {
+          Loop::template MapEach<T, uint8_t, T, T>(Choice(), out, condition, yes.tensor(), no);
+        });
+      }
+    }
     VisitWord(out.element_size(), [&]<class Word>(Word) {
       if (!yes.is_scalar()) {
-        return Loop::template MapEach<Word, uint8_t, Word, Word>(Choice<Word>(), out, condition,
+        return Loop::template MapEach<Word, uint8_t, Word, Word>(Choice(), out, condition,
                                                                  yes.tensor(), no);
       }
       Loop::template MapEach<Word, uint8_t, Word>(

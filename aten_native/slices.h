@@ -55,11 +55,6 @@ class PackedResult {
   TensorBase packed_;
 };
 
-// For an input that is read after `out` is written.
-inline TensorBase ApartFrom(const TensorBase& out, const TensorBase& input) {
-  return internal::MayOverlap(out, input) ? input.clone() : input;
-}
-
 }  // namespace thaw::native
 
 #endif  // THAW_ATEN_NATIVE_SLICES_H_

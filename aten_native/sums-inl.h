@@ -84,6 +84,11 @@ struct NarrowSum : PlainSum<NarrowSum, double> {
   double divisor;
 };
 
+// For halves whose sum is wanted in float32, which then need no wider copy.
+struct SumAsFloat : NarrowSum {
+  using Result = float;
+};
+
 // For float64, which has nothing wider to compute in.
 //
 // Error. Groups of eight elements are added in pairs, which costs 3 u S. All else is added in two

@@ -150,7 +150,7 @@ class TensorWriter {
     // The tensors that the kernel must not find aliased with this one.
     const std::string apart = written || scope_.binding.alias ? "" : Join(outputs_);
     const bool staged = !walked && !IsPacked(name) && (!needs.empty() || !apart.empty());
-    if (staged || viewed || walked) scope_.wrapped.insert(name);
+    if (staged || viewed || walked || scope_.binding.converts) scope_.wrapped.insert(name);
     std::string tensor = scope_.ParameterName(name);
     if (staged) {
       const std::string holder = "thaw_staged_" + name;
@@ -161,6 +161,10 @@ class TensorWriter {
     }
     if (viewed) {
       scope_.views.push_back(View(name, tensor, index));
+    } else if (scope_.binding.converts && scope_.Uses(name)) {
+      const Dtype dtype = scope_.op.DtypeOf(name, scope_.adapter.dtype);
+      scope_.locals.push_back(
+          Concat({"const thaw::Promoted ", name, "(", tensor, ", ", Enumerator(dtype), ");"}));
     } else if (staged && scope_.Uses(name)) {
       scope_.locals.push_back("const thaw::TensorBase& " + name + " = " + tensor + ";");
     }

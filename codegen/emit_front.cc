@@ -118,6 +118,7 @@ std::string Wishes(const Op& op) {
   if (const Argument* chooser = op.RowChooser()) fields.push_back(".dtype = " + chooser->name);
   const auto device = std::ranges::find(op.arguments, Type::kDevice, &Argument::type);
   if (device != op.arguments.end()) fields.push_back(".device = " + device->name);
+  if (op.promotion != Promotion::kNone) fields.emplace_back(".chosen = thaw_chosen");
   return fields.empty() ? "" : ", {" + Join(fields) + "}";
 }
 
@@ -155,8 +156,8 @@ std::string Promoting(const Op& op, const std::string& parameters) {
 static void Front(${parameters}) {
   ${inputs}
   front::Promoter thaw_promoter(kOp, ${out}, thaw_inputs, {${scalars}}, {${rules}});
-  if (thaw_promoter.is_idle()) return FrontOfRow(${out}, ${given});
-  FrontOfRow(thaw_promoter.destination(), ${converted});
+  if (thaw_promoter.is_idle()) return FrontOfRow(nullptr, ${out}, ${given});
+  FrontOfRow(&thaw_promoter.row(), thaw_promoter.destination(), ${converted});
   thaw_promoter.Deliver();
 })",
               {{"parameters", parameters},
@@ -237,7 +238,7 @@ std::string EmitFront(const Op& op) {
       R"(
 namespace front = thaw::internal;
 
-static void ${function}(${parameters}) {
+static void ${function}(${chosen}${parameters}) {
   ${conversions}
   ${inputs}
   const front::FrontCall thaw_call(kOp, thaw_inputs${wishes});
@@ -254,6 +255,7 @@ static void ${function}(${parameters}) {
 
 ${promoting})",
       {{"function", promotes ? "FrontOfRow" : "Front"},
+       {"chosen", promotes ? "const front::ChosenRow* thaw_chosen, " : ""},
        {"promoting", promotes ? Promoting(op, Join(parameters)) : ""},
        {"parameters", Join(parameters)},
        {"inputs", Inputs(op)},

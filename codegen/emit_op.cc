@@ -52,7 +52,7 @@ std::string SidesArray(const Row& row) {
   std::vector<std::string> sides;
   for (const spec::Implementation* side : row.kernels()) {
     sides.push_back(Concat({"{", Quote(side->name), ", ", Enumerator(side->role), ", kKernel<",
-                            AdapterName(row, *side), ">}"}));
+                            AdapterName(row, *side), side->binding.converts ? ">, true}" : ">}"}));
   }
   return Concat(
       {"constexpr thaw::internal::TableSide ", SidesName(row), "[] = {", Join(sides), "};"});

@@ -172,6 +172,20 @@ TEST_P(Binary, PowKeepsItsBoundAtTheEndsOfTheRange) {
   OnEachIsa([&] { ExpectPowers(pow(Make(x), Make(y)), x, y, is_cuda() ? 4.5 : 0.7); });
 }
 
+// A GPU has a short way for these, from a table that has an entry for each 64th of a binade.
+TEST_P(Binary, AModeratePowerOfANumberIsNearlyAsGoodOnAGpu) {
+  for (const float exponent : {0.1F, 1.7F, -2.2F, 4.0F, 5.0F, 77.7F, -3001.0F}) {
+    std::vector<float> x = {1};
+    const bool is_whole = std::trunc(exponent) == exponent;
+    for (int i = 0; i < 30'000; ++i) {
+      const double size = std::exp2(Uniform(-39, 39) / std::max(std::abs(exponent), 1.0F));
+      x.push_back(static_cast<float>(is_whole && i % 2 == 0 ? -size : size));
+    }
+    ExpectPowers(pow(Make(x), exponent), x, {exponent}, is_cuda() ? 1.5 : 0.7);
+  }
+  EXPECT_THAT(Values(pow(Make({0, -2, 0.25, 16}), 5)), ElementsAre(0, -32, 0x1p-10, 0x1p20));
+}
+
 // A quotient just below an integer rounds up to it.
 TEST_P(Binary, FmodIsExactNextToMultiplesOfTheDivisor) {
   std::vector<float> a;

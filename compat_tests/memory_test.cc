@@ -33,7 +33,7 @@ class Memory : public BackendTest {
   // The bytes that `call` takes on the backend's device, once its route has been resolved.
   static int64_t BytesTaken(const std::function<void()>& call) {
     call();
-    if (is_cuda()) cuda::empty_cache();
+    is_cuda() ? cuda::empty_cache() : empty_cache();
     const int64_t before = host_bytes;
     call();
     return is_cuda() ? cuda::memory_stats().cached_bytes : host_bytes - before;
@@ -65,6 +65,15 @@ TEST_P(Memory, AnOutCallAllocatesNothingInAnyLayout) {
   }
   const Tensor strided = memory.transpose(0, 2).slice(1, 0, 90, 3);
   EXPECT_EQ(BytesTaken([&] { strided.neg_().geometric_(0.5); }), 0);
+}
+
+TEST_P(Memory, MixedDtypesAreConvertedWithoutACopy) {
+  const Tensor out = Empty({300, 400});
+  const Tensor bytes = Full<uint8_t>({300, 400}, 3);
+  const Tensor halves = Empty({400, 300}, Dtype::kBFloat16).copy_(Make({2})).transpose(0, 1);
+  EXPECT_EQ(BytesTaken([&] { div_out(out, bytes, 255); }), 0);
+  EXPECT_EQ(BytesTaken([&] { add_out(out, out, halves); }), 0);
+  EXPECT_EQ(BytesTaken([&] { halves.mul_(out); }), 0);
 }
 
 TEST_P(Memory, ASmallReductionAllocatesNothing) {

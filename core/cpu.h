@@ -1,4 +1,4 @@
-// How much of the processor kernels may use.
+// How much of the processor and its memory kernels may use.
 
 #ifndef THAW_CORE_CPU_H_
 #define THAW_CORE_CPU_H_
@@ -31,6 +31,9 @@ int num_threads();
 
 // Sets num_threads() for the whole process.
 void set_num_threads(int count);
+
+// Gives back the memory of freed CPU tensors, of which up to 512 MiB are kept for new ones.
+void empty_cache();
 
 namespace internal {
 

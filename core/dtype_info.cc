@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <limits>
 
 #include "thaw/core/text.h"
 
@@ -99,8 +100,9 @@ Number DtypeInfo::Ulp(Number x) const {
 Number DtypeInfo::Round(Number x) const {
   if (!std::isfinite(x)) return x;
   if (is_integral()) return std::rint(x);
-  const Number ulp = Ulp(x);
-  const Number rounded = std::rint(x / ulp) * ulp;
+  // A sum with this has no digits below an ULP, for any `x` that does not overflow anyway.
+  const Number rounder = Ulp(x) / std::numeric_limits<Number>::epsilon();
+  const Number rounded = std::copysign(std::fabs(x) + rounder - rounder, x);
   return std::fabs(rounded) > max ? std::copysign(kInfinity, x) : rounded;
 }
 

@@ -95,6 +95,14 @@ bool SameElements(const TensorBase& a, const TensorBase& b) {
   return true;
 }
 
+TensorBase Unexpanded(const TensorBase& tensor) {
+  TensorBase view = tensor;
+  for (int64_t d = 0; d < tensor.dim(); ++d) {
+    if (tensor.stride(d) == 0 && tensor.size(d) > 1) view = view.narrow(d, 0, 1);
+  }
+  return view;
+}
+
 bool MayOverlapWithinRange(const TensorBase& a, const TensorBase& b) {
   if (a.device() != b.device() || a.numel() == 0 || b.numel() == 0) return false;
   if (a.data_ptr() == b.data_ptr() || (a.is_contiguous() && b.is_contiguous())) return true;

@@ -28,6 +28,14 @@ inline bool MayOverlap(const TensorBase& a, const TensorBase& b) {
   return distance < x.high - y.low && distance > x.low - y.high && MayOverlapWithinRange(a, b);
 }
 
+// `input`, or a clone if writing `out` could change it.
+inline TensorBase ApartFrom(const TensorBase& out, const TensorBase& input) {
+  return MayOverlap(out, input) ? input.clone() : input;
+}
+
+// `tensor` without the repeats that broadcasting has made.
+TensorBase Unexpanded(const TensorBase& tensor);
+
 // Throws unless `tensor`, the argument `name` of `op`, can be written element by element.
 inline void CheckWritable(std::string_view op, std::string_view name, const TensorBase& tensor) {
   THAW_CHECK(!tensor.is_read_only(), op, ": ", name, " is read-only");

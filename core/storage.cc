@@ -2,11 +2,13 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <new>
 #include <utility>
 
 #include "thaw/core/cuda_memory.h"
 #include "thaw/core/error.h"
+#include "thaw/core/host_memory.h"
 #include "thaw/core/storage_hook.h"
 #include "thaw/core/tensor_base.h"
 
@@ -32,11 +34,14 @@ void AdviseHugePages(const Storage& storage) {
 
 // A Storage with `extra` bytes behind it: host data shares the one allocation.
 Ref<Storage> NewStorage(int64_t extra) {
-  void* memory = ::operator new(sizeof(Storage) + extra + kAlignment, std::nothrow);
+  constexpr int64_t kHeader = sizeof(Storage) + kAlignment;
+  const auto [memory, capacity] = TakeHostBlock(std::min(extra, INT64_MAX - kHeader) + kHeader);
   if (memory == nullptr) {
     throw OutOfMemoryError(Concat({"out of memory on cpu: asked for ", extra, " bytes"}));
   }
-  return Ref<Storage>(new (memory) Storage);
+  Ref<Storage> storage(new (memory) Storage);
+  storage->capacity = capacity;
+  return storage;
 }
 
 }  // namespace
@@ -90,8 +95,9 @@ Ref<Storage> Storage::Borrow(std::byte* data, int64_t bytes, std::function<void(
 void Storage::Destroy(Storage* storage) noexcept {
   if (storage->block != nullptr) CudaFree(storage->block);
   if (storage->release) storage->release();
+  const HostBlock block = {storage, storage->capacity};
   storage->~Storage();
-  ::operator delete(storage);
+  FreeHostBlock(block);
 }
 
 }  // namespace thaw::internal

@@ -24,6 +24,7 @@ struct Storage : RefCounted {
 
   std::byte* data = nullptr;
   int64_t bytes = 0;
+  int64_t capacity = 0;  // Of the host's block that this begins.
   bool read_only = false;
   CudaBlock* block = nullptr;
   std::function<void()> release;

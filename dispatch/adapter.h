@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "thaw/core/cuda.h"
+#include "thaw/core/promoted.h"
 #include "thaw/dispatch/binding.h"
 #include "thaw/dispatch/decided_size.h"
 #include "thaw/dispatch/element_loop.h"

@@ -34,9 +34,8 @@ TensorBase ViewOfArray(void* data, IntArrayRef sizes, Dtype dtype, Order order) 
 }
 
 TensorBase ClearOf(const TensorBase& output, const TensorBase& input) {
-  const bool partly = output.defined() && input.defined() && MayOverlap(output, input) &&
-                      !SameElements(output, input);
-  return partly ? input.clone() : input;
+  if (!output.defined() || !input.defined() || SameElements(output, input)) return input;
+  return ApartFrom(output, input);
 }
 
 void AbortInExport(const char* symbol) noexcept {

@@ -139,34 +139,51 @@ Resizing::~Resizing() {
   if (std::uncaught_exceptions() > exceptions_) destination_.Resize(before_);
 }
 
-FrontCall::FrontCall(const OpTable& op, std::span<const FrontInput> inputs, const RowWishes& wishes)
-    : op_(op), inputs_(inputs) {
+inline void FrontCall::CheckInputs(const ChosenRow* chosen) {
+  const bool as_given = chosen != nullptr && chosen->converts;
   const FrontInput* leader = nullptr;  // The first input that has the row's dtype.
-  for (const FrontInput& input : inputs) {
+  const FrontInput* first = nullptr;   // The first that says where the call is.
+  for (const FrontInput& input : inputs_) {
     const TensorBase& tensor = input.tensor;
-    THAW_CHECK(tensor.defined(), op.name, ": ", input.name, " is undefined");
-    THAW_CHECK(tensor.device() == inputs[0].tensor.device(), op.name, ": ", input.name, " is on ",
-               tensor.device(), ", but ", inputs[0].name, " is on ", inputs[0].tensor.device());
+    THAW_CHECK(tensor.defined(), op_.name, ": ", input.name, " is undefined");
+    if (!as_given || tensor.is_cuda() || tensor.dim() > 0) {
+      if (first == nullptr) first = &input;
+      device_ = first->tensor.device();
+      THAW_CHECK(tensor.device() == device_, op_.name, ": ", input.name, " is on ", tensor.device(),
+                 ", but ", first->name, " is on ", device_);
+    }
     if (input.dtype) {
-      THAW_CHECK(tensor.dtype() == *input.dtype, op.name, ": ", input.name, " must be ",
+      THAW_CHECK(tensor.dtype() == *input.dtype, op_.name, ": ", input.name, " must be ",
                  *input.dtype, ", got ", tensor.dtype());
     } else if (leader == nullptr) {
       leader = &input;
       dtype_ = tensor.dtype();
     } else {
-      THAW_CHECK(tensor.dtype() == dtype_, op.name, ": ", input.name, " must be ", dtype_, " like ",
-                 leader->name, ", got ", tensor.dtype());
+      THAW_CHECK(as_given || tensor.dtype() == dtype_, op_.name, ": ", input.name, " must be ",
+                 dtype_, " like ", leader->name, ", got ", tensor.dtype());
     }
   }
-  if (leader == nullptr && !op.rows.empty()) {
+}
+
+FrontCall::FrontCall(const OpTable& op, std::span<const FrontInput> inputs, const RowWishes& wishes)
+    : op_(op), inputs_(inputs) {
+  const auto has_own_dtype = [](const FrontInput& input) { return input.dtype.has_value(); };
+  if (std::ranges::all_of(inputs, has_own_dtype) && !op.rows.empty()) {
     const TableRow& usual = UsualRow(op.rows);
     dtype_ = wishes.dtype.value_or(usual.dtype);
     device_ = wishes.device.value_or(usual.backend);
   }
-  if (!inputs.empty()) device_ = inputs[0].tensor.device();
+  CheckInputs(wishes.chosen);
   THAW_CHECK(!wishes.device || *wishes.device == device_, op.name, ": the device must be ", device_,
              " like the tensors', got ", *wishes.device);
-  kernel_ = SelectKernel(op, device_.backend, dtype_, detour_);
+  if (const ChosenRow* chosen = wishes.chosen) [[unlikely]] {
+    dtype_ = chosen->dtype;
+    stored_result_ = chosen->stored_result;
+    kernel_ = chosen->kernel;
+    detour_ = chosen->detour;
+  } else {
+    kernel_ = SelectKernel(op, device_.backend, dtype_, detour_);
+  }
   if (!device_.is_cuda()) return;
   device_guard_.emplace(device_.index);
   const int owner = CudaDeviceOfStream();
@@ -178,14 +195,14 @@ FrontCall::FrontCall(const OpTable& op, std::span<const FrontInput> inputs, cons
 bool FrontCall::CheckGiven(const FrontOutput& output) const {
   const Destination& destination = output.destination;
   const TensorBase& tensor = destination.get();
-  const Dtype dtype = output.dtype.value_or(dtype_);
+  const Dtype dtype = DtypeOf(output);
   THAW_CHECK(!tensor.defined() || tensor.dtype() == dtype, op_.name, ": ",
              destination.Name(output.name), " must be ", dtype, ", got ", tensor.dtype());
   return destination.Check(op_, output.name, device_, output.sizes, inputs_);
 }
 
 TensorBase FrontCall::Allocate(const FrontOutput& output, bool follow_inputs) const {
-  const Dtype dtype = output.dtype.value_or(dtype_);
+  const Dtype dtype = DtypeOf(output);
   if (const std::string_view format = output.memory_format; !format.empty()) {
     if (format.starts_with("channels_last") && output.sizes.size() > 2) {
       return TensorBase::empty_strided(output.sizes, ChannelsLastStrides(output.sizes), dtype,

@@ -81,10 +81,22 @@ struct FrontOutput {
   std::string_view memory_format = {};        // One of kMemoryFormats, if the caller names one.
 };
 
+// The row of a call whose tensors are of several dtypes or devices, and its kernel. A share of
+// calls is drawn only once, and the kernel decides what has to be converted for it.
+struct ChosenRow {
+  Dtype dtype{};
+  Device device;
+  Kernel kernel = nullptr;
+  Detour detour{};
+  bool converts = false;                              // The operands are left as they were given.
+  std::optional<Dtype> stored_result = std::nullopt;  // If the kernel converts that too.
+};
+
 // What the arguments of a call say of its row, besides its tensors.
 struct RowWishes {
   std::optional<Dtype> dtype = std::nullopt;
   std::optional<Device> device = std::nullopt;
+  const ChosenRow* chosen = nullptr;  // It settles both.
 };
 
 // The shape that the inputs broadcast to.
@@ -159,6 +171,11 @@ class FrontCall {
   }
 
  private:
+  void CheckInputs(const ChosenRow* chosen);
+  Dtype DtypeOf(const FrontOutput& output) const {
+    return stored_result_.value_or(output.dtype.value_or(dtype_));
+  }
+
   // Returns whether the output has to be resized.
   bool CheckGiven(const FrontOutput& output) const;
 
@@ -168,6 +185,7 @@ class FrontCall {
   std::span<const FrontInput> inputs_;
   Device device_;
   Dtype dtype_{};
+  std::optional<Dtype> stored_result_;
   Kernel kernel_ = nullptr;
   Detour detour_;  // Set only if there is no kernel.
   std::optional<CudaDeviceGuard> device_guard_;

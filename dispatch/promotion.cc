@@ -7,6 +7,7 @@
 
 #include "thaw/core/cuda_memory.h"
 #include "thaw/core/dtype_info.h"
+#include "thaw/core/promoted.h"
 
 namespace thaw::internal {
 namespace {
@@ -26,29 +27,6 @@ TensorBase ZeroDim(T element) {
   TensorBase tensor = TensorBase::empty({}, dtype_of<T>);
   *tensor.data_ptr<T>() = element;
   return tensor;
-}
-
-// Nothing where no dtype holds both.
-std::optional<Dtype> CommonDtype(Dtype a, Dtype b) {
-  if (a == b) return a;
-  // As in PyTorch: such a value means little without its scale, so it is converted on purpose.
-  if (IsFloat8(a) || IsFloat8(b)) return std::nullopt;
-  if (is_complex(a) || is_complex(b)) {
-    a = AsComplex(a);
-    b = AsComplex(b);
-  }
-  if (CategoryOf(a) != CategoryOf(b)) return CategoryOf(a) > CategoryOf(b) ? a : b;
-  const DtypeInfo& first = DtypeInfo::Of(a);
-  const DtypeInfo& second = DtypeInfo::Of(b);
-  // As in PyTorch, the only unsigned integer that is promoted is the byte.
-  const auto stands_alone = [](const DtypeInfo& info) { return info.lowest == 0 && info.size > 1; };
-  if (stands_alone(first) || stands_alone(second)) return std::nullopt;
-  if (first.Holds(second)) return a;
-  if (second.Holds(first)) return b;
-  for (const Dtype dtype : kAllDtypes) {
-    if (DtypeInfo::Of(dtype).Holds(first) && DtypeInfo::Of(dtype).Holds(second)) return dtype;
-  }
-  return std::nullopt;
 }
 
 template <typename T>
@@ -86,6 +64,28 @@ std::optional<Dtype> Prefer(std::optional<Dtype> first, std::optional<Dtype> sec
 }
 
 }  // namespace
+
+std::optional<Dtype> CommonDtype(Dtype a, Dtype b) {
+  if (a == b) return a;
+  // As in PyTorch: such a value means little without its scale, so it is converted on purpose.
+  if (IsFloat8(a) || IsFloat8(b)) return std::nullopt;
+  if (is_complex(a) || is_complex(b)) {
+    a = AsComplex(a);
+    b = AsComplex(b);
+  }
+  if (CategoryOf(a) != CategoryOf(b)) return CategoryOf(a) > CategoryOf(b) ? a : b;
+  const DtypeInfo& first = DtypeInfo::Of(a);
+  const DtypeInfo& second = DtypeInfo::Of(b);
+  // As in PyTorch, the only unsigned integer that is promoted is the byte.
+  const auto stands_alone = [](const DtypeInfo& info) { return info.lowest == 0 && info.size > 1; };
+  if (stands_alone(first) || stands_alone(second)) return std::nullopt;
+  if (first.Holds(second)) return a;
+  if (second.Holds(first)) return b;
+  for (const Dtype dtype : kAllDtypes) {
+    if (DtypeInfo::Of(dtype).Holds(first) && DtypeInfo::Of(dtype).Holds(second)) return dtype;
+  }
+  return std::nullopt;
+}
 
 void ResultType::Join(std::optional<Dtype>& into, Dtype dtype) const {
   const std::optional<Dtype> common = CommonDtype(into.value_or(dtype), dtype);
@@ -151,40 +151,47 @@ Promoter::Promoter(const OpTable& op, Destination destination, std::span<const F
   for (const FrontInput& input : tensors) {
     THAW_CHECK(input.tensor.defined(), op.name, ": ", input.name, " is undefined");
     if (!input.dtype) type.Add(input.tensor);
-    if (input.tensor.is_cuda() && !device_.is_cuda()) device_ = input.tensor.device();
+    if (input.tensor.is_cuda() && !row_.device.is_cuda()) row_.device = input.tensor.device();
   }
   for (const ScalarInput& scalar : scalars) {
     if (scalar.parameter.is_operand() && scalar.value) type.Add(*scalar.value);
   }
-  dtype_ = type.Get();
-  result_dtype_ = rules.result.value_or(dtype_);
+  row_.dtype = type.Get();
+  result_dtype_ = rules.result.value_or(row_.dtype);
   // A scale such as 65536 does not fit a half, though its products with halves may.
   const auto is_wider = [&](const FrontInput& input) {
     return !input.dtype && input.tensor.dim() == 0 && input.tensor.dtype() != result_dtype_;
   };
-  if (IsHalf(dtype_) && !rules.result && std::ranges::any_of(tensors, is_wider) &&
-      op.FindRow(device_.backend, Dtype::kFloat32) != nullptr) {
-    dtype_ = Dtype::kFloat32;
+  if (IsHalf(row_.dtype) && !rules.result && std::ranges::any_of(tensors, is_wider) &&
+      op.FindRow(row_.device.backend, Dtype::kFloat32) != nullptr) {
+    row_.dtype = Dtype::kFloat32;
   }
   for (const auto& [parameter, value] : scalars) {
-    if (!value || !IsIntegral(dtype_)) continue;
+    if (!value || !IsIntegral(row_.dtype)) continue;
     THAW_CHECK(value->is_integral(), op.name, ": ", parameter.name,
-               " must be an integer, since the tensors are ", dtype_, "; got ", *value);
-    CheckFits(op, parameter.name, value->to_int64(), dtype_);
+               " must be an integer, since the tensors are ", row_.dtype, "; got ", *value);
+    CheckFits(op, parameter.name, value->to_int64(), row_.dtype);
   }
   for (const FrontInput& input : tensors) {
-    const bool converts = !input.dtype && input.tensor.dtype() != dtype_;
-    if (converts) CheckFits(op, input, dtype_);
-    is_idle_ &= !converts && input.tensor.device() == device_;
+    const bool converts = !input.dtype && input.tensor.dtype() != row_.dtype;
+    if (converts) CheckFits(op, input, row_.dtype);
+    is_idle_ &= !converts && input.tensor.device() == row_.device;
   }
   const TensorBase& given = destination.get();
-  const Dtype computed = rules.result.value_or(dtype_);
+  const Dtype computed = rules.result.value_or(row_.dtype);
   casts_ = (given.defined() ? given.dtype() : result_dtype_) != computed;
   is_idle_ &= !casts_;
-  if (is_idle_ || destination.fresh_ != nullptr) return;
+  if (is_idle_) return;
+  ChooseKernel(op, tensors);
+  const Dtype stored = given.defined() ? given.dtype() : result_dtype_;
+  if (row_.converts && !rules.result && computed == Dtype::kFloat32 && IsHalf(stored)) {
+    row_.stored_result = stored;
+    casts_ = false;
+  }
+  if (destination.fresh_ != nullptr) return;
   THAW_CHECK(given.defined(), op.name, ": ", destination.Name(op.results[0]), " is undefined");
 
-  // The rest of the front will see only copies.
+  // The rest of the front may see only copies.
   THAW_CHECK(CategoryOf(given.dtype()) >= CategoryOf(computed), op.name, ": the result is ",
              result_dtype_, ", and cannot be cast to ", given.dtype(), " for ",
              destination.Name(op.results[0]));
@@ -193,17 +200,29 @@ Promoter::Promoter(const OpTable& op, Destination destination, std::span<const F
       CheckFits(op, scalar.parameter.name, scalar.value->to_int64(), given.dtype());
     }
   }
-  destination.Check(op, op.results[0], device_, BroadcastSizes(op, tensors), tensors);
+  destination.Check(op, op.results[0], row_.device, BroadcastSizes(op, tensors), tensors);
+}
+
+void Promoter::ChooseKernel(const OpTable& op, std::span<const FrontInput> tensors) {
+  row_.kernel = SelectKernel(op, row_.device.backend, row_.dtype, row_.detour);
+  const auto is_usual = [](const FrontInput& x) { return IsConvertedByKernels(x.tensor.dtype()); };
+  if (!IsConvertedByKernels(row_.dtype) || !std::ranges::all_of(tensors, is_usual)) return;
+  int64_t numel = 1;  // Only a detour may depend on it.
+  for (const int64_t size : row_.kernel == nullptr ? BroadcastSizes(op, tensors) : Dims()) {
+    if (__builtin_mul_overflow(numel, size, &numel)) return;
+  }
+  row_.converts =
+      Converts(RequireRow(op, row_.device.backend, row_.dtype), row_.kernel, row_.detour, numel);
 }
 
 TensorBase Promoter::Convert(const TensorBase& tensor, bool is_operand) const {
-  if (!tensor.defined()) return tensor;
-  const Dtype dtype = is_operand ? dtype_ : tensor.dtype();
-  if (device_.is_cuda() && !tensor.is_cuda() && tensor.dim() == 0) {
+  if (!tensor.defined() || row_.converts) return tensor;
+  const Dtype dtype = is_operand ? row_.dtype : tensor.dtype();
+  if (row_.device.is_cuda() && !tensor.is_cuda() && tensor.dim() == 0) {
     // Unlike a copy between devices, this does not wait, and can be captured in a graph.
     const TensorBase host = tensor.to(dtype);
-    TensorBase copy = TensorBase::empty({}, dtype, device_);
-    const CudaDeviceGuard guard(device_.index);
+    TensorBase copy = TensorBase::empty({}, dtype, row_.device);
+    const CudaDeviceGuard guard(row_.device.index);
     CudaStoreElement(copy.data_ptr(), host.data_ptr(), host.element_size());
     return copy;
   }

@@ -1,5 +1,5 @@
 // Type promotion, by PyTorch's rules. It stands before the front of an op that declares it, so that
-// the rest of the call sees a single dtype.
+// the rest of the call sees a single dtype, unless the kernel converts its tensors itself.
 
 #ifndef THAW_DISPATCH_PROMOTION_H_
 #define THAW_DISPATCH_PROMOTION_H_
@@ -13,6 +13,9 @@
 #include "thaw/dispatch/value.h"
 
 namespace thaw::internal {
+
+// Of two tensors. Nothing where no dtype holds both.
+std::optional<Dtype> CommonDtype(Dtype a, Dtype b);
 
 // Finds the dtype that some operands are computed in. A 0-dim tensor, and after it a number, counts
 // only if it is of a higher category than the others: bool, integer, floating or complex.
@@ -65,8 +68,11 @@ class Promoter {
   // Whether the arguments can go on as they are.
   bool is_idle() const { return is_idle_; }
 
-  // `tensor` in the row's dtype, and for one that is no operand in its own. One of 0 dimensions
-  // also follows the others to their GPU.
+  // The rest is for a call that is not idle.
+  const ChosenRow& row() const { return row_; }
+
+  // `tensor` as the kernel takes it: in the row's dtype, and for one that is no operand in its own.
+  // One of 0 dimensions also follows the others to their GPU.
   TensorBase Convert(const TensorBase& tensor, bool is_operand = true) const;
 
   // Where the result has to be computed; Deliver then takes it to where the caller wants it.
@@ -74,10 +80,11 @@ class Promoter {
   void Deliver() const;
 
  private:
+  void ChooseKernel(const OpTable& op, std::span<const FrontInput> tensors);
+
   Destination destination_;
   Dtype result_dtype_{};
-  Dtype dtype_{};  // The row's.
-  Device device_;
+  ChosenRow row_;
   bool casts_ = false;
   bool is_idle_ = true;
   TensorBase uncast_;

@@ -103,6 +103,17 @@ Kernel ShortenDetour(const Detour& detour, int64_t numel, bool fits_tensors) {
   return needs_more && fits_tensors ? nullptr : KernelFor(*detour.row, plan.route, numel);
 }
 
+bool Converts(const TableRow& row, Kernel kernel, const Detour& detour, int64_t numel) {
+  if (kernel == nullptr) {
+    const Route route = Plan::Unpack(detour.plan).route;
+    if (route.kind == Route::Kind::kShadow) return false;
+    kernel = KernelFor(row, route, numel);
+  }
+  // A linker may fold two adapters into one, and then each does what the other does.
+  return std::ranges::any_of(
+      row.sides, [&](const TableSide& side) { return side.kernel == kernel && side.converts; });
+}
+
 void TakeDetour(const ErasedCall& call, const Detour& detour) {
   const TableRow& row = *detour.row;
   const Plan plan = Plan::Unpack(detour.plan);

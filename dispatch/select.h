@@ -48,6 +48,10 @@ inline Kernel SelectKernel(const OpTable& op, Backend backend, Dtype dtype, Deto
 // there; otherwise null. Without `fits_tensors` there is always one, and the call is not shadowed.
 Kernel ShortenDetour(const Detour& detour, int64_t numel, bool fits_tensors);
 
+// Whether the kernel that was selected, or the one that its detour leads to, `converts`. Shadow's
+// copies are always of the row's dtype.
+bool Converts(const TableRow& row, Kernel kernel, const Detour& detour, int64_t numel);
+
 // A call of an adapter, with its type erased.
 struct ErasedCall {
   using Invoke = void (*)(Kernel kernel, const void* const* operands);

@@ -40,6 +40,7 @@ struct TableSide {
   std::string_view name;
   Side role;
   Kernel kernel;
+  bool converts = false;  // It takes the tensors of a call that promotes as they are.
 };
 
 // The kernels of an op for one backend and dtype.

@@ -19,12 +19,12 @@ templates:
   - &thc_scalar {<<: *thc, call: "thaw::thc::call(legacy_THCuda${CudaReal}Tensor_${op}, out, self, other)"}
 
   # The native side of a backend.
-  - &cpu {native: {call: "thaw::native::cpu::${op}(out, self, other)", alias: true}, route: native}
-  - &cuda {native: {call: "thaw::native::cuda::${op}(out, self, other)", alias: true}, route: native}
-  - &cpu_scaled {native: {call: "thaw::native::cpu::${op}(out, self, other, alpha)", alias: true}, route: native}
-  - &cuda_scaled {native: {call: "thaw::native::cuda::${op}(out, self, other, alpha)", alias: true}, route: native}
-  - &cpu_pow {native: {call: "thaw::native::cpu::pow(out, self, exponent)", alias: true}, route: native}
-  - &cuda_pow {native: {call: "thaw::native::cuda::pow(out, self, exponent)", alias: true}, route: native}
+  - &cpu {native: {call: "thaw::native::cpu::${op}(out, self, other)", alias: true, converts: true}, route: native}
+  - &cuda {native: {call: "thaw::native::cuda::${op}(out, self, other)", alias: true, converts: true}, route: native}
+  - &cpu_scaled {native: {call: "thaw::native::cpu::${op}(out, self, other, alpha)", alias: true, converts: true}, route: native}
+  - &cuda_scaled {native: {call: "thaw::native::cuda::${op}(out, self, other, alpha)", alias: true, converts: true}, route: native}
+  - &cpu_pow {native: {call: "thaw::native::cpu::pow(out, self, exponent)", alias: true, converts: true}, route: native}
+  - &cuda_pow {native: {call: "thaw::native::cuda::pow(out, self, exponent)", alias: true, converts: true}, route: native}
 
   # Values for `dispatch`.
   - &with_tensor {CPU: {<<: *cpu, legacy: *th_tensor}, CUDA: {<<: *cuda, legacy: *thc_tensor}}
@@ -138,9 +138,9 @@ templates:
       float16, bfloat16, float32, float64: {ulp: "abs(quotient) < 0x1p24 ? 0.5 : 1"}
     dispatch:
       CPU:
-        native: {call: "thaw::native::cpu::div(out, self, other, rounding_mode)", alias: true}
+        native: {call: "thaw::native::cpu::div(out, self, other, rounding_mode)", alias: true, converts: true}
       CUDA:
-        native: {call: "thaw::native::cuda::div(out, self, other, rounding_mode)", alias: true}
+        native: {call: "thaw::native::cuda::div(out, self, other, rounding_mode)", alias: true, converts: true}
   - &known_mode
     that: 'rounding_mode.has_value() ? rounding_mode == "trunc" || rounding_mode == "floor" : !dtype_is_integer'
     message: rounding_mode must be None, "trunc" or "floor"

@@ -20,13 +20,13 @@ templates:
         legacy:
           <<: *th
           call: thaw::th::call(legacy_TH${Real}Tensor_${op}Tensor, out, self, other)
-        native: {call: "thaw::native::cpu::${op}(out, self, other)", alias: true}
+        native: {call: "thaw::native::cpu::${op}(out, self, other)", alias: true, converts: true}
         route: native
       CUDA:
         legacy:
           <<: *thc
           call: thaw::thc::call(legacy_THCuda${CudaReal}Tensor_${op}Tensor, out, self, other)
-        native: {call: "thaw::native::cuda::${op}(out, self, other)", alias: true}
+        native: {call: "thaw::native::cuda::${op}(out, self, other)", alias: true, converts: true}
         route: native
   - &with_number
     <<: *comparison
@@ -35,13 +35,13 @@ templates:
         legacy:
           <<: *th
           call: thaw::th::call(legacy_TH${Real}Tensor_${op}Value, out, self, other)
-        native: {call: "thaw::native::cpu::${op}(out, self, other)", alias: true}
+        native: {call: "thaw::native::cpu::${op}(out, self, other)", alias: true, converts: true}
         route: native
       CUDA:
         legacy:
           <<: *thc
           call: thaw::thc::call(legacy_THCuda${CudaReal}Tensor_${op}Value, out, self, other)
-        native: {call: "thaw::native::cuda::${op}(out, self, other)", alias: true}
+        native: {call: "thaw::native::cuda::${op}(out, self, other)", alias: true, converts: true}
         route: native
 
   - &eq

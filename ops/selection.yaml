@@ -40,9 +40,9 @@ ops:
     reference: "condition ? self : other"
     dispatch:
       CPU:
-        native: {call: "thaw::native::cpu::where(out, condition, self, other)", alias: true}
+        native: {call: "thaw::native::cpu::where(out, condition, self, other)", alias: true, converts: true}
       CUDA:
-        native: {call: "thaw::native::cuda::where(out, condition, self, other)", alias: true}
+        native: {call: "thaw::native::cuda::where(out, condition, self, other)", alias: true, converts: true}
 
   - func: clamp(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor
     <<: *clamp
@@ -60,23 +60,23 @@ ops:
           <<: *th
           alias: true
           call: thaw::th::call(legacy_TH${Real}Tensor_clamp, out, self, thaw::bridge::Lower<scalar_t>(min), thaw::bridge::Upper<scalar_t>(max))
-        native: {call: "thaw::native::cpu::clamp(out, self, min, max)", alias: true}
+        native: {call: "thaw::native::cpu::clamp(out, self, min, max)", alias: true, converts: true}
         route: native
       CUDA:
         legacy:
           <<: *thc
           alias: true
           call: thaw::thc::call(legacy_THCuda${CudaReal}Tensor_clamp, out, self, thaw::bridge::Lower<scalar_t>(min), thaw::bridge::Upper<scalar_t>(max))
-        native: {call: "thaw::native::cuda::clamp(out, self, min, max)", alias: true}
+        native: {call: "thaw::native::cuda::clamp(out, self, min, max)", alias: true, converts: true}
         route: native
 
   - func: clamp.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor
     <<: *clamp
     dispatch:
       CPU:
-        native: {call: "thaw::native::cpu::clamp(out, self, min, max)", alias: true}
+        native: {call: "thaw::native::cpu::clamp(out, self, min, max)", alias: true, converts: true}
       CUDA:
-        native: {call: "thaw::native::cuda::clamp(out, self, min, max)", alias: true}
+        native: {call: "thaw::native::cuda::clamp(out, self, min, max)", alias: true, converts: true}
 
   - func: masked_fill(Tensor self, Tensor mask, Scalar value) -> Tensor
     <<: *masked_fill

@@ -14,8 +14,8 @@ templates:
     call: thaw::thc::call(legacy_THCuda${CudaReal}Tensor_${op}, out, self)
     dtypes: [float16, float32, float64]
     alias: true
-  - &native_cpu {call: "thaw::native::cpu::${op}(out, self)", alias: true}
-  - &native_cuda {call: "thaw::native::cuda::${op}(out, self)", alias: true}
+  - &native_cpu {call: "thaw::native::cpu::${op}(out, self)", alias: true, converts: true}
+  - &native_cuda {call: "thaw::native::cuda::${op}(out, self)", alias: true, converts: true}
   - &cpu {legacy: *th, native: *native_cpu, route: native}
   - &cuda {legacy: *thc, native: *native_cuda, route: native}
   # The `dispatch` of an op that TH did not have.

@@ -267,6 +267,7 @@ struct Binding {
   std::vector<std::string> by_element;
   std::vector<std::string> variables;  // Those that thaw makes for the call to fill in: `&info`.
   bool alias = false;
+  bool converts = false;     // Whether it takes each tensor as a thaw::Promoted.
   bool takes_words = false;  // Whether the kernel is given the generator's random words, as `rng`.
   // If `ctx` is kept for later calls: the shape symbols and scalar arguments that they must share.
   std::optional<std::vector<std::string>> keep = {};

@@ -10,9 +10,9 @@ namespace {
 
 const std::vector<std::string>& BindingKeys() {
   static const std::vector<std::string> keys = {
-      "call",  "dtypes",   "ok",     "layout",  "alias",     "workspace",
-      "setup", "teardown", "cflags", "library", "clobbers",  "packed",
-      "keep",  "chunks",   "python", "arrays",  "contiguous"};
+      "call",  "dtypes",   "ok",     "layout",  "alias",      "workspace",
+      "setup", "teardown", "cflags", "library", "clobbers",   "packed",
+      "keep",  "chunks",   "python", "arrays",  "contiguous", "converts"};
   return keys;
 }
 
@@ -34,6 +34,26 @@ Text ReadCode(const Node& node, const Op& op) {
                 argument != nullptr && argument->optional ? "has_value" : "value"});
   }
   return code;
+}
+
+// Anything that looks into a tensor would take its elements for those of the row's dtype.
+void CheckCanConvert(const Node& key, const Fields& fields, const Op& op, const Binding& binding) {
+  if (op.kind != Kind::kElementwise) FailAt(key.at(), {"`converts` is for an elementwise op"});
+  for (const char* other :
+       {"layout", "packed", "clobbers", "chunks", "workspace", "setup", "teardown", "ok"}) {
+    if (fields.Find(other) != nullptr) {
+      FailAt(key.at(), {"a binding with `converts` cannot have `", other, "`"});
+    }
+  }
+  const std::vector<std::string> tensors = op.tensors();
+  const auto looks_in = [&](const Use& use) {
+    return !use.member.empty() && std::ranges::count(tensors, use.name) > 0;
+  };
+  const auto is_list = [](const Argument& argument) { return argument.is_list; };
+  if (std::ranges::any_of(FindUses(binding.cpp().call.text), looks_in) ||
+      !binding.by_element.empty() || std::ranges::any_of(op.arguments, is_list)) {
+    FailAt(key.at(), {"a kernel with `converts` takes each tensor whole, as a thaw::Promoted"});
+  }
 }
 
 // Reads the bindings of one op.
@@ -229,6 +249,10 @@ Binding ReadBinding(const Node& node, const Op& op) {
   FindVariables(op, binding);
   ReadMemory(fields, op, binding);
   ReadKeepAndChunks(fields, op, binding);
+  if (const Node* converts = fields.Find("converts"); converts != nullptr && converts->AsBool()) {
+    CheckCanConvert(*converts, fields, op, binding);
+    binding.converts = true;
+  }
   return binding;
 }
 

@@ -83,7 +83,7 @@ class Translation {
     if (!out) return RunForNumber();
     if (operands_[*out].pointer == self.pointer && entry_.in_place) {
       ForEachInput([&](TensorBase& input) {
-        if (&input != &First() && internal::MayOverlap(input, First())) input = input.clone();
+        if (&input != &First()) input = internal::ApartFrom(First(), input);
       });
       Dispatch(Form::kInplace);
       return 0;
@@ -188,7 +188,7 @@ class Translation {
     ForEachInput([&](TensorBase& input) {
       const bool is_result =
           input.dtype() == result.dtype() && internal::SameElements(input, result);
-      if (!is_result && internal::MayOverlap(input, result)) input = input.clone();
+      if (!is_result) input = internal::ApartFrom(result, input);
     });
     Dispatch(Form::kOut);
     return 0;

@@ -126,16 +126,17 @@ def _in_batches(name, srcs, testonly):
     others = [source for source in srcs if source not in files]
     return others + select({Label("//tools/precompiled:unbatched"): files, "//conditions:default": batches})
 
-def thaw_cc_library(name, srcs = [], copts = [], **kwargs):
+def thaw_cc_library(name, srcs = [], copts = [], optimised = False, **kwargs):
     """A cc_library whose headers are included as "thaw/PACKAGE/FILE".
 
     Args:
       name: the target's name.
       srcs: C or C++ files. The framework's C++ is compiled in batches, at its folder's level.
       copts: further flags.
+      optimised: whether it is optimised fully, whatever its folder's level.
       **kwargs: passed to cc_library.
     """
-    level = None if _is_c(srcs) else _level()
+    level = None if _is_c(srcs) or optimised else _level()
     attributes = compile_attributes(srcs, copts if level == None else copts + level + _BATCH_COPTS)
     kwargs.setdefault("include_prefix", "thaw/" + native.package_name())
     kwargs.setdefault("strip_include_prefix", "/" + native.package_name())

@@ -57,7 +57,7 @@ HWY_INLINE math::Lanes<U, N> Root(math::Lanes<U, N> x) {
 
 // MapShort, for a formula that leaves integers as they are.
 template <class Formula>
-void MapRounding(Formula formula, const TensorBase& out, const TensorBase& self) {
+void MapRounding(Formula formula, Promoted out, Promoted self) {
   if (is_floating_point(self.dtype())) return MapShort(formula, out, self);
   VisitWord(self.element_size(), [&]<class Word>(Word) { Map<Word>(math::Identity(), out, self); });
 }

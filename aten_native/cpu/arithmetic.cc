@@ -27,34 +27,34 @@ HWY_AFTER_NAMESPACE();
 namespace thaw::native::cpu {
 namespace {
 
-void Compute(BinaryOperation operation, const TensorBase& out, const TensorBase& self,
-             TensorOrScalar other, const Scalar& alpha = 1) {
+void Compute(BinaryOperation operation, Promoted out, Promoted self, TensorOrScalar other,
+             const Scalar& alpha = 1) {
   THAW_FOR_CURRENT_ISA(Ops::Compute)(operation, out, self, other, alpha);
 }
 
 }  // namespace
 
-void add(const TensorBase& out, const TensorBase& self, TensorOrScalar other, const Scalar& alpha) {
+void add(Promoted out, Promoted self, TensorOrScalar other, const Scalar& alpha) {
   Compute(BinaryOperation::kSum, out, self, other, alpha);
 }
 
-void sub(const TensorBase& out, const TensorBase& self, TensorOrScalar other, const Scalar& alpha) {
+void sub(Promoted out, Promoted self, TensorOrScalar other, const Scalar& alpha) {
   Compute(BinaryOperation::kDifference, out, self, other, alpha);
 }
 
-void mul(const TensorBase& out, const TensorBase& self, TensorOrScalar other) {
+void mul(Promoted out, Promoted self, TensorOrScalar other) {
   Compute(BinaryOperation::kProduct, out, self, other);
 }
 
-void div(const TensorBase& out, const TensorBase& self, TensorOrScalar other) {
+void div(Promoted out, Promoted self, TensorOrScalar other) {
   Compute(BinaryOperation::kQuotient, out, self, other);
 }
 
-void maximum(const TensorBase& out, const TensorBase& self, TensorOrScalar other) {
+void maximum(Promoted out, Promoted self, TensorOrScalar other) {
   Compute(BinaryOperation::kMaximum, out, self, other);
 }
 
-void minimum(const TensorBase& out, const TensorBase& self, TensorOrScalar other) {
+void minimum(Promoted out, Promoted self, TensorOrScalar other) {
   Compute(BinaryOperation::kMinimum, out, self, other);
 }
 

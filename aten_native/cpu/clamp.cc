@@ -28,13 +28,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace thaw::native::cpu {
 
-void clamp(const TensorBase& out, const TensorBase& self, const std::optional<Scalar>& min,
+void clamp(Promoted out, Promoted self, const std::optional<Scalar>& min,
            const std::optional<Scalar>& max) {
   THAW_FOR_CURRENT_ISA(Ops::Limit)(out, self, min, max);
 }
 
-void clamp(const TensorBase& out, const TensorBase& self, const TensorBase& min,
-           const TensorBase& max) {
+void clamp(Promoted out, Promoted self, Promoted min, Promoted max) {
   THAW_FOR_CURRENT_ISA(Ops::Limit)(out, self, min, max);
 }
 

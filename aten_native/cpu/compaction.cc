@@ -1,11 +1,14 @@
 // masked_select and nonzero.
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
+#include <cstring>
 #include <numeric>
 #include <vector>
 
 #include "thaw/aten_native/axes.h"
+#include "thaw/aten_native/cpu/copy.h"
 #include "thaw/aten_native/cpu/parallel.h"
 #include "thaw/aten_native/dtypes.h"
 #include "thaw/aten_native/keys.h"
@@ -26,6 +29,7 @@ class Flags {
   explicit Flags(const TensorBase& tensor)
       : words_(static_cast<const Word*>(tensor.data_ptr())),
         magnitude_(static_cast<Word>(MagnitudeBits(tensor.dtype()))),
+        size_(tensor.numel()),
         starts_(CeilDiv(tensor.numel(), kPart) + 1) {
     ParallelFor(std::ssize(starts_) - 1, kPartsForThread, [&](int64_t begin, int64_t end) {
       for (int64_t part = begin; part < end; ++part) {
@@ -37,27 +41,43 @@ class Flags {
 
   int64_t total() const { return starts_.back(); }
 
-  // Calls visit(i, n) for the elements i in order, where n of those before are set. It leaves
-  // out the ones after a part's last that is set, so whatever is written at n is written over by
-  // the same thread, and there is no branch to guess. Each part gets make_visit(first element).
+  // Calls visit(i, n) for the elements i that are set, in order, where n of those before are. Each
+  // part gets its own make_visit().
   template <class MakeVisit>
   void Walk(const MakeVisit& make_visit) const {
     ParallelFor(std::ssize(starts_) - 1, kPartsForThread, [&](int64_t begin, int64_t end) {
-      const Word* const words = words_;
-      const Word magnitude = magnitude_;
       for (int64_t part = begin; part < end; ++part) {
-        auto visit = make_visit(part * kPart);
+        auto visit = make_visit();
         const int64_t last = starts_[part + 1];
-        for (int64_t i = part * kPart, n = starts_[part]; n < last; ++i) {
-          const bool is_set = (words[i] & magnitude) != 0;
-          visit(i, n);
-          n += is_set ? 1 : 0;
+        for (int64_t first = part * kPart, n = starts_[part]; n < last; first += kWordBits) {
+          for (uint64_t bits = BitsFrom(first); bits != 0; bits &= bits - 1) {
+            visit(first + std::countr_zero(bits), n++);
+          }
         }
       }
     });
   }
 
  private:
+  static constexpr int64_t kWordBits = 64;
+
+  // A bit for each of the next elements.
+  uint64_t BitsFrom(int64_t first) const {
+    uint8_t flags[kWordBits] = {};
+    const auto read = [&](int64_t count) {
+      for (int64_t i = 0; i < count; ++i) flags[i] = (words_[first + i] & magnitude_) != 0 ? 1 : 0;
+    };
+    first + kWordBits <= size_ ? read(kWordBits) : read(size_ - first);
+    constexpr uint64_t kGathersLowBits = 0x0102040810204080;  // Of eight bytes, in the top one.
+    uint64_t bits = 0;
+    for (int i = 0; i < kWordBits; i += 8) {
+      uint64_t eight;
+      std::memcpy(&eight, flags + i, sizeof eight);
+      bits |= eight * kGathersLowBits >> 56 << i;
+    }
+    return bits;
+  }
+
   int64_t Count(int64_t begin, int64_t end) const {
     uint16_t count = 0;
     for (int64_t i = begin; i < end; ++i) count += (words_[i] & magnitude_) != 0 ? 1 : 0;
@@ -66,63 +86,65 @@ class Flags {
 
   const Word* words_;
   Word magnitude_;
+  int64_t size_;
   std::vector<int64_t> starts_;
 };
 
-// Writes the indices of one element after another.
+// Writes the indices of elements that come in rising order.
 template <int kRank>
 class IndexWriter {
  public:
-  IndexWriter(IntArrayRef sizes, int64_t first, int64_t* rows)
-      : sizes_(sizes),
-        rank_(kRank > 0 ? kRank : std::ssize(sizes)),
-        rows_(rows),
-        length_(sizes.back()) {
-    for (int64_t d = rank_ - 1; d >= 0; first /= sizes[d--]) index_[d] = first % sizes[d];
-    last_ = index_[rank_ - 1];
-  }
+  IndexWriter(IntArrayRef sizes, int64_t* rows)
+      : sizes_(sizes), rank_(kRank > 0 ? kRank : std::ssize(sizes)), rows_(rows) {}
 
-  void operator()(int64_t /*element*/, int64_t row) {
+  void operator()(int64_t element, int64_t row) {
     const int64_t rank = kRank > 0 ? kRank : rank_;
+    const int64_t length = sizes_[rank - 1];
+    if (element - line_start_ >= length) {
+      int64_t carry = element - line_start_ < 2 * length ? 1 : (element - line_start_) / length;
+      line_start_ += carry * length;
+      for (int64_t d = rank - 2; d >= 0; --d) {
+        if ((index_[d] += carry) < sizes_[d]) break;
+        carry = index_[d] / sizes_[d];
+        index_[d] %= sizes_[d];
+      }
+    }
     for (int64_t d = 0; d < rank - 1; ++d) rows_[row * rank + d] = index_[d];
-    rows_[row * rank + rank - 1] = last_;
-    if (++last_ < length_) return;
-    last_ = 0;
-    for (int64_t d = rank - 2; d >= 0 && ++index_[d] == sizes_[d]; --d) index_[d] = 0;
+    rows_[row * rank + rank - 1] = element - line_start_;
   }
 
  private:
   IntArrayRef sizes_;
   int64_t rank_;
   int64_t* rows_;
-  int64_t length_;
-  int64_t last_;
-  int64_t index_[kRank > 0 ? kRank : kMaxRank];
+  int64_t line_start_ = 0;  // The first element that has all of `index_`.
+  int64_t index_[kRank > 0 ? kRank : kMaxRank] = {};
 };
 
 template <int kRank, class Word>
 void WriteIndices(const Flags<Word>& flags, IntArrayRef sizes, int64_t* rows) {
-  flags.Walk([=](int64_t first) { return IndexWriter<kRank>(sizes, first, rows); });
+  flags.Walk([=] { return IndexWriter<kRank>(sizes, rows); });
 }
 
 }  // namespace
 
 int64_t masked_select(const TensorBase& out, const TensorBase& self, const TensorBase& mask) {
-  const TensorBase source = self.contiguous();
-  const TensorBase packed_mask = mask.contiguous();
+  const TensorBase source = Packed(self);
+  const TensorBase packed_mask = Packed(mask);
   const Flags<uint8_t> flags(packed_mask);
   const TensorBase used = out.narrow(0, 0, flags.total());
   const PackedResult result(used);
   VisitWord(self.element_size(), [&]<class Word>(Word) {
-    flags.Walk([to = result.data<Word>(), from = static_cast<const Word*>(source.data_ptr())](
-                   int64_t /*first*/) { return [=](int64_t i, int64_t n) { to[n] = from[i]; }; });
+    flags.Walk([to = result.data<Word>(), from = static_cast<const Word*>(source.data_ptr())] {
+      return [=](int64_t i, int64_t n) { to[n] = from[i]; };
+    });
   });
   result.Deliver();
   return flags.total();
 }
 
 int64_t nonzero(const TensorBase& out, const TensorBase& self) {
-  const TensorBase source = self.contiguous();
+  const TensorBase source = Packed(self);
   int64_t total = 0;
   VisitWord(self.element_size(), [&]<class Word>(Word) {
     const Flags<Word> flags(source);

@@ -17,7 +17,9 @@ struct Same {
 };
 
 void CopyWords(const TensorBase& to, const TensorBase& from) {
-  VisitWord(to.element_size(), [&]<class Word>(Word) { Map<Word>(Same(), to, from); });
+  // The conversion comes last, so that it is the one to write the memory.
+  VisitWord(from.element_size(),
+            [&]<class Word>(Word) { Map<Word>(Same(), Promoted(to, from.dtype()), from); });
 }
 
 }  // namespace
@@ -28,7 +30,8 @@ HWY_AFTER_NAMESPACE();
 namespace thaw::native::cpu {
 
 void Copy(const TensorBase& to, const TensorBase& from) {
-  if (!internal::SameElements(to, from)) THAW_FOR_CURRENT_ISA(CopyWords)(to, from);
+  if (to.dtype() == from.dtype() && internal::SameElements(to, from)) return;
+  THAW_FOR_CURRENT_ISA(CopyWords)(to, from);
 }
 
 }  // namespace thaw::native::cpu

@@ -5,8 +5,16 @@
 
 namespace thaw::native::cpu {
 
-// As `to.copy_(from)` between tensors of one dtype and shape, on all threads.
+// As `to.copy_(from)` on all threads. The two have one shape, and one dtype unless both are floats.
 void Copy(const TensorBase& to, const TensorBase& from);
+
+// As TensorBase::contiguous, on every thread.
+inline TensorBase Packed(const TensorBase& tensor) {
+  if (tensor.is_contiguous()) return tensor;
+  TensorBase packed = TensorBase::empty(tensor.sizes(), tensor.dtype());
+  Copy(packed, tensor);
+  return packed;
+}
 
 }  // namespace thaw::native::cpu
 

@@ -7,11 +7,13 @@
 #define THAW_ATEN_NATIVE_CPU_ELEMENTWISE_INL_H_
 #endif
 
+#include <array>
 #include <cstdint>
+#include <cstring>
 #include <utility>
 
 #include "hwy/highway.h"
-#include "thaw/aten_native/cpu/halves.h"
+#include "thaw/aten_native/cpu/conversion.h"
 #include "thaw/aten_native/cpu/runs.h"
 #include "thaw/aten_native/cpu/vectors-inl.h"
 #include "thaw/aten_native/iterator.h"
@@ -48,11 +50,20 @@ HWY_INLINE void StoreLanes(const math::Lanes<U, kUnits>& lanes, T* to, bool stre
   }
 }
 
+// An input of MapPacked. With a mask of 0, it is one piece that is read over and over.
+template <class T>
+struct Source {
+  const T* operator+(int64_t i) const { return data + (i & mask); }
+
+  const T* data;
+  int64_t mask = -1;
+};
+
 // out[i] = formula(inputs[i]...) for i in [0, count). `part` and `stream` are as in Run. One loop
 // serves a run with parts and one without, so that a formula is compiled for it once.
 template <int kUnits, class T, class Formula, class... Inputs>
 HWY_NOINLINE void MapPacked(Formula formula, int64_t count, int64_t part, bool stream, T* out,
-                            const Inputs*... inputs) {
+                            Inputs... inputs) {
   using V = Vectors<T>;
   constexpr int64_t kStep = kUnits * V::kLanes;
   constexpr int64_t kPiece = kPieceBytes / sizeof(T);
@@ -81,43 +92,53 @@ HWY_NOINLINE void MapPacked(Formula formula, int64_t count, int64_t part, bool s
 // MapPacked, as a RunFunction whose context is the formula.
 template <int kUnits, class T, class Formula, size_t... kInput>
 void MapRun(const void* formula, const Run& run) {
+  alignas(kCacheLine) std::array<T, kPieceBytes / sizeof(T)> pieces[sizeof...(kInput)];
+  const auto source = [&](size_t k) HWY_ATTR -> Source<T> {
+    if (!run.repeats[k + 1]) return {reinterpret_cast<const T*>(run.data[k + 1])};
+    T element;
+    std::memcpy(&element, run.data[k + 1], sizeof(T));
+    pieces[k].fill(element);
+    return {pieces[k].data(), 0};
+  };
   MapPacked<kUnits>(*static_cast<const Formula*>(formula), run.count, run.part, run.stream,
-                    reinterpret_cast<T*>(run.data[0]),
-                    reinterpret_cast<T*>(run.data[kInput + 1])...);
+                    reinterpret_cast<T*>(run.data[0]), source(kInput)...);
 }
 
 template <int kUnits, class T, class Formula, size_t... kInput>
-constexpr RunFunction RunFunctionOf(std::index_sequence<kInput...> /*inputs*/) {
-  return MapRun<kUnits, T, Formula, kInput...>;
+ErasedKernel KernelOf(const Formula& formula, std::index_sequence<kInput...> /*inputs*/) {
+  return {MapRun<kUnits, T, Formula, kInput...>, &formula, /*takes_repeats=*/true};
 }
 
-// out = formula(inputs...), for tensors of any layout whose elements are read and written as T.
+// out = formula(inputs...), for tensors of any layout whose elements stand for T.
 //
 // The formula maps math::Lanes of Computed<T>, with any number of units, to the same. A lane's
 // result may not depend on its neighbours, which past the end of a run are 0.
 template <class T, Tuning kTuning = Tuning{}, class Formula, class... Inputs>
-void Map(Formula formula, const TensorBase& out, const Inputs&... inputs) {
+void Map(Formula formula, Promoted out, const Inputs&... inputs) {
   constexpr int64_t kGrain = kTuning.grain_bytes / sizeof(T);
-  if (IsOneRun(kGrain, out, inputs...)) [[likely]] {
-    MapPacked<kTuning.units>(formula, out.numel(), 0, false, static_cast<T*>(out.data_ptr()),
-                             static_cast<const T*>(inputs.data_ptr())...);
+  const ErasedKernel kernel =
+      KernelOf<kTuning.units, T>(formula, std::index_sequence_for<Inputs...>());
+  if (out.converts() || (Promoted(inputs).converts() || ...)) {
+    ForEachConvertedRun(std::array{out, Promoted(inputs)...}, false, kGrain, kernel);
+  } else if (IsOneRun(kGrain, out.stored(), Promoted(inputs).stored()...)) [[likely]] {
+    MapPacked<kTuning.units>(
+        formula, out.numel(), 0, false, static_cast<T*>(out.stored().data_ptr()),
+        Source<T>{static_cast<const T*>(Promoted(inputs).stored().data_ptr())}...);
   } else {
-    ForEachRun(out, {&inputs...}, kGrain,
-               RunFunctionOf<kTuning.units, T, Formula>(std::index_sequence_for<Inputs...>()),
-               &formula);
+    ForEachRun(out.stored(), std::array{&Promoted(inputs).stored()...}, kGrain, kernel);
   }
 }
 
 // Map, for any floating-point dtype and a formula that is slower than the memory. It is compiled
 // for float and double only: halves pass through buffers of floats.
 template <Tuning kTuning, class Formula, class... Inputs>
-void MapFloating(Formula formula, const TensorBase& out, const Inputs&... inputs) {
+void MapFloating(Formula formula, Promoted out, const Inputs&... inputs) {
   VisitFloating(out.dtype(), [&]<class T>(T) {
     if constexpr (kIsHalf<T>) {
-      ForEachRunOfHalves(
-          out, {&inputs...}, kTuning.grain_bytes / sizeof(float),
-          RunFunctionOf<kTuning.units, float, Formula>(std::index_sequence_for<Inputs...>()),
-          &formula);
+      ForEachConvertedRun(
+          std::array{out, Promoted(inputs)...}, /*widens_halves=*/true,
+          kTuning.grain_bytes / sizeof(float),
+          KernelOf<kTuning.units, float>(formula, std::index_sequence_for<Inputs...>()));
     } else {
       Map<T, kTuning>(formula, out, inputs...);
     }

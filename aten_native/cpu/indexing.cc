@@ -8,6 +8,7 @@
 #include <optional>
 #include <string_view>
 
+#include "thaw/aten_native/cpu/conversion.h"
 #include "thaw/aten_native/cpu/copy.h"
 #include "thaw/aten_native/cpu/parallel.h"
 #include "thaw/aten_native/dtypes.h"
@@ -105,7 +106,7 @@ struct Checked {
 };
 
 void CheckIndices(std::string_view op, const TensorBase& index, int64_t length) {
-  const TensorBase distinct = DistinctIndices(index).contiguous();
+  const TensorBase distinct = internal::Unexpanded(index).contiguous();
   const int64_t* const indices = distinct.data_ptr<int64_t>();
   ParallelFor(distinct.numel(), 4 * kGrain, [=](int64_t begin, int64_t end) {
     // Either term is negative for an index out of range, and neither needs a comparison.
@@ -153,11 +154,33 @@ void ScatterWith(const IndexedLoops& loops, Checked checked, Combine combine) {
   });
 }
 
+// One at a time, halves would take far longer to convert than to add.
+void AddRunsOfHalves(const IndexedLoops& loops, Checked checked, Dtype dtype, float factor) {
+  constexpr int64_t kMost = Conversion::kMostElements;
+  const Conversion widen(Dtype::kFloat32, dtype);
+  const Conversion narrow(dtype, Dtype::kFloat32);
+  ForEachLine(loops, true, [&](const Line& line) {
+    uint16_t* const to = &line.Addressed<uint16_t>(0, checked(line.Index(0)));
+    for (int64_t start = 0; start < line.axis.size; start += kMost) {
+      const int64_t count = std::min(kMost, line.axis.size - start);
+      alignas(kCacheLine) float sums[kMost];
+      alignas(kCacheLine) float terms[kMost];
+      widen(sums, to + start, count);
+      widen(terms, &line.Walked<uint16_t>(start), count);
+      for (int64_t i = 0; i < count; ++i) sums[i] += factor * terms[i];
+      narrow(to + start, sums, count);
+    }
+  });
+}
+
 void Add(const IndexedLoops& loops, Checked checked, Dtype dtype, const Scalar& alpha) {
   if (dtype == Dtype::kBool) {
     return ScatterWith<uint8_t>(loops, checked, [any = alpha != 0](uint8_t sum, uint8_t x) {
       return sum != 0 || (any && x != 0);
     });
+  }
+  if (IsHalf(dtype) && loops.MovesRuns()) {
+    return AddRunsOfHalves(loops, checked, dtype, alpha.to<float>());
   }
   if (is_floating_point(dtype)) {
     return VisitFloating(dtype, [&]<class T>(T) {
@@ -181,8 +204,8 @@ void Scatter(std::string_view op, const TensorBase& out, const TensorBase& self,
   const Checked checked = {op, self.size(dim)};
   if (source.numel() == 0 || internal::SameElements(out, self))
     CheckIndices(op, index, checked.length);
-  const TensorBase places = ApartFrom(out, index);
-  const TensorBase elements = ApartFrom(out, source);
+  const TensorBase places = internal::ApartFrom(out, index);
+  const TensorBase elements = internal::ApartFrom(out, source);
   Copy(out, self);
   const IndexedLoops loops(elements, places, out, dim);
   if (alpha) return Add(loops, checked, out.dtype(), *alpha);
@@ -191,26 +214,35 @@ void Scatter(std::string_view op, const TensorBase& out, const TensorBase& self,
   });
 }
 
-// Copies the pieces of packed tensors with no views, unless they are too many or too short for
-// that.
-bool JoinInCache(const TensorBase& out, const TensorList& tensors, int64_t dim) {
+// Copies the pieces of packed tensors in the order of `out`, with no views, unless they are too
+// short for that, or so long that they should pass the caches by.
+bool JoinPacked(const TensorBase& out, const TensorList& tensors, int64_t dim) {
   constexpr int64_t kShortestPiece = 32;
+  constexpr int64_t kGrainBytes = 128 << 10;
   const int64_t bytes = out.numel() * out.element_size();
   const auto is_packed = [](const TensorBase& tensor) { return tensor.is_contiguous(); };
-  if (bytes == 0 || bytes > (num_threads() == 1 ? 1 << 20 : 1 << 18) || !is_packed(out) ||
-      !std::ranges::all_of(tensors, is_packed))
+  if (bytes == 0 || bytes >= kUncachedBytes || !is_packed(out) ||
+      !std::ranges::all_of(tensors, is_packed)) {
     return false;
+  }
   const int64_t rows = Slices(out, dim).outer;
   if (rows > 1 && bytes < rows * std::ssize(tensors) * kShortestPiece) return false;
-  auto* start = static_cast<std::byte*>(out.data_ptr());
   const int64_t row_bytes = bytes / rows;
-  for (const TensorBase& member : tensors) {
-    const int64_t piece = member.numel() * member.element_size() / rows;
-    const auto* const from = static_cast<const std::byte*>(member.data_ptr());
-    for (int64_t row = 0; row < rows && piece > 0; ++row)
-      std::memcpy(start + row * row_bytes, from + row * piece, piece);
-    start += piece;
-  }
+  const int64_t step_bytes = row_bytes / out.size(dim);
+  auto* const to = static_cast<std::byte*>(out.data_ptr());
+  ParallelFor(bytes, kGrainBytes, [&](int64_t begin, int64_t end) {
+    for (int64_t row = begin / row_bytes, start = row * row_bytes; start < end; ++row) {
+      for (const TensorBase& member : tensors) {
+        const int64_t piece = member.numel() == 0 ? 0 : member.sizes()[dim] * step_bytes;
+        const int64_t first = std::max(start, begin);
+        const int64_t last = std::min(start + piece, end);
+        const auto* const from = static_cast<const std::byte*>(member.data_ptr());
+        if (first < last)
+          std::memcpy(to + first, from + row * piece + (first - start), last - first);
+        start += piece;
+      }
+    }
+  });
   return true;
 }
 
@@ -246,7 +278,7 @@ void index_add(const TensorBase& out, const TensorBase& self, int64_t dim, const
 }
 
 void cat(const TensorBase& out, const TensorList& tensors, int64_t dim) {
-  if (JoinInCache(out, tensors, dim)) return;
+  if (JoinPacked(out, tensors, dim)) return;
   CatParts parts(out, dim);
   for (const TensorBase& member : tensors) Copy(parts.Next(member), member);
 }

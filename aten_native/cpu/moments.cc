@@ -18,7 +18,7 @@ namespace {
 
 void SumIntegers(const TensorBase& out, const TensorBase& self, const OptionalIntArrayRef& dim) {
   if (self.dtype() == Dtype::kBool) return Reduce<uint8_t>(self, dim, Into{out, math::TrueCount()});
-  VisitSummand(self.dtype(),
+  VisitInteger(self.dtype(),
                [&]<class T>(T) { Reduce<T>(self, dim, Into{out, math::IntegerSum()}); });
 }
 
@@ -26,6 +26,13 @@ void SumOver(const TensorBase& out, const TensorBase& self, const OptionalIntArr
              int64_t divisor) {
   VisitFloating(self.dtype(),
                 [&]<class T>(T) { Reduce<T>(self, dim, Into{out, math::SumOver<T>(divisor)}); });
+}
+
+void SumHalvesAsFloats(const TensorBase& out, const TensorBase& self,
+                       const OptionalIntArrayRef& dim, int64_t divisor) {
+  const Into into = {out, math::SumAsFloat{math::SumOver<float>(divisor)}};
+  self.dtype() == Dtype::kFloat16 ? Reduce<Float16>(self, dim, into)
+                                  : Reduce<BFloat16>(self, dim, into);
 }
 
 void Var(const TensorBase& out, const TensorBase& self, const OptionalIntArrayRef& dim,
@@ -84,11 +91,13 @@ void mean(const TensorBase& out, const TensorBase& self, const OptionalIntArrayR
 }
 
 void converted_sum(const TensorBase& out, const TensorBase& self, const OptionalIntArrayRef& dim) {
-  ReduceConverted(sum, out, self, dim);
+  if (!WidensHalves(out, self)) return ReduceConverted(sum, out, self, dim);
+  THAW_FOR_CURRENT_ISA(SumHalvesAsFloats)(out, self, dim, /*divisor=*/1);
 }
 
 void converted_mean(const TensorBase& out, const TensorBase& self, const OptionalIntArrayRef& dim) {
-  ReduceConverted(mean, out, self, dim);
+  if (!WidensHalves(out, self)) return ReduceConverted(mean, out, self, dim);
+  THAW_FOR_CURRENT_ISA(SumHalvesAsFloats)(out, self, dim, ReducedCount(out, self));
 }
 
 void var(const TensorBase& out, const TensorBase& self, const OptionalIntArrayRef& dim,

@@ -11,7 +11,7 @@ namespace thaw::native::cpu::HWY_NAMESPACE {
 namespace {
 
 template <class ForIntegers, class ForFloats>
-void MapSigned(const TensorBase& out, const TensorBase& self) {
+void MapSigned(Promoted out, Promoted self) {
   VisitWord(self.element_size(), [&]<class Word>(Word) {
     if constexpr (sizeof(Word) > 1) {
       if (is_floating_point(self.dtype())) return Map<Word>(ForFloats(), out, self);
@@ -20,16 +20,14 @@ void MapSigned(const TensorBase& out, const TensorBase& self) {
   });
 }
 
-void Neg(const TensorBase& out, const TensorBase& self) {
-  MapSigned<math::Negate, math::FlipSign>(out, self);
-}
+void Neg(Promoted out, Promoted self) { MapSigned<math::Negate, math::FlipSign>(out, self); }
 
-void Abs(const TensorBase& out, const TensorBase& self) {
+void Abs(Promoted out, Promoted self) {
   if (self.dtype() == Dtype::kUInt8) return Map<uint8_t>(math::Identity(), out, self);
   MapSigned<math::Magnitude, math::ClearSign>(out, self);
 }
 
-void BitwiseNot(const TensorBase& out, const TensorBase& self) {
+void BitwiseNot(Promoted out, Promoted self) {
   if (self.dtype() == Dtype::kBool) return Map<uint8_t>(math::LogicalNot(), out, self);
   VisitWord(self.element_size(),
             [&]<class Word>(Word) { Map<Word>(math::Complement(), out, self); });
@@ -42,13 +40,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace thaw::native::cpu {
 
-void neg(const TensorBase& out, const TensorBase& self) { THAW_FOR_CURRENT_ISA(Neg)(out, self); }
+void neg(Promoted out, Promoted self) { THAW_FOR_CURRENT_ISA(Neg)(out, self); }
 
-void abs(const TensorBase& out, const TensorBase& self) { THAW_FOR_CURRENT_ISA(Abs)(out, self); }
+void abs(Promoted out, Promoted self) { THAW_FOR_CURRENT_ISA(Abs)(out, self); }
 
-void bitwise_not(const TensorBase& out, const TensorBase& self) {
-  THAW_FOR_CURRENT_ISA(BitwiseNot)(out, self);
-}
+void bitwise_not(Promoted out, Promoted self) { THAW_FOR_CURRENT_ISA(BitwiseNot)(out, self); }
 
 }  // namespace thaw::native::cpu
 #endif

@@ -50,10 +50,12 @@ void SplitAmongThreads(int64_t count, RangeFunction body, const void* context) {
 
   const int64_t share = count / parts;
   const int64_t longer = count % parts;
+  const Isa isa = current_isa();
   std::atomic_flag failed;
   std::exception_ptr failure;
   RunTasks(static_cast<int>(parts), threads, [=, &failed, &failure](int64_t part) noexcept {
     const int64_t begin = share * part + std::min(part, longer);
+    const internal::IsaCap cap(isa);
     try {
       body(context, begin, begin + share + (part < longer ? 1 : 0));
     } catch (...) {

@@ -38,7 +38,7 @@ struct Loop {
 using Ops = math::BinaryOps<Loop>;
 
 template <class Formula>
-void ApplyFloating(const TensorBase& out, const TensorBase& self, TensorOrScalar other) {
+void ApplyFloating(Promoted out, Promoted self, TensorOrScalar other) {
   MapFloating<kTuning>(math::WithOperand<Formula, double>({}, other), out, self,
                        other.tensor_or(self));
 }
@@ -176,7 +176,7 @@ struct FloatingRemainder {
   }
 };
 
-void Pow(const TensorBase& out, const TensorBase& self, TensorOrScalar exponent) {
+void Pow(Promoted out, Promoted self, TensorOrScalar exponent) {
   if (!is_floating_point(out.dtype())) return Ops::RaiseIntegers(out, self, exponent);
   if (exponent.is_scalar() && math::CommonPower::Has(exponent.scalar())) {
     return MapFloating<Tuning{}>(math::CommonPower{exponent.scalar().to<float>()}, out, self);
@@ -184,13 +184,12 @@ void Pow(const TensorBase& out, const TensorBase& self, TensorOrScalar exponent)
   ApplyFloating<FloatingPower>(out, self, exponent);
 }
 
-void Fmod(const TensorBase& out, const TensorBase& self, TensorOrScalar other) {
+void Fmod(Promoted out, Promoted self, TensorOrScalar other) {
   if (is_floating_point(out.dtype())) return ApplyFloating<FloatingRemainder>(out, self, other);
   Ops::DivideIntegers("fmod", out, self, other, DivisionResult::kRemainder);
 }
 
-void DivideAndRound(const TensorBase& out, const TensorBase& self, TensorOrScalar other,
-                    bool floors) {
+void DivideAndRound(Promoted out, Promoted self, TensorOrScalar other, bool floors) {
   if (is_floating_point(out.dtype()))
     return math::RoundingOps<Loop>::DivideFloats(out, self, other, floors);
   Ops::DivideIntegers("div", out, self, other,
@@ -204,23 +203,22 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace thaw::native::cpu {
 
-void pow(const TensorBase& out, const TensorBase& self, TensorOrScalar exponent) {
+void pow(Promoted out, Promoted self, TensorOrScalar exponent) {
   THAW_FOR_CURRENT_ISA(Pow)(out, self, exponent);
 }
 
 // For an integer zero divisor these three throw, and leave `out` as it was.
-void fmod(const TensorBase& out, const TensorBase& self, TensorOrScalar other) {
+void fmod(Promoted out, Promoted self, TensorOrScalar other) {
   THAW_FOR_CURRENT_ISA(Fmod)(out, self, other);
 }
 
-void div(const TensorBase& out, const TensorBase& self, TensorOrScalar other,
-         const char* rounding_mode) {
+void div(Promoted out, Promoted self, TensorOrScalar other, const char* rounding_mode) {
   if (rounding_mode == nullptr) return div(out, self, other);
   THAW_FOR_CURRENT_ISA(DivideAndRound)(out, self, other,
                                        std::string_view(rounding_mode) == "floor");
 }
 
-void trunc_divide(const TensorBase& out, const TensorBase& self, TensorOrScalar other) {
+void trunc_divide(Promoted out, Promoted self, TensorOrScalar other) {
   THAW_FOR_CURRENT_ISA(Ops::DivideIntegers)("trunc_divide", out, self, other,
                                             DivisionResult::kTruncated);
 }

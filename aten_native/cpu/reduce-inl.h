@@ -61,12 +61,13 @@ void Reduce(const TensorBase& self, const OptionalIntArrayRef& dim, const Into<R
                         ReducerKernel<T, Second>(second.reducer)...);
   }
   const Axis run = iterator.reduced[0];
-  const Axis kept = iterator.kept[0];
+  const int64_t outputs = iterator.kept.count();
   const int64_t grain =
-      count < GrainFor(Reducer::kLight) ? kept.size : GrainFor(Reducer::kLight) / run.size;
-  ParallelFor(kept.size, grain, [&](int64_t begin, int64_t end) {
-    for (int64_t i = begin; i < end; ++i) {
-      const auto at = [&](int k) { return iterator.data[k] + i * kept.strides[k]; };
+      count < GrainFor(Reducer::kLight) ? outputs : GrainFor(Reducer::kLight) / run.size;
+  ParallelFor(outputs, grain, [&](int64_t begin, int64_t end) {
+    Cursor cursor(iterator.kept, begin);
+    for (int64_t i = begin; i < end; ++i, cursor.Next()) {
+      const auto at = [&](int k) { return iterator.data[k] + cursor.offsets()[k]; };
       reduce_run(at(kOut), at(kSecondOut), at(kIn), run.size, run.strides[kIn] / sizeof(T));
     }
   });

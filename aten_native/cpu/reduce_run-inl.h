@@ -28,7 +28,7 @@ constexpr int64_t ShortRunFor(bool light) { return light ? 4096 : 512; }
 inline bool SuitsRuns(const ReductionIterator& iterator, int64_t element_size, bool light) {
   const int64_t outputs = iterator.kept.count();
   const Axis run = iterator.reduced[0];
-  if (iterator.kept.rank() > 1 || iterator.reduced.rank() > 1 || run.size == 0) return false;
+  if (iterator.reduced.rank() > 1 || run.size == 0) return false;
   if (outputs <= 4 && run.size <= 32 && outputs * run.size <= 32) return true;
   // Panels would have to transpose these, which takes longer than a light reducer does.
   return light && run.strides[ReductionIterator::kIn] == element_size && run.size >= 32 &&
@@ -93,8 +93,9 @@ template <class T, class Reducer>
 HWY_NOINLINE ResultOf<T, Reducer> ReduceRun(const Reducer& reducer, const T* data, int64_t count,
                                             int64_t stride) {
   using Scalars = LaneStates<Reducer, 1>;
-  // Wider vectors would cost more to fold than they save.
-  using Wide = LaneStates<Reducer, 32 / sizeof(typename Reducer::Accumulator)>;
+  // More lanes would cost more to fold, and to finish one by one, than they save.
+  constexpr size_t kLaneBytes = sizeof(typename Reducer::Accumulator);
+  using Wide = LaneStates<Reducer, std::max<size_t>(Reducer::kLight ? 8 : 4, 32 / kLaneBytes)>;
   constexpr int64_t kFewest = Reducer::kLight ? 8 : 25;
   const typename Scalars::template Rows<T> elements{data, stride};
   if constexpr (typename Scalars::V result; requires { reducer.TryWhole(1, elements, result); }) {

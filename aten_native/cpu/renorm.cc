@@ -127,11 +127,12 @@ struct Loops {
     constexpr int64_t kGrain = 24 << 10;
     constexpr int64_t kShortestStretch = 16;
     if (stretch < kShortestStretch) {
-      return ForEachRun(TensorIterator(out, {&self, &factors}), kGrain, ScaleEach<T>, nullptr);
+      return ForEachRun(TensorIterator(out, {&self, &factors}), kGrain,
+                        ErasedKernel{ScaleEach<T>, nullptr});
     }
     const Stretches stretches{factors.data_ptr<double>(), factors.numel(), stretch};
-    ForEachRun(TensorIterator(out, {&self}, Order::kLogical), kGrain, ScaleStretches<T>,
-               &stretches);
+    ForEachRun(TensorIterator(out, {&self}, Order::kLogical), kGrain,
+               ErasedKernel{ScaleStretches<T>, &stretches});
   }
 };
 

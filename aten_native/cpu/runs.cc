@@ -12,9 +12,6 @@
 namespace thaw::native::cpu {
 namespace {
 
-// A thread's share of this size does not stay in its own caches.
-constexpr int64_t kInPartsBytes = 1 << 20;
-
 // Does most of the run in kStreams parts, and returns the rest.
 Run RunInParts(const RunKernel& kernel, const Run& whole) {
   const Run run = kernel.Align(whole);
@@ -29,13 +26,13 @@ void RunPacked(const TensorIterator& iterator, int64_t grain, const RunKernel& k
   // Threads part at multiples of this, so that they share no line of an aligned output.
   constexpr int64_t kStep = 256;
   const Run all{iterator.data, iterator.axes.count(), 0, ShouldStream(iterator)};
-  const bool any_order = iterator.order == Order::kMemory;
+  // From the last-level cache, one stream is as fast on a Xeon, and twice as fast on a Zen 5.
+  const bool in_parts = iterator.order == Order::kMemory && IsUncached(iterator);
   // The captures are copies, so that a thread finds all it needs in a few adjacent cache lines.
   ParallelFor(CeilDiv(all.count, kStep), CeilDiv(grain, kStep), [=](int64_t begin, int64_t end) {
     const Run run =
         kernel.Part(all, begin * kStep, std::min(end * kStep, all.count) - begin * kStep);
-    kernel(any_order && run.count * kernel.sizes[0] >= kInPartsBytes ? RunInParts(kernel, run)
-                                                                     : run);
+    kernel(in_parts ? RunInParts(kernel, run) : run);
     if (run.stream) hwy::FlushStream();
   });
 }
@@ -58,53 +55,48 @@ std::optional<int64_t> EvenStep(const TensorBase& tensor, int64_t count) {
   return step;
 }
 
-template <class Word>
-void CopyEvenly(void* to, int64_t to_step, const void* from, int64_t from_step, int64_t count) {
+void CopyEvenly(void* to, int64_t to_step, const void* from, int64_t from_step, int64_t count,
+                int64_t element_size) {
+  VisitWord(element_size, [&]<class Word>(Word) {
 #pragma GCC unroll 4
-  for (int64_t i = 0; i < count; ++i) {
-    std::memcpy(static_cast<Word*>(to) + i * to_step,
-                static_cast<const Word*>(from) + i * from_step, sizeof(Word));
-  }
+    for (int64_t i = 0; i < count; ++i) {
+      std::memcpy(static_cast<Word*>(to) + i * to_step,
+                  static_cast<const Word*>(from) + i * from_step, sizeof(Word));
+    }
+  });
 }
 
 // Makes one run of the tensors, unless one of them is not evenly spaced.
-template <class Word>
-bool RunFew(const TensorBase& out, InputList inputs, RunFunction kernel, const void* context) {
+bool RunFew(const TensorBase& out, InputList inputs, ErasedKernel kernel) {
   const int64_t count = out.numel();
   const int64_t out_step = EvenStep(out, count).value_or(0);
   if (out_step == 0) return false;
-  alignas(kCacheLine) std::byte buffers[kMaxOperands][kFew * sizeof(Word)];
+  alignas(kCacheLine) std::byte buffers[kMaxOperands][kFew * sizeof(uint64_t)];
   Run run{{buffers[0]}, count, 0, false};
   int k = 1;
   for (const TensorBase* input : inputs) {
     const std::optional<int64_t> step = EvenStep(*input, count);
     if (!step) return false;
-    CopyEvenly<Word>(buffers[k], 1, input->data_ptr(), *step, count);
+    CopyEvenly(buffers[k], 1, input->data_ptr(), *step, count, input->element_size());
     run.data[k] = buffers[k];
     ++k;
   }
-  kernel(context, run);
-  CopyEvenly<Word>(out.data_ptr(), out_step, buffers[0], 1, count);
+  kernel.function(kernel.context, run);
+  CopyEvenly(out.data_ptr(), out_step, buffers[0], 1, count, out.element_size());
   return true;
 }
 
 }  // namespace
 
-void ForEachRun(const TensorIterator& iterator, int64_t grain, RunFunction kernel,
-                const void* context) {
-  const RunKernel bound{kernel, context, iterator.element_sizes};
+void ForEachRun(const TensorIterator& iterator, int64_t grain, ErasedKernel kernel) {
+  const RunKernel bound{kernel, iterator.element_sizes};
   if (iterator.is_packed()) return RunPacked(iterator, grain, bound);
   RunTiles(iterator, grain, bound);
 }
 
-void ForEachRun(const TensorBase& out, InputList inputs, int64_t grain, RunFunction kernel,
-                const void* context) {
-  bool done = false;
-  if (out.numel() <= kFew && inputs.size() < kMaxOperands) {
-    VisitWord(out.element_size(),
-              [&]<class Word>(Word) { done = RunFew<Word>(out, inputs, kernel, context); });
-  }
-  if (!done) ForEachRun(TensorIterator(out, inputs), grain, kernel, context);
+void ForEachRun(const TensorBase& out, InputList inputs, int64_t grain, ErasedKernel kernel) {
+  if (out.numel() <= kFew && inputs.size() < kMaxOperands && RunFew(out, inputs, kernel)) return;
+  ForEachRun(TensorIterator(out, inputs), grain, kernel);
 }
 
 }  // namespace thaw::native::cpu

@@ -7,8 +7,8 @@
 #ifndef THAW_ATEN_NATIVE_CPU_RUNS_H_
 #define THAW_ATEN_NATIVE_CPU_RUNS_H_
 
+#include <bitset>
 #include <cstdint>
-#include <initializer_list>
 
 #include "thaw/aten_native/cpu/cache.h"
 #include "thaw/aten_native/iterator.h"
@@ -28,6 +28,8 @@ struct Run {
   // If not 0, the run is kStreams parts of this many elements, which are best read side by side.
   // Each is a whole number of kPieceBytes of the output.
   int64_t part = 0;
+  // The inputs that hold a single element, which stands for all. See ErasedKernel.
+  std::bitset<kMaxOperands> repeats = {};
 };
 
 // A run of this many bytes repays a call for its first elements, so that its stores are aligned.
@@ -43,16 +45,18 @@ bool IsOneRun(int64_t grain, const TensorBase& out, const Inputs&... inputs) {
 
 using RunFunction = void (*)(const void* context, const Run& run);
 
+struct ErasedKernel {
+  RunFunction function;
+  const void* context;
+  bool takes_repeats = false;  // If not, no input of its runs repeats.
+};
+
 // ForEachRun, with the kernel's type erased.
-void ForEachRun(const TensorIterator& iterator, int64_t grain, RunFunction kernel,
-                const void* context);
+void ForEachRun(const TensorIterator& iterator, int64_t grain, ErasedKernel kernel);
 
-using InputList = std::initializer_list<const TensorBase*>;
-
-// The same, for tensors of one dtype and in any order. A few evenly spaced elements are spared the
-// iterator and the tiles, which would take ten times as long as the kernel.
-void ForEachRun(const TensorBase& out, InputList inputs, int64_t grain, RunFunction kernel,
-                const void* context);
+// The same, for tensors that may be visited in any order. A few evenly spaced elements are spared
+// the iterator and the tiles, which would take ten times as long as the kernel.
+void ForEachRun(const TensorBase& out, InputList inputs, int64_t grain, ErasedKernel kernel);
 
 // Calls kernel(run) on runs that cover every element once. It must write all of the run's output,
 // and not read it. Threads are worth waking for twice `grain` elements.
@@ -61,7 +65,7 @@ void ForEachRun(const TensorIterator& iterator, int64_t grain, const Kernel& ker
   const RunFunction erased = [](const void* context, const Run& run) {
     (*static_cast<const Kernel*>(context))(run);
   };
-  ForEachRun(iterator, grain, erased, &kernel);
+  ForEachRun(iterator, grain, ErasedKernel{erased, &kernel});
 }
 
 }  // namespace thaw::native::cpu

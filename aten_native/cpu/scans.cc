@@ -9,7 +9,9 @@
 
 #include "hwy/highway.h"
 #include "thaw/aten_native/axes.h"
+#include "thaw/aten_native/cpu/copy.h"
 #include "thaw/aten_native/cpu/parallel.h"
+#include "thaw/aten_native/dtypes.h"
 #include "thaw/aten_native/prototypes/scans.h"
 #include "thaw/aten_native/scans.h"
 
@@ -89,8 +91,11 @@ void Scan(const TensorBase& out, const TensorBase& self, int64_t dim) {
   const Dtype dtype = internal::IsIntegral(out.dtype()) ? Dtype::kInt64
                       : out.dtype() == Dtype::kFloat64  ? Dtype::kFloat64
                                                         : Dtype::kFloat32;
-  const TensorBase source = Scanned(out, self, dtype);
-  const PackedResult result(out, dtype);
+  const bool is_half = IsHalf(out.dtype()) && self.dtype() == out.dtype();
+  const TensorBase source =
+      is_half ? TensorBase::empty(self.sizes(), dtype) : Scanned(out, self, dtype);
+  if (is_half) Copy(source, self);
+  const PackedResult result(is_half ? source : out, dtype);
   const auto run = [&]<class T, class Number>(T, Number) {
     ScanSlices<Running<Number>>(result.data<T>(), static_cast<const T*>(source.data_ptr()),
                                 Slices(self, dim));
@@ -98,7 +103,7 @@ void Scan(const TensorBase& out, const TensorBase& self, int64_t dim) {
   dtype == Dtype::kInt64     ? run(uint64_t{}, uint64_t{})
   : dtype == Dtype::kFloat32 ? run(float{}, double{})
                              : run(double{}, double{});
-  result.Deliver();
+  is_half ? Copy(out, source) : result.Deliver();
 }
 
 }  // namespace

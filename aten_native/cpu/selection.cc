@@ -2,11 +2,12 @@
 
 #include "thaw/aten_native/cpu/foreach_isa.h"
 // Headers that are compiled for each instruction set come after it.
+#include <array>
 #include <cstdint>
 #include <utility>
 
 #include "hwy/highway.h"
-#include "thaw/aten_native/cpu/runs.h"
+#include "thaw/aten_native/cpu/conversion.h"
 #include "thaw/aten_native/prototypes/comparisons.h"
 #include "thaw/aten_native/prototypes/selection.h"
 #include "thaw/aten_native/selection.h"
@@ -33,15 +34,18 @@ struct Loop {
   }
 
   template <class Out, class... In, class Function, class... Tensors>
-  static void MapEach(const Function& function, const TensorBase& out, const Tensors&... inputs) {
+  static void MapEach(const Function& function, Promoted out, const Tensors&... inputs) {
     constexpr int64_t kGrain = (128 << 10) / (sizeof(In) + ...);
-    if (IsOneRun(kGrain, out, inputs...)) {
-      return MapPacked(function, out.numel(), static_cast<Out*>(out.data_ptr()),
-                       static_cast<const In*>(inputs.data_ptr())...);
+    const bool converts = out.converts() || (inputs.converts() || ...);
+    if (!converts && IsOneRun(kGrain, out.stored(), inputs.stored()...)) {
+      return MapPacked(function, out.numel(), static_cast<Out*>(out.stored().data_ptr()),
+                       static_cast<const In*>(inputs.stored().data_ptr())...);
     }
-    ForEachRun(TensorIterator(out, {&inputs...}), kGrain, [&](const Run& run) {
-      MapRun<Out, In...>(function, run, std::index_sequence_for<In...>());
-    });
+    const RunFunction kernel = [](const void* context, const Run& run) {
+      MapRun<Out, In...>(*static_cast<const Function*>(context), run,
+                         std::index_sequence_for<In...>());
+    };
+    ForEachConvertedRun(std::array{out, inputs...}, false, kGrain, {kernel, &function});
   }
 };
 
@@ -54,37 +58,35 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace thaw::native::cpu {
 
-void eq(const TensorBase& out, const TensorBase& self, TensorOrScalar other) {
+void eq(Promoted out, Promoted self, TensorOrScalar other) {
   THAW_FOR_CURRENT_ISA(Ops::Compare)(kEq, out, self, other);
 }
 
-void ne(const TensorBase& out, const TensorBase& self, TensorOrScalar other) {
+void ne(Promoted out, Promoted self, TensorOrScalar other) {
   THAW_FOR_CURRENT_ISA(Ops::Compare)(kNe, out, self, other);
 }
 
-void lt(const TensorBase& out, const TensorBase& self, TensorOrScalar other) {
+void lt(Promoted out, Promoted self, TensorOrScalar other) {
   THAW_FOR_CURRENT_ISA(Ops::Compare)(kLt, out, self, other);
 }
 
-void le(const TensorBase& out, const TensorBase& self, TensorOrScalar other) {
+void le(Promoted out, Promoted self, TensorOrScalar other) {
   THAW_FOR_CURRENT_ISA(Ops::Compare)(kLe, out, self, other);
 }
 
-void gt(const TensorBase& out, const TensorBase& self, TensorOrScalar other) {
+void gt(Promoted out, Promoted self, TensorOrScalar other) {
   THAW_FOR_CURRENT_ISA(Ops::Compare)(kGt, out, self, other);
 }
 
-void ge(const TensorBase& out, const TensorBase& self, TensorOrScalar other) {
+void ge(Promoted out, Promoted self, TensorOrScalar other) {
   THAW_FOR_CURRENT_ISA(Ops::Compare)(kGe, out, self, other);
 }
 
-void where(const TensorBase& out, const TensorBase& condition, const TensorBase& self,
-           const TensorBase& other) {
+void where(Promoted out, Promoted condition, Promoted self, Promoted other) {
   THAW_FOR_CURRENT_ISA(Ops::Choose)(out, condition, self, other);
 }
 
-void masked_fill(const TensorBase& out, const TensorBase& self, const TensorBase& mask,
-                 TensorOrScalar value) {
+void masked_fill(Promoted out, Promoted self, Promoted mask, TensorOrScalar value) {
   THAW_FOR_CURRENT_ISA(Ops::Choose)(out, mask, value, self);
 }
 

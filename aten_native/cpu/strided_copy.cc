@@ -4,13 +4,15 @@
 #include <cstring>
 #include <utility>
 
+#include "thaw/aten_native/cpu/foreach_isa.h"
+// Headers that are compiled for each instruction set come after it.
 #include "hwy/highway.h"
 #include "thaw/aten_native/dtypes.h"
 
-namespace thaw::native::cpu {
+HWY_BEFORE_NAMESPACE();
+namespace thaw::native::cpu::HWY_NAMESPACE {
 namespace {
 
-// The baseline instruction set serves: these copies wait on memory.
 namespace hn = hwy::HWY_NAMESPACE;
 
 Plane At(Plane plane, int64_t row, int64_t column) {
@@ -28,19 +30,27 @@ void CopyElements(Plane to, Plane from, int64_t rows, int64_t columns) {
   }
 }
 
-// Fills each packed row, of at least 16 bytes, with the one element that `from` has for it.
-template <class Word>
+// Fills packed rows from rows that are packed too, or with kRepeats from one element each. It takes
+// the widest vectors that a row holds, the last of which overlaps the one before.
+template <class Word, bool kRepeats, int64_t kLanes = hn::MaxLanes(hn::ScalableTag<Word>())>
 void FillRows(Plane to, Plane from, int64_t rows, int64_t columns) {
-  const hn::Full128<Word> d;
-  constexpr int64_t kLanes = 16 / sizeof(Word);
+  if constexpr (kLanes > 1) {
+    if (columns < kLanes) return FillRows<Word, kRepeats, kLanes / 2>(to, from, rows, columns);
+  }
+  const hn::CappedTag<Word, kLanes> d;
   for (int64_t row = 0; row < rows; ++row) {
-    Word element;
-    std::memcpy(&element, At(from, row, 0).data, sizeof(Word));
-    auto* first = reinterpret_cast<Word*>(At(to, row, 0).data);
-#pragma GCC unroll 4
-    for (int64_t i = 0; i < columns - kLanes; i += kLanes)
-      hn::StoreU(hn::Set(d, element), d, first + i);
-    hn::StoreU(hn::Set(d, element), d, first + columns - kLanes);
+    auto* const out = reinterpret_cast<Word*>(At(to, row, 0).data);
+    const auto* const in = reinterpret_cast<const Word*>(At(from, row, 0).data);
+    Word element = 0;
+    if constexpr (kRepeats) std::memcpy(&element, in, sizeof element);
+    const auto move = [&](int64_t i) HWY_ATTR {
+      hn::StoreU(kRepeats ? hn::Set(d, element) : hn::LoadU(d, in + i), d, out + i);
+    };
+    for (int64_t i = 0; i < columns - kLanes; i += kLanes) {
+      move(i);
+      asm volatile("");  // GCC would call memcpy or memset for each row.
+    }
+    move(columns - kLanes);
   }
 }
 
@@ -82,17 +92,14 @@ void Transpose(Plane to, Plane from, int64_t rows, int64_t columns) {
                      columns - whole_columns);
 }
 
-}  // namespace
-
-void CopyPlane(Plane to, Plane from, int64_t rows, int64_t columns, int64_t element_size) {
-  VisitWord(element_size, [&]<class Word>(Word) {
+void CopyAnyPlane(Plane to, Plane from, int64_t rows, int64_t columns, int64_t element_size) {
+  if (columns == 0) return;
+  VisitWord(element_size, [&]<class Word>(Word) HWY_ATTR {
     constexpr int64_t kSize = sizeof(Word);
-    if (to.column_stride == kSize && from.column_stride == kSize && columns >= 16) {
-      for (int64_t row = 0; row < rows; ++row) {
-        std::memcpy(At(to, row, 0).data, At(from, row, 0).data, columns * kSize);
-      }
-    } else if (to.column_stride == kSize && from.column_stride == 0 && columns * kSize > 64) {
-      FillRows<Word>(to, from, rows, columns);
+    if (to.column_stride == kSize && from.column_stride == kSize) {
+      FillRows<Word, false>(to, from, rows, columns);
+    } else if (to.column_stride == kSize && from.column_stride == 0) {
+      FillRows<Word, true>(to, from, rows, columns);
     } else if (to.column_stride == kSize && from.row_stride == kSize && columns * kSize >= 16) {
       Transpose<Word>(to, from, rows, columns);
     } else {
@@ -106,4 +113,16 @@ void CopyPlane(Plane to, Plane from, int64_t rows, int64_t columns, int64_t elem
   });
 }
 
+}  // namespace
+}  // namespace thaw::native::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace thaw::native::cpu {
+
+void CopyPlane(Plane to, Plane from, int64_t rows, int64_t columns, int64_t element_size) {
+  THAW_FOR_CURRENT_ISA(CopyAnyPlane)(to, from, rows, columns, element_size);
+}
+
 }  // namespace thaw::native::cpu
+#endif

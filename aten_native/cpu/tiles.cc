@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <span>
 
 #include "hwy/cache_control.h"
 #include "hwy/highway.h"
@@ -69,8 +70,11 @@ class Tiling {
     height_ = std::min(rows_.size, capacity / width_);
     across_ = CeilDiv(columns_.size, width_);
     down_ = CeilDiv(rows_.size, height_);
-    const bool joined = width_ * widest < kLongRunBytes && RowsJoinCheaply();
+    const bool spares_buffer = kernel.takes_repeats && !can_stream && RepeatsAlongRows();
+    const bool joined =
+        width_ * widest < (spares_buffer ? 2 * kLongRowBytes : kLongRunBytes) && RowsJoinCheaply();
     by_rows_ = width_ * widest >= kLongRowBytes && !joined;
+    in_place_ = !transposed_ && by_rows_ && kernel.takes_repeats && AreRowsPackedOrRepeated();
     stream_ = can_stream && (joined ? height_ : 1) * width_ * widest >= kLongRunBytes;
   }
 
@@ -106,6 +110,17 @@ class Tiling {
     return true;
   }
 
+  bool RepeatsAlongRows() const {
+    return std::ranges::count(std::span(columns_.strides).first(iterator_.operands), 0) > 0;
+  }
+
+  bool AreRowsPackedOrRepeated() const {
+    for (int k = 0; k < iterator_.operands; ++k) {
+      if (columns_.strides[k] != kernel_.sizes[k] && columns_.strides[k] != 0) return false;
+    }
+    return true;
+  }
+
   void RunRange(int64_t begin, int64_t end) const {
     Buffers buffers;
     const int64_t inner_count = turned_ ? down_ : across_;
@@ -121,7 +136,7 @@ class Tiling {
       for (int k = 0; k < iterator_.operands; ++k) {
         tile.rows[k] += cursor.offsets()[k] + row * rows_.strides[k];
       }
-      turned_ ? RunTurned(tile, buffers) : RunTile(tile, buffers);
+      turned_ ? RunTurned(tile, buffers) : in_place_ ? RunRows(tile) : RunTile(tile, buffers);
       if (++inner < inner_count) continue;
       inner = 0;
       if (++outer < outer_count) continue;
@@ -145,6 +160,20 @@ class Tiling {
     if (held.corner == input.data && held.width == width && held.height >= height) return;
     CopyPlane(InBuffer(buffers, k, width), input, height, width, kernel_.sizes[k]);
     held = {input.data, width, height};
+  }
+
+  // For long rows that are read where they lie.
+  void RunRows(const Tile& tile) const {
+    Run run{{}, std::min(width_, columns_.size - tile.column), tile.index + tile.column, stream_};
+    for (int k = 0; k < iterator_.operands; ++k) {
+      run.data[k] = InTensor(tile, k, tile.column).data;
+      run.repeats[k] = columns_.strides[k] == 0;
+    }
+    for (int64_t row = 0; row < tile.height; ++row) {
+      kernel_(run);
+      for (int k = 0; k < kMaxOperands; ++k) run.data[k] += rows_.strides[k];
+      run.index += columns_.size;
+    }
   }
 
   // Operands that are not packed as the kernel needs them go through their buffers.
@@ -250,6 +279,7 @@ class Tiling {
   bool transposed_ = false;
   bool turned_ = false;
   bool by_rows_ = false;
+  bool in_place_ = false;
   bool stream_ = false;
 };
 

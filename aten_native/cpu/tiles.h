@@ -9,11 +9,11 @@
 namespace thaw::native::cpu {
 
 // A kernel of ForEachRun, for operands whose elements have `sizes`.
-struct RunKernel {
+struct RunKernel : ErasedKernel {
   // `count` elements of `run`, from `start` on.
   Run Part(Run run, int64_t start, int64_t count) const {
-    for (int k = 0; k < kMaxOperands; ++k) run.data[k] += start * sizes[k];
-    return {run.data, count, run.index + start, run.stream};
+    for (int k = 0; k < kMaxOperands; ++k) run.data[k] += run.repeats[k] ? 0 : start * sizes[k];
+    return {run.data, count, run.index + start, run.stream, 0, run.repeats};
   }
 
   // Does the elements before the output's first whole cache line, and returns the rest.
@@ -21,7 +21,7 @@ struct RunKernel {
     const int64_t bytes = BytesToLine(run.data[0]);
     if (bytes == 0) return run;
     const int64_t head = std::min(run.count, bytes / sizes[0]);
-    function(context, {run.data, head, run.index, false});
+    function(context, {run.data, head, run.index, false, 0, run.repeats});
     return Part(run, head, run.count - head);
   }
 
@@ -30,8 +30,6 @@ struct RunKernel {
     if (run.count > 0) function(context, run);
   }
 
-  RunFunction function;
-  const void* context;
   Offsets sizes;
 };
 

@@ -19,7 +19,7 @@ namespace thaw::native::cpu::HWY_NAMESPACE {
 
 // For a formula of a few instructions. Halves are converted in registers.
 template <int64_t kGrainBytes = Tuning().grain_bytes, class Formula>
-void MapShort(Formula formula, const TensorBase& out, const TensorBase& self) {
+void MapShort(Formula formula, Promoted out, Promoted self) {
   VisitFloating(self.dtype(), [&]<class T>(T) {
     Map<T, Tuning{.grain_bytes = kGrainBytes}>(formula, out, self);
   });
@@ -27,7 +27,7 @@ void MapShort(Formula formula, const TensorBase& out, const TensorBase& self) {
 
 // For a formula that takes longer than the memory.
 template <class Formula>
-void MapLong(Formula formula, const TensorBase& out, const TensorBase& self) {
+void MapLong(Formula formula, Promoted out, Promoted self) {
   MapFloating<Tuning{.units = 4, .grain_bytes = 32 << 10}>(formula, out, self);
 }
 
@@ -45,27 +45,25 @@ HWY_AFTER_NAMESPACE();
 // The last instruction set to be compiled also defines the function that chooses among them.
 #undef THAW_UNARY_ENTRY
 #if HWY_ONCE
-#define THAW_UNARY_ENTRY(name)                               \
-  void name(const TensorBase& out, const TensorBase& self) { \
-    THAW_FOR_CURRENT_ISA(name)(out, self);                   \
-  }
+#define THAW_UNARY_ENTRY(name) \
+  void name(Promoted out, Promoted self) { THAW_FOR_CURRENT_ISA(name)(out, self); }
 #else
 #define THAW_UNARY_ENTRY(name)
 #endif
 
 #undef THAW_UNARY_OP
-#define THAW_UNARY_OP(name, loop, ...)                                                            \
-  namespace HWY_NAMESPACE {                                                                       \
-  namespace {                                                                                     \
-  struct name##_formula {                                                                         \
-    template <class V>                                                                            \
-    HWY_INLINE V operator()(V x) const {                                                          \
-      return __VA_ARGS__;                                                                         \
-    }                                                                                             \
-  };                                                                                              \
-  void name(const TensorBase& out, const TensorBase& self) { loop(name##_formula(), out, self); } \
-  }                                                                                               \
-  }                                                                                               \
+#define THAW_UNARY_OP(name, loop, ...)                                          \
+  namespace HWY_NAMESPACE {                                                     \
+  namespace {                                                                   \
+  struct name##_formula {                                                       \
+    template <class V>                                                          \
+    HWY_INLINE V operator()(V x) const {                                        \
+      return __VA_ARGS__;                                                       \
+    }                                                                           \
+  };                                                                            \
+  void name(Promoted out, Promoted self) { loop(name##_formula(), out, self); } \
+  }                                                                             \
+  }                                                                             \
   THAW_UNARY_ENTRY(name)
 
 #endif  // HWY_TARGET_TOGGLE

@@ -17,7 +17,7 @@ namespace {
 using ::testing::Each;
 using ::testing::ElementsAre;
 
-using UnaryKernel = void(const TensorBase& out, const TensorBase& self);
+using UnaryKernel = void(Promoted out, Promoted self);
 
 template <class T>
 std::vector<T> Apply(UnaryKernel* kernel, const std::vector<T>& values) {

@@ -2,6 +2,7 @@
 #include <string_view>
 
 #include "thaw/aten_native/binary-inl.h"
+#include "thaw/aten_native/cuda/powers.cuh"
 #include "thaw/aten_native/cuda/unary.cuh"
 #include "thaw/aten_native/prototypes/binary.h"
 #include "thaw/aten_native/rounding-inl.h"
@@ -22,6 +23,7 @@ struct Loop {
 
   template <class Word>
   static bool HasZero(std::string_view op, const TensorBase& tensor) {
+    if (!tensor.is_cuda()) return *static_cast<const Word*>(tensor.data_ptr()) == 0;
     THAW_CHECK(!internal::CudaIsCapturing(), op,
                ": a tensor of integer divisors must be searched for zeros, "
                "which cannot be captured in a CUDA graph");
@@ -37,52 +39,64 @@ using Ops = math::BinaryOps<Loop>;
 
 // CUDA's pow or fmod. The two share their loops.
 struct LibraryFunction {
-  template <class T>
-  __device__ T operator()(T a, T b) const {
-    return remainder ? ::fmod(a, b) : ::pow(a, b);
+  template <class T, int kUnits>
+  __device__ auto operator()(math::Lanes<T, kUnits> a, math::Lanes<T, kUnits> b) const {
+    constexpr int kAtOnce = std::min(kUnits, Pack<T>::kSize);
+    static_assert(kUnits % kAtOnce == 0);
+    using Parts = std::array<math::Lanes<T, kAtOnce>, kUnits / kAtOnce>;
+    auto parts = __builtin_bit_cast(Parts, a);
+    const auto others = __builtin_bit_cast(Parts, b);
+    for (int i = 0; i < kUnits / kAtOnce; ++i) parts[i] = Call(remainder, parts[i], others[i]);
+    return __builtin_bit_cast(decltype(a), parts);
+  }
+
+  // It is compiled once for all loops, and takes several lanes so that their steps interleave.
+  template <class V>
+  static __device__ __noinline__ V Call(bool remainder, V a, V b) {
+    for (int i = 0; remainder && i < std::ssize(a.units); ++i)
+      a.units[i] = ::fmod(a.units[i], b.units[i]);
+    for (int i = 0; !remainder && i < std::ssize(a.units); ++i)
+      a.units[i] = ::pow(a.units[i], b.units[i]);
+    return a;
   }
 
   bool remainder;
 };
 
 // Alone in its loop, what depends on the exponent is worked out once for all lanes.
-struct FixedPower {
+struct DoublePower {
   template <class V>
   __device__ V operator()(V x) const {
-    return OnEachLane(x, [&]<class T>(T base) { return ::pow(base, static_cast<T>(exponent)); });
+    return OnEachLane(x, [&](double base) { return ::pow(base, exponent); });
   }
 
   double exponent;
 };
 
-void ApplyFloating(LibraryFunction function, const TensorBase& out, const TensorBase& self,
-                   TensorOrScalar other) {
-  VisitFloating(out.dtype(), [&]<class T>(T) {
-    Ops::Apply<T>(math::Lanewise<LibraryFunction>{function}, out, self, other);
-  });
+void ApplyFloating(LibraryFunction function, Promoted out, Promoted self, TensorOrScalar other) {
+  VisitFloating(out.dtype(), [&]<class T>(T) { Ops::Apply<T>(function, out, self, other); });
 }
 
 }  // namespace
 
-void add(const TensorBase& out, const TensorBase& self, TensorOrScalar other, const Scalar& alpha) {
+void add(Promoted out, Promoted self, TensorOrScalar other, const Scalar& alpha) {
   Ops::Compute(BinaryOperation::kSum, out, self, other, alpha);
 }
 
-void sub(const TensorBase& out, const TensorBase& self, TensorOrScalar other, const Scalar& alpha) {
+void sub(Promoted out, Promoted self, TensorOrScalar other, const Scalar& alpha) {
   Ops::Compute(BinaryOperation::kDifference, out, self, other, alpha);
 }
 
-void mul(const TensorBase& out, const TensorBase& self, TensorOrScalar other) {
+void mul(Promoted out, Promoted self, TensorOrScalar other) {
   Ops::Compute(BinaryOperation::kProduct, out, self, other);
 }
 
-void div(const TensorBase& out, const TensorBase& self, TensorOrScalar other) {
+void div(Promoted out, Promoted self, TensorOrScalar other) {
   Ops::Compute(BinaryOperation::kQuotient, out, self, other);
 }
 
 // To look for a zero in a tensor of integer divisors, these three wait for the stream.
-void div(const TensorBase& out, const TensorBase& self, TensorOrScalar other,
-         const char* rounding_mode) {
+void div(Promoted out, Promoted self, TensorOrScalar other, const char* rounding_mode) {
   if (rounding_mode == nullptr) return div(out, self, other);
   const bool floors = std::string_view(rounding_mode) == "floor";
   if (is_floating_point(out.dtype()))
@@ -91,31 +105,33 @@ void div(const TensorBase& out, const TensorBase& self, TensorOrScalar other,
                       floors ? DivisionResult::kFloor : DivisionResult::kTruncated);
 }
 
-void trunc_divide(const TensorBase& out, const TensorBase& self, TensorOrScalar other) {
+void trunc_divide(Promoted out, Promoted self, TensorOrScalar other) {
   Ops::DivideIntegers("trunc_divide", out, self, other, DivisionResult::kTruncated);
 }
 
-void fmod(const TensorBase& out, const TensorBase& self, TensorOrScalar other) {
+void fmod(Promoted out, Promoted self, TensorOrScalar other) {
   if (is_floating_point(out.dtype())) return ApplyFloating({.remainder = true}, out, self, other);
   Ops::DivideIntegers("fmod", out, self, other, DivisionResult::kRemainder);
 }
 
-void pow(const TensorBase& out, const TensorBase& self, TensorOrScalar exponent) {
+void pow(Promoted out, Promoted self, TensorOrScalar exponent) {
   if (!is_floating_point(out.dtype())) return Ops::RaiseIntegers(out, self, exponent);
   if (!exponent.is_scalar()) return ApplyFloating({.remainder = false}, out, self, exponent);
   const Scalar& number = exponent.scalar();
   if (math::CommonPower::Has(number)) {
     return MapFloats(math::CommonPower{number.to<float>()}, out, self);
   }
-  MapFloats(FixedPower{out.dtype() == Dtype::kFloat64 ? number.to<double>() : number.to<float>()},
-            out, self);
+  VisitFloating(out.dtype(), [&]<class T>(T) {
+    using Formula = std::conditional_t<std::is_same_v<T, double>, DoublePower, FloatPower>;
+    MapUnary<T>(Formula{number.to<Computed<T>>()}, out, self);
+  });
 }
 
-void maximum(const TensorBase& out, const TensorBase& self, TensorOrScalar other) {
+void maximum(Promoted out, Promoted self, TensorOrScalar other) {
   Ops::Compute(BinaryOperation::kMaximum, out, self, other);
 }
 
-void minimum(const TensorBase& out, const TensorBase& self, TensorOrScalar other) {
+void minimum(Promoted out, Promoted self, TensorOrScalar other) {
   Ops::Compute(BinaryOperation::kMinimum, out, self, other);
 }
 

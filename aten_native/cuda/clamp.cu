@@ -20,13 +20,12 @@ using Ops = math::RoundingOps<Loop>;
 
 }  // namespace
 
-void clamp(const TensorBase& out, const TensorBase& self, const std::optional<Scalar>& min,
+void clamp(Promoted out, Promoted self, const std::optional<Scalar>& min,
            const std::optional<Scalar>& max) {
   Ops::Limit(out, self, min, max);
 }
 
-void clamp(const TensorBase& out, const TensorBase& self, const TensorBase& min,
-           const TensorBase& max) {
+void clamp(Promoted out, Promoted self, Promoted min, Promoted max) {
   Ops::Limit(out, self, min, max);
 }
 

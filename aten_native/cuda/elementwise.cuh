@@ -1,4 +1,5 @@
-// The elementwise loop of the CUDA kernels. Indices have 64 bits throughout.
+// The elementwise loop of the CUDA kernels. Packed and transposed tensors of one dtype have kernels
+// here, and all others go to walk.cuh.
 
 #ifndef THAW_ATEN_NATIVE_CUDA_ELEMENTWISE_CUH_
 #define THAW_ATEN_NATIVE_CUDA_ELEMENTWISE_CUH_
@@ -11,6 +12,7 @@
 #include "thaw/aten_native/cuda/indexer.cuh"
 #include "thaw/aten_native/cuda/launch.cuh"
 #include "thaw/aten_native/cuda/pack.cuh"
+#include "thaw/aten_native/cuda/walk.cuh"
 #include "thaw/aten_native/iterator.h"
 #include "thaw/aten_native/math/lanes-inl.h"
 
@@ -65,53 +67,6 @@ __global__ void __launch_bounds__(kPackedBlockSize)
   if (whole) return pack.Store(data[0] + first);
   for (int i = 0; i < kSize; ++i) {
     if (i >= begin && i < end) data[0][first + i] = pack.elements[i];
-  }
-}
-
-template <class T>
-__device__ T& At(T* base, int64_t bytes) {
-  return *reinterpret_cast<T*>(reinterpret_cast<char*>(base) + bytes);
-}
-
-inline constexpr int kStridedUnits = 4;
-
-// A thread takes kStridedUnits steps of the loops, a block apart, so that neighbouring threads
-// touch neighbouring elements. This finds the offsets of those from step `first` on.
-template <int kOperands>
-__device__ __forceinline__ void FindSteps(
-    const Indexer<kOperands>& indexer, int64_t first,
-    std::array<int64_t, size_t{kOperands}> (&offsets)[kStridedUnits]) {
-  offsets[0] = indexer(first);
-  const auto& inner = indexer.loops[0];
-  const bool in_one_row =
-      inner.size.Remainder(first) + (kStridedUnits - 1) * kBlockSize < inner.size.value();
-#pragma unroll
-  for (int i = 1; i < kStridedUnits; ++i) {
-    for (int k = 0; k < kOperands; ++k) {
-      offsets[i][k] = offsets[i - 1][k] + kBlockSize * inner.strides[k];
-    }
-    if (!in_one_row) offsets[i] = indexer(first + i * kBlockSize);
-  }
-}
-
-template <class T, int kOperands, class Formula>
-__global__ void __launch_bounds__(kBlockSize)
-    Strided(Formula formula, Operands<T, kOperands> data, int64_t count,
-            const __grid_constant__ Indexer<kOperands> indexer) {
-  const int64_t first = int64_t{blockIdx.x} * kStridedUnits * kBlockSize + threadIdx.x;
-  std::array<int64_t, kOperands> offsets[kStridedUnits];
-  FindSteps(indexer, first, offsets);
-
-  math::Lanes<Computed<T>, kStridedUnits> inputs[kOperands - 1];
-  for (int i = 0; i < kStridedUnits; ++i) {
-    const bool inside = first + i * kBlockSize < count;
-    for (int k = 1; k < kOperands; ++k) {
-      inputs[k - 1].units[i] = inside ? Widen(At(data[k], offsets[i][k])) : 0;
-    }
-  }
-  const auto result = Apply(formula, inputs);
-  for (int i = 0; i < kStridedUnits; ++i) {
-    if (first + i * kBlockSize < count) At(data[0], offsets[i][0]) = Narrow<T>(result.units[i]);
   }
 }
 
@@ -216,39 +171,43 @@ Operands<T, kOperands> OperandsOf(const TensorIterator& iterator) {
   return data;
 }
 
-template <class T, int kOperands, class Formula>
-void LaunchUntiled(const Formula& formula, const TensorIterator& iterator) {
-  const auto data = OperandsOf<T, kOperands>(iterator);
-  const int64_t count = iterator.axes.count();
-  if (iterator.is_packed()) return LaunchPacked<T, kOperands>(formula, data, count);
-  Launch(Strided<T, kOperands, Formula>, {CeilDiv(count, kBlockSize * kStridedUnits)}, formula,
-         data, count, HostIndexer<kOperands>(iterator.axes));
+template <class T, class... Tensors>
+Operands<T, sizeof...(Tensors)> DataOf(const Tensors&... tensors) {
+  return {static_cast<T*>(Promoted(tensors).stored().data_ptr())...};
 }
 
-template <class T, int kOperands, class Formula>
-void LaunchAny(const Formula& formula, const TensorIterator& iterator) {
-  const int row_axis = TiledAxis(iterator);
-  if (row_axis == 0) return LaunchUntiled<T, kOperands>(formula, iterator);
-  LaunchTiled<T, kOperands>(formula, OperandsOf<T, kOperands>(iterator), iterator.axes, row_axis);
+// For tensors that are not one contiguous run each, but may be one in another order.
+template <class T, class Formula, class... Inputs>
+void LaunchUntiled(const Formula& formula, const TensorIterator& iterator, Promoted out,
+                   const Inputs&... inputs) {
+  if (iterator.is_packed() && AreAsStored(out, inputs...)) {
+    constexpr int kOperands = 1 + sizeof...(Inputs);
+    return LaunchPacked<T, kOperands>(formula, OperandsOf<T, kOperands>(iterator),
+                                      iterator.axes.count());
+  }
+  using Lane = Computed<T>;
+  Walk<Lane, std::conditional_t<true, Lane, Inputs>...>(formula, iterator, {out, inputs...});
 }
 
 }  // namespace elementwise
 
-// Queues out = formula(inputs...), for tensors of any layout whose elements are read and written as
-// T.
+// Queues out = formula(inputs...), for tensors of any layout whose elements stand for T.
 //
 // The formula maps math::Lanes of Computed<T>, with any number of units, to the same. A lane's
-// result may not depend on its neighbours, which past the ends of the tensor are 0.
+// result may not depend on its neighbours, which past the ends of the tensor may be 0.
 template <class T, class Formula, class... Inputs>
-void Map(const Formula& formula, const TensorBase& out, const Inputs&... inputs) {
+void Map(const Formula& formula, Promoted out, const Inputs&... inputs) {
   constexpr int kOperands = 1 + sizeof...(Inputs);
-  if (AllContiguous(out, inputs...)) {
-    elementwise::LaunchPacked<T, kOperands>(
-        formula, {static_cast<T*>(out.data_ptr()), static_cast<T*>(inputs.data_ptr())...},
-        out.numel());
-  } else {
-    elementwise::LaunchAny<T, kOperands>(formula, TensorIterator(out, {&inputs...}));
+  const bool as_stored = AreAsStored(out, inputs...);
+  if (as_stored && AllContiguous(out.stored(), Promoted(inputs).stored()...)) {
+    return elementwise::LaunchPacked<T, kOperands>(formula, elementwise::DataOf<T>(out, inputs...),
+                                                   out.numel());
   }
+  const TensorIterator iterator(out.stored(), {&Promoted(inputs).stored()...});
+  const int row_axis = as_stored ? elementwise::TiledAxis(iterator) : 0;
+  if (row_axis == 0) return elementwise::LaunchUntiled<T>(formula, iterator, out, inputs...);
+  elementwise::LaunchTiled<T, kOperands>(formula, elementwise::OperandsOf<T, kOperands>(iterator),
+                                         iterator.axes, row_axis);
 }
 
 }  // namespace thaw::native::cuda

@@ -78,6 +78,32 @@ struct Indexer {
   const Loop* more_loops = nullptr;  // In the GPU's memory.
 };
 
+template <class T>
+__device__ T& At(T* base, int64_t bytes) {
+  return *reinterpret_cast<T*>(reinterpret_cast<char*>(base) + bytes);
+}
+
+inline constexpr int kStridedUnits = 4;
+
+// A thread takes kStridedUnits steps of the loops, a block apart, so that neighbouring threads
+// touch neighbouring elements. This finds the offsets of those from step `first` on.
+template <int kOperands>
+__device__ __forceinline__ void FindSteps(
+    const Indexer<kOperands>& indexer, int64_t first,
+    std::array<int64_t, size_t{kOperands}> (&offsets)[kStridedUnits]) {
+  offsets[0] = indexer(first);
+  const auto& inner = indexer.loops[0];
+  const bool in_one_row =
+      inner.size.Remainder(first) + (kStridedUnits - 1) * kBlockSize < inner.size.value();
+#pragma unroll
+  for (int i = 1; i < kStridedUnits; ++i) {
+    for (int k = 0; k < kOperands; ++k) {
+      offsets[i][k] = offsets[i - 1][k] + kBlockSize * inner.strides[k];
+    }
+    if (!in_one_row) offsets[i] = indexer(first + i * kBlockSize);
+  }
+}
+
 // Unlike a copy from the host, this needs no wait, and a graph can replay it.
 template <class T>
 __global__ void StoreParameter(T* to, const __grid_constant__ T value) {

@@ -7,7 +7,8 @@
 #include <optional>
 #include <string_view>
 
-#include "thaw/aten_native/cuda/elementwise.cuh"
+#include "thaw/aten_native/cuda/indexer.cuh"
+#include "thaw/aten_native/cuda/pack.cuh"
 #include "thaw/aten_native/cuda/readback.cuh"
 #include "thaw/aten_native/cuda/scratch.cuh"
 #include "thaw/aten_native/indexing.h"
@@ -17,8 +18,6 @@
 
 namespace thaw::native::cuda {
 namespace {
-
-using elementwise::kStridedUnits;
 
 // Tells the host of an index that is out of range.
 struct Guard {
@@ -67,7 +66,7 @@ __global__ void __launch_bounds__(kBlockSize)
 }
 
 void QueueCheck(const Listener& listener, const TensorBase& index, int* is_refused) {
-  const TensorBase distinct = DistinctIndices(index).contiguous();
+  const TensorBase distinct = internal::Unexpanded(index).contiguous();
   Launch(CheckEach, {CeilDiv(distinct.numel(), kStridedUnits * kBlockSize)}, listener.guard(),
          distinct.data_ptr<int64_t>(), distinct.numel(), is_refused);
   listener.Mark();
@@ -90,7 +89,7 @@ __global__ void __launch_bounds__(kBlockSize)
     Follow(Action action, const __grid_constant__ Steps steps) {
   const int64_t first = int64_t{blockIdx.x} * kStridedUnits * kBlockSize + threadIdx.x;
   std::array<int64_t, 3> offsets[kStridedUnits];
-  elementwise::FindSteps(steps.indexer, first, offsets);
+  FindSteps(steps.indexer, first, offsets);
   int64_t indices[kStridedUnits];
   for (int i = 0; i < kStridedUnits; ++i) {
     indices[i] =
@@ -202,7 +201,7 @@ void Gather(std::string_view op, const TensorBase& out, const TensorBase& self, 
   // To read many indices twice would take longer than to wait for the gather itself.
   constexpr int64_t kFewIndices = 8;
   const bool checks_first =
-      out.numel() == 0 || DistinctIndices(index).numel() * kFewIndices <= out.numel();
+      out.numel() == 0 || internal::Unexpanded(index).numel() * kFewIndices <= out.numel();
   if (checks_first) QueueCheck(listener, index, nullptr);
   QueueMoves<false>(loops, checks_first ? Guard{loops.length, nullptr} : listener.guard(), nullptr);
   if (!checks_first) listener.Mark();
@@ -237,8 +236,8 @@ void Scatter(std::string_view op, const TensorBase& out, const TensorBase& self,
     out.copy_(sums);
     return;
   }
-  const TensorBase places = ApartFrom(out, index);
-  const TensorBase elements = ApartFrom(out, source);
+  const TensorBase places = internal::ApartFrom(out, index);
+  const TensorBase elements = internal::ApartFrom(out, source);
   const Listener listener(op, self.size(dim));
   // Only a call in place has anything to lose.
   const bool is_in_place = internal::SameElements(out, self);

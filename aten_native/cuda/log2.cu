@@ -21,7 +21,7 @@ struct HalfLog2Formula {
 
 }  // namespace
 
-void log2(const TensorBase& out, const TensorBase& self) {
+void log2(Promoted out, Promoted self) {
   VisitFloating(self.dtype(), [&]<class T>(T) {
     Map<T>(std::conditional_t<kIsHalf<T>, HalfLog2Formula, math::Log2Formula>(), out, self);
   });

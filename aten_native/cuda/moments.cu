@@ -9,10 +9,6 @@
 namespace thaw::native::cuda {
 namespace {
 
-struct SumAsFloat : math::NarrowSum {
-  using Result = float;
-};
-
 void SumOver(const TensorBase& self, const ReductionIterator& iterator, int64_t divisor) {
   VisitFloating(self.dtype(),
                 [&]<class T>(T) { Reduce<T>(math::SumOver<T>(divisor), iterator, self.device()); });
@@ -28,10 +24,9 @@ void Var(const TensorBase& self, const ReductionIterator& iterator, double corre
 // Halves are summed as they are, and not through a wider copy.
 bool ReduceWidened(const TensorBase& out, const TensorBase& self, const OptionalIntArrayRef& dim,
                    int64_t divisor) {
-  const bool is_half = is_floating_point(self.dtype()) && self.element_size() == 2;
-  if (!is_half || out.dtype() != Dtype::kFloat32) return false;
+  if (!WidensHalves(out, self)) return false;
   const ReductionIterator iterator(out, self, dim);
-  const SumAsFloat sum = {math::SumOver<float>(divisor)};
+  const math::SumAsFloat sum = {math::SumOver<float>(divisor)};
   self.dtype() == Dtype::kFloat16 ? Reduce<Float16>(sum, iterator, self.device())
                                   : Reduce<BFloat16>(sum, iterator, self.device());
   return true;
@@ -45,7 +40,7 @@ void sum(const TensorBase& out, const TensorBase& self, const OptionalIntArrayRe
   if (self.dtype() == Dtype::kBool) {
     return Reduce<uint8_t>(math::TrueCount(), iterator, self.device());
   }
-  VisitSummand(self.dtype(),
+  VisitInteger(self.dtype(),
                [&]<class T>(T) { Reduce<T>(math::IntegerSum(), iterator, self.device()); });
 }
 

@@ -5,11 +5,11 @@
 
 namespace thaw::native::cuda {
 
-void CopyElements(const TensorBase& out, const TensorBase& self) {
+void CopyElements(Promoted out, Promoted self) {
   VisitWord(self.element_size(), [&]<class Word>(Word) { Map<Word>(math::Identity(), out, self); });
 }
 
-void neg(const TensorBase& out, const TensorBase& self) {
+void neg(Promoted out, Promoted self) {
   VisitWord(self.element_size(), [&]<class Word>(Word) {
     if constexpr (sizeof(Word) > 1) {
       if (is_floating_point(self.dtype())) return Map<Word>(math::FlipSign(), out, self);
@@ -18,7 +18,7 @@ void neg(const TensorBase& out, const TensorBase& self) {
   });
 }
 
-void abs(const TensorBase& out, const TensorBase& self) {
+void abs(Promoted out, Promoted self) {
   if (self.dtype() == Dtype::kUInt8) return CopyElements(out, self);
   VisitWord(self.element_size(), [&]<class Word>(Word) {
     if constexpr (sizeof(Word) > 1) {
@@ -28,7 +28,7 @@ void abs(const TensorBase& out, const TensorBase& self) {
   });
 }
 
-void bitwise_not(const TensorBase& out, const TensorBase& self) {
+void bitwise_not(Promoted out, Promoted self) {
   if (self.dtype() == Dtype::kBool) return MapUnary<uint8_t>(math::LogicalNot(), out, self);
   VisitWord(self.element_size(),
             [&]<class Word>(Word) { MapUnary<Word>(math::Complement(), out, self); });

@@ -125,6 +125,7 @@ void SearchAll(Job<Word> job, Device device) {
   const int64_t blocks = CeilDiv(slices.count(), block.outputs());
   job.splits = std::min(CeilDiv(workers, block.workers()),
                         2 * blocks > kEnoughBlocks ? 1 : kEnoughBlocks / blocks);
+  if (workers <= 4 * block.workers()) job.splits = 1;  // A second launch would take longer.
   const Scratch<Place> places(job.splits > 1 ? slices.count() * job.splits : 0, device);
   job.places = places.data();
   Launch(Search<Word>, {blocks, job.splits}, job, block);

@@ -3,8 +3,7 @@
 #include <cmath>
 #include <string>
 
-#include "thaw/aten_native/cuda/mixed.cuh"
-#include "thaw/aten_native/cuda/pack.cuh"
+#include "thaw/aten_native/cuda/walk.cuh"
 #include "thaw/aten_native/dtypes.h"
 #include "thaw/aten_native/indexing.h"
 #include "thaw/aten_native/products.h"
@@ -38,12 +37,13 @@ void CallLibrary(const Matrices& c, const Matrices& a, const Matrices& b, double
 
 template <class T>
 struct ScaleAndAdd {
-  __device__ T operator()(T start, Computed<T> product) const {
-    return Narrow<T>(beta == 0 ? alpha * product : fma(alpha, product, beta * Widen(start)));
+  template <class V>
+  __device__ V operator()(V start, V product) const {
+    return beta == 0 ? product * alpha : Fma(product, alpha, start * beta);
   }
 
-  Computed<T> beta;
-  Computed<T> alpha;
+  T beta;
+  T alpha;
 };
 
 // Some of cuBLAS's kernels multiply an operand by alpha, which may overflow or underflow, and some
@@ -58,8 +58,9 @@ void Gemm(const Matrices& c, const Matrices& a, const Matrices& b, const Scalar&
       TensorBase::empty(out.sizes(), is_half ? Dtype::kFloat32 : out.dtype(), out.device());
   CallLibrary(Matrices(product), a, b, 0, 1);
   VisitFloating(out.dtype(), [&]<class T>(T) {
-    MapEach<T, T, Computed<T>>(ScaleAndAdd<T>{beta.to<Computed<T>>(), alpha.to<Computed<T>>()}, out,
-                               out, product);
+    using Lane = Computed<T>;
+    Walk<Lane, Lane, Lane>(ScaleAndAdd<Lane>{beta.to<Lane>(), alpha.to<Lane>()},
+                           TensorIterator(out, {&out, &product}), {out, out, product});
   });
 }
 

@@ -93,6 +93,7 @@ __device__ __forceinline__ int LoadLeaf(const Plan& plan, const Indexer<1>& runs
     }
 #pragma unroll
     for (int i = 0; i < kMost; ++i, from += team * plan.run_stride) {
+      if (i % 4 == 0 && i >= count) break;
       if (i < count) x[i] = *reinterpret_cast<const T*>(from);
     }
     return count;
@@ -122,35 +123,37 @@ __device__ __forceinline__ int LoadLeaf(const Plan& plan, const Indexer<1>& runs
   return count * kSize;
 }
 
+template <class T>
+__device__ __forceinline__ T FromLaterLane(T value, int distance) {
+  uint32_t words[(sizeof(T) + 3) / 4] = {};
+  memcpy(words, &value, sizeof value);
+  for (uint32_t& word : words) word = __shfl_down_sync(kWholeWarp, word, distance);
+  memcpy(&value, words, sizeof value);
+  return value;
+}
+
 // Leaves each output's whole result with its worker 0. Every thread of the block must call it.
 template <class Reducer>
 __device__ void MergeWorkers(const BlockShape& block, Partial<Reducer>& partial) {
   __shared__ Partial<Reducer> shared[kBlockSize];
   const int worker = block.worker();
   // Each slot is written once and read once, so one barrier a round is enough.
-  for (int half = block.workers() / 2; half > 0; half /= 2) {
+  int half = block.workers() / 2;
+  for (; half * block.worker_stride() >= kWarpSize; half /= 2) {
     if (worker >= half && worker < 2 * half) shared[threadIdx.x] = partial;
     __syncthreads();
     if (worker < half) partial.Add(shared[threadIdx.x + half * block.worker_stride()]);
   }
+  // What is left of an output is in one warp.
+  if ((threadIdx.x & (block.workers() * block.worker_stride() - 1)) >= kWarpSize) return;
+  for (; half > 0; half /= 2) partial.Add(FromLaterLane(partial, half * block.worker_stride()));
 }
-
-// A reducer may name the type that its results are rounded to.
-template <class T, class Reducer>
-struct Stored {
-  using Type = ResultOf<T, Reducer>;
-};
-template <class T, class Reducer>
-  requires requires { typename Reducer::Result; }
-struct Stored<T, Reducer> {
-  using Type = typename Reducer::Result;
-};
 
 template <class T, class Reducer, class State>
 __device__ void Store(const Reducer& reducer, const State& state, bool empty, char* out) {
   using A = typename Reducer::Accumulator;
   const A result = empty ? reducer.OfNone() : reducer.Finish(state).units[0];
-  using Result = typename Stored<T, Reducer>::Type;
+  using Result = ResultOf<T, Reducer>;
   auto& element = *reinterpret_cast<Result*>(out);
   if constexpr (std::is_same_v<Result, Float16>) {
     element.bits = __half_as_ushort(__double2half(result));
@@ -203,6 +206,27 @@ __global__ void __launch_bounds__(kBlockSize, (kResidentBlocks<T, Reducer>))
   if (!has_output || plan.block.worker() != 0) return;
   if (plan.splits == 1) return Finish<T>(reducer, partial, outs, offsets);
   scratch[output * plan.splits + blockIdx.y] = partial;
+}
+
+// So few elements for an output need no plan, which would take longer to follow than they to read.
+inline constexpr int kFew = 8;
+
+template <class T, class Reducer>
+__global__ void __launch_bounds__(kBlockSize)
+    ReduceFew(Reducer reducer, Outputs<Reducer> outs, const char* in, int64_t outputs, int count,
+              int64_t stride, const __grid_constant__ Indexer<kIndexed<Reducer, 2>> kept) {
+  constexpr int kLeastLeaf = 16;
+  __builtin_assume(count >= 1 && count <= kFew);
+  if (GlobalThread() >= outputs) return;
+  const auto offsets = kept(GlobalThread());
+  T x[kLeastLeaf]{};
+#pragma unroll
+  for (int i = 0; i < kFew; ++i) {
+    if (i < count)
+      x[i] = *reinterpret_cast<const T*>(in + offsets[ReductionIterator::kIn] + i * stride);
+  }
+  const auto element = [&](int i) { return typename Partial<Reducer>::V(Widen(x[i])); };
+  Finish<T>(reducer, {reducer.template Leaf<kLeastLeaf>(count, element), false}, outs, offsets);
 }
 
 template <class T, class Reducer>
@@ -258,6 +282,19 @@ template <class T, class Reducer>
 void Reduce(const Reducer& reducer, const ReductionIterator& iterator, Device device) {
   using Partial = reduction::Partial<Reducer>;
   if (iterator.kept.count() == 0) return;
+  reduction::Outputs<Reducer> outs{reinterpret_cast<char*>(iterator.data[ReductionIterator::kOut])};
+  if constexpr (reduction::kHasTwoResults<Reducer>) {
+    outs[1] = reinterpret_cast<char*>(iterator.data[ReductionIterator::kSecondOut]);
+  }
+  const auto* in = reinterpret_cast<const char*>(iterator.data[ReductionIterator::kIn]);
+  const HostIndexer<reduction::kIndexed<Reducer, 2>> kept(iterator.kept);
+  if (const Axis run = iterator.reduced[0];
+      iterator.reduced.rank() <= 1 && run.size >= 1 && run.size <= reduction::kFew) {
+    return Launch(reduction::ReduceFew<T, Reducer>, {CeilDiv(iterator.kept.count(), kBlockSize)},
+                  reducer, outs, in, iterator.kept.count(), static_cast<int>(run.size),
+                  run.strides[ReductionIterator::kIn], kept);
+  }
+
   const reduction::Plan plan(iterator, sizeof(T), reduction::kLeaf<T, Reducer>, sizeof(Partial),
                              reduction::kResidentBlocks<T, Reducer>);
   internal::Ref<internal::Storage> storage;
@@ -266,16 +303,9 @@ void Reduce(const Reducer& reducer, const ReductionIterator& iterator, Device de
     storage = internal::Storage::Allocate(plan.outputs * plan.splits * sizeof(Partial), device);
     scratch = reinterpret_cast<Partial*>(storage->data);
   }
-
-  reduction::Outputs<Reducer> outs{reinterpret_cast<char*>(iterator.data[ReductionIterator::kOut])};
-  if constexpr (reduction::kHasTwoResults<Reducer>) {
-    outs[1] = reinterpret_cast<char*>(iterator.data[ReductionIterator::kSecondOut]);
-  }
-  const auto* in = reinterpret_cast<const char*>(iterator.data[ReductionIterator::kIn]);
   Launch(reduction::ReduceElements<T, Reducer>,
          {CeilDiv(plan.outputs, plan.block.outputs()), plan.splits}, reducer, outs, in, scratch,
-         plan, HostIndexer<reduction::kIndexed<Reducer, 2>>(iterator.kept),
-         HostIndexer<1>(iterator.reduced, 1, ReductionIterator::kIn));
+         plan, kept, HostIndexer<1>(iterator.reduced, 1, ReductionIterator::kIn));
   if (plan.splits == 1) return;
   const reduction::BlockShape block{
       reduction::CeilLog2(std::min<int64_t>(plan.splits / 2, kBlockSize)), true};

@@ -33,17 +33,25 @@ Plan::Plan(const ReductionIterator& iterator, int64_t element_size, int leaf, in
   const int spare_lanes =
       along_runs ? kLogWarp : std::max(0, kLogWarp - CeilLog2(iterator.kept[0].size));
   log_team = std::min(spare_lanes, CeilLog2(CeilDiv(run_size, leaf)));
+
+  // More workers cost more merges, so an output gets only as many as it takes to fill the GPU a few
+  // times over. Beside a short reduction the merges weigh more, and even a team may be too many.
+  const int64_t resident = int64_t{internal::CudaMultiprocessors()} * resident_blocks;
+  const int64_t enough = 3 * resident;
+  const bool is_short = along_runs && iterator.reduced.count() <= 4 * kWarpSize * leaf;
+  const int filling = CeilLog2(CeilDiv(enough * kBlockSize / (is_short ? 2 : 1), outputs));
+  if (is_short) {
+    constexpr int64_t kLeastLoadBytes = 64;  // Of a team at once: two sectors.
+    const int coalescing = CeilLog2(kLeastLoadBytes / (packed ? kPackBytes : element_size));
+    log_team = std::min(log_team, std::max(filling, coalescing));
+  }
   const int64_t runs = run_size == 0 ? 0 : iterator.reduced.count() / run_size;
   tiles_per_run = Divisor(std::max<int64_t>(1, CeilDiv(run_size, leaf << log_team)));
   tile_leaves = runs * tiles_per_run.value() << log_team;
   leaves = tile_leaves + (packed && !whole_packs ? runs : 0);
 
-  // More workers cost more merges, so an output gets only as many as it takes to fill the GPU a few
-  // times over.
-  const int64_t resident = int64_t{internal::CudaMultiprocessors()} * resident_blocks;
-  const int64_t enough = 3 * resident;
   const int most_workers = along_runs ? kLogBlock : kLogBlock - kLogWarp + spare_lanes;
-  const int wanted = std::min(CeilLog2(CeilDiv(enough * kBlockSize, outputs)), CeilLog2(leaves));
+  const int wanted = std::min(filling, CeilLog2(leaves));
   block = {std::clamp(wanted, log_team, most_workers), along_runs};
 
   const int64_t blocks = CeilDiv(outputs, block.outputs());

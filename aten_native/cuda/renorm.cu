@@ -3,7 +3,8 @@
 #include <array>
 #include <cstdint>
 
-#include "thaw/aten_native/cuda/elementwise.cuh"
+#include "thaw/aten_native/cuda/indexer.cuh"
+#include "thaw/aten_native/cuda/pack.cuh"
 #include "thaw/aten_native/cuda/reduce.cuh"
 #include "thaw/aten_native/norms-inl.h"
 #include "thaw/aten_native/prototypes/renorm.h"
@@ -63,11 +64,10 @@ template <class T>
 __global__ void __launch_bounds__(kBlockSize)
     ScaleElements(T* out, T* self, double* factors, int64_t count,
                   const __grid_constant__ Indexer<3> indexer) {
-  using elementwise::At;
-  constexpr int kUnits = elementwise::kStridedUnits;
+  constexpr int kUnits = kStridedUnits;
   const int64_t first = int64_t{blockIdx.x} * kUnits * kBlockSize + threadIdx.x;
   std::array<int64_t, 3> offsets[kUnits];
-  elementwise::FindSteps(indexer, first, offsets);
+  FindSteps(indexer, first, offsets);
 
   // All loads come before the first store, which might alias them.
   T results[kUnits]{};
@@ -105,7 +105,7 @@ struct Loops {
     }
     const TensorIterator iterator(out, {&self, &factors});
     const int64_t count = iterator.axes.count();
-    Launch(ScaleElements<T>, {CeilDiv(count, kBlockSize * elementwise::kStridedUnits)},
+    Launch(ScaleElements<T>, {CeilDiv(count, kBlockSize * kStridedUnits)},
            reinterpret_cast<T*>(iterator.data[0]), reinterpret_cast<T*>(iterator.data[1]),
            reinterpret_cast<double*>(iterator.data[2]), count, HostIndexer<3>(iterator.axes));
   }

@@ -25,37 +25,23 @@ using Ops = SelectionOps<Loop>;
 
 }  // namespace
 
-void eq(const TensorBase& out, const TensorBase& self, TensorOrScalar other) {
-  Ops::Compare(kEq, out, self, other);
-}
+void eq(Promoted out, Promoted self, TensorOrScalar other) { Ops::Compare(kEq, out, self, other); }
 
-void ne(const TensorBase& out, const TensorBase& self, TensorOrScalar other) {
-  Ops::Compare(kNe, out, self, other);
-}
+void ne(Promoted out, Promoted self, TensorOrScalar other) { Ops::Compare(kNe, out, self, other); }
 
-void lt(const TensorBase& out, const TensorBase& self, TensorOrScalar other) {
-  Ops::Compare(kLt, out, self, other);
-}
+void lt(Promoted out, Promoted self, TensorOrScalar other) { Ops::Compare(kLt, out, self, other); }
 
-void le(const TensorBase& out, const TensorBase& self, TensorOrScalar other) {
-  Ops::Compare(kLe, out, self, other);
-}
+void le(Promoted out, Promoted self, TensorOrScalar other) { Ops::Compare(kLe, out, self, other); }
 
-void gt(const TensorBase& out, const TensorBase& self, TensorOrScalar other) {
-  Ops::Compare(kGt, out, self, other);
-}
+void gt(Promoted out, Promoted self, TensorOrScalar other) { Ops::Compare(kGt, out, self, other); }
 
-void ge(const TensorBase& out, const TensorBase& self, TensorOrScalar other) {
-  Ops::Compare(kGe, out, self, other);
-}
+void ge(Promoted out, Promoted self, TensorOrScalar other) { Ops::Compare(kGe, out, self, other); }
 
-void where(const TensorBase& out, const TensorBase& condition, const TensorBase& self,
-           const TensorBase& other) {
+void where(Promoted out, Promoted condition, Promoted self, Promoted other) {
   Ops::Choose(out, condition, self, other);
 }
 
-void masked_fill(const TensorBase& out, const TensorBase& self, const TensorBase& mask,
-                 TensorOrScalar value) {
+void masked_fill(Promoted out, Promoted self, Promoted mask, TensorOrScalar value) {
   Ops::Choose(out, mask, value, self);
 }
 

@@ -4,38 +4,36 @@
 #ifndef THAW_ATEN_NATIVE_CUDA_UNARY_CUH_
 #define THAW_ATEN_NATIVE_CUDA_UNARY_CUH_
 
+#include "thaw/aten_native/cuda/copy.cuh"
 #include "thaw/aten_native/cuda/elementwise.cuh"
 #include "thaw/aten_native/prototypes/unary.h"
 
 namespace thaw::native::cuda {
 
-// out = self, bit for bit.
-void CopyElements(const TensorBase& out, const TensorBase& self);
-
 // Map, without the tiled kernel, which takes longer to compile than the other two together. A
 // transposed input is copied to `out` by tiles that all ops share, and is mapped there.
 template <class T, class Formula>
-void MapUnary(const Formula& formula, const TensorBase& out, const TensorBase& self) {
-  if (AllContiguous(out, self)) {
-    return elementwise::LaunchPacked<T, 2>(
-        formula, {static_cast<T*>(out.data_ptr()), static_cast<T*>(self.data_ptr())}, out.numel());
+void MapUnary(const Formula& formula, Promoted out, Promoted self) {
+  const bool as_stored = AreAsStored(out, self);
+  if (as_stored && AllContiguous(out.stored(), self.stored())) {
+    return elementwise::LaunchPacked<T, 2>(formula, elementwise::DataOf<T>(out, self), out.numel());
   }
-  const TensorIterator iterator(out, {&self});
-  if (elementwise::TiledAxis(iterator) == 0) {
-    return elementwise::LaunchUntiled<T, 2>(formula, iterator);
+  const TensorIterator iterator(out.stored(), {&self.stored()});
+  if (!as_stored || elementwise::TiledAxis(iterator) == 0) {
+    return elementwise::LaunchUntiled<T>(formula, iterator, out, self);
   }
   CopyElements(out, self);
-  elementwise::LaunchUntiled<T, 2>(formula, TensorIterator(out, {&out}));
+  elementwise::LaunchUntiled<T>(formula, TensorIterator(out.stored(), {&out.stored()}), out, out);
 }
 
 template <class Formula>
-void MapFloats(const Formula& formula, const TensorBase& out, const TensorBase& self) {
+void MapFloats(const Formula& formula, Promoted out, Promoted self) {
   VisitFloating(self.dtype(), [&]<class T>(T) { MapUnary<T>(formula, out, self); });
 }
 
 // MapFloats, for a formula that leaves integers as they are.
 template <class Formula>
-void MapRounding(const Formula& formula, const TensorBase& out, const TensorBase& self) {
+void MapRounding(const Formula& formula, Promoted out, Promoted self) {
   if (!is_floating_point(self.dtype())) return CopyElements(out, self);
   MapFloats(formula, out, self);
 }
@@ -61,6 +59,6 @@ __device__ __forceinline__ V OnEachLane(V x, Function function) {
     }                                    \
   };                                     \
   }                                      \
-  void name(const TensorBase& out, const TensorBase& self) { loop(name##_formula(), out, self); }
+  void name(Promoted out, Promoted self) { loop(name##_formula(), out, self); }
 
 #endif  // THAW_ATEN_NATIVE_CUDA_UNARY_CUH_

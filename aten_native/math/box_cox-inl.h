@@ -40,21 +40,31 @@ THAW_MATH_BEGIN
 template <class V>
 using BoxCoxColumn = Fields<V, 6>;
 
+// For any finite s, a smaller |lambda1| gives ln s to within 0.05 ULP, as this one does. Zero then
+// needs no path of its own, and nothing underflows.
+template <class T>
+inline constexpr T kNegligibleLambda = Format<T>::kEpsilon / (16 * (Format<T>::kBias + 1));
+
+template <class V>
+THAW_MATH_INLINE V NotNegligible(V lambda1) {
+  constexpr auto kNegligible = kNegligibleLambda<typename V::Element>;
+  return Select(Abs(lambda1) < kNegligible, kNegligible, lambda1);
+}
+
+template <class V>
+THAW_MATH_INLINE TwoWords<V> ReciprocalInTwoWords(V x) {
+  const V reciprocal = Reciprocal(x);
+  return {reciprocal, Residual(x, reciprocal, 1) * -reciprocal};
+}
+
 template <class V>
 THAW_MATH_INLINE BoxCoxColumn<V> PrepareBoxCox(V lambda1, V lambda2) {
-  using T = typename V::Element;
-  using F = Format<T>;
-  using C = Coefficients<T>;
-  // For any finite s, a smaller |lambda1| gives ln s to within 0.05 ULP, as
-  // this one does. Zero then needs no path of its own, and nothing underflows.
-  constexpr T kNegligible = F::kEpsilon / (16 * (F::kBias + 1));
-
-  const V lambda = Select(Abs(lambda1) < kNegligible, kNegligible, lambda1);
+  using C = Coefficients<typename V::Element>;
+  const V lambda = NotNegligible(lambda1);
   const V rate = lambda * C::kPerOctaveHigh;
-  const V reciprocal = Reciprocal(lambda);
   const V rate_low = MulAdd(lambda, C::kPerOctaveLow, Residual(lambda, C::kPerOctaveHigh, rate));
-  const V reciprocal_low = Residual(lambda, reciprocal, 1) * -reciprocal;
-  return {{Select(Equal(lambda1, 0), kNegligible, lambda1), lambda2, rate, rate_low, reciprocal,
+  const auto [reciprocal, reciprocal_low] = ReciprocalInTwoWords(lambda);
+  return {{Select(Equal(lambda1, 0), lambda, lambda1), lambda2, rate, rate_low, reciprocal,
            reciprocal_low}};
 }
 

@@ -26,7 +26,8 @@ using spec::Type;
 
 // An operand has its type in the typed API, but for these:
 //
-//   TensorBase       a tensor
+//   Promoted         a tensor of an elementwise op
+//   TensorBase       any other tensor
 //   TensorOrScalar   an argument that is a Tensor in one overload and a Scalar in another
 //   const char*      a str
 //   int64_t          an axis, which is never None
@@ -43,8 +44,9 @@ std::string OperandType(const FileDecl& file, const Op& op, const spec::Use& ope
     return "TensorOrScalar";
   }
   const Argument* declared = op.FindArgument(operand.name);
-  if (declared == nullptr || (declared->type == Type::kTensor && !declared->is_list))
-    return "const TensorBase&";
+  if (declared == nullptr || (declared->type == Type::kTensor && !declared->is_list)) {
+    return op.kind == spec::Kind::kElementwise ? "Promoted" : "const TensorBase&";
+  }
   if (declared->type == Type::kString) return "const char*";
   if (op.axis && declared == &op.arguments[*op.axis]) return "int64_t";
 
@@ -107,6 +109,7 @@ ${banner} Edit ops/${stem}.yaml, and not this file.
 #include "thaw/aten_native/binary.h"
 #include "thaw/core/dims.h"
 #include "thaw/core/generator.h"
+#include "thaw/core/promoted.h"
 #include "thaw/core/scalar.h"
 #include "thaw/core/tensor_base.h"
 #include "thaw/dispatch/lists.h"

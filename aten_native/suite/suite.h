@@ -7,13 +7,13 @@
 #include <random>
 #include <vector>
 
-#include "thaw/core/tensor_base.h"
+#include "thaw/core/promoted.h"
 #include "thaw/core/testing.h"
 
 namespace thaw::native::suite {
 
 struct Kernels {
-  using Unary = void (*)(const TensorBase&, const TensorBase&);
+  using Unary = void (*)(Promoted, Promoted);
   using Reduction = void (*)(const TensorBase&, const TensorBase&, const OptionalIntArrayRef&,
                              double);
   using PlainReduction = void (*)(const TensorBase&, const TensorBase&, const OptionalIntArrayRef&);

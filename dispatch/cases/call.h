@@ -145,6 +145,9 @@ struct Settings {
   int calls = 1;                   // A random op's draws are those of all its calls together.
   Between between = Between::kNothing;
   int alias = -1;  // The argument, counted from 0, that is passed as the first `out` too.
+  // The argument that is passed in the dtype `stored`, for the op to promote.
+  int promoted = -1;
+  Dtype stored{};
   // The calls that go before this one, each with the state that the last has left.
   int run_up = 0;
   // The calls that have used a kept `ctx` before this one, and whether they had each input's

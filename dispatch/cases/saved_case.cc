@@ -59,6 +59,10 @@ Json SettingsJson(const Settings& settings) {
                {"guard", AsText(settings.guard)},
                {"poison", AsText(settings.poison)}};
   if (settings.alias >= 0) json["alias"] = settings.alias;
+  if (settings.promoted >= 0) {
+    json["promoted"] = settings.promoted;
+    json["stored"] = AsText(settings.stored);
+  }
   if (settings.run_up > 0) json["run_up"] = settings.run_up;
   if (settings.reuses > 0) json["reuses"] = settings.reuses;
   if (settings.reuses > 0 && settings.reuses_reversed) json["reuses_reversed"] = true;

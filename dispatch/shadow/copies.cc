@@ -66,14 +66,6 @@ bool HasNoGaps(const TensorBase& tensor) {
   return tensor.is_contiguous() || (Range(tensor) == Bytes(tensor) && !MayOverlapItself(tensor));
 }
 
-TensorBase Unexpanded(const TensorBase& tensor) {
-  TensorBase view = tensor;
-  for (int64_t d = 0; d < tensor.dim(); ++d) {
-    if (tensor.stride(d) == 0 && tensor.size(d) > 1) view = view.narrow(d, 0, 1);
-  }
-  return view;
-}
-
 // A block of memory that counts against the cap.
 class Arena {
  public:

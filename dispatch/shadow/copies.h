@@ -63,9 +63,6 @@ void ReleaseSpareMemory();
 // Whether the elements fill their range of memory, in whatever order.
 bool HasNoGaps(const TensorBase& tensor);
 
-// A view of `tensor` in which each broadcast dimension has size 1.
-TensorBase Unexpanded(const TensorBase& tensor);
-
 }  // namespace thaw::internal::shadow
 
 #endif  // THAW_DISPATCH_SHADOW_COPIES_H_

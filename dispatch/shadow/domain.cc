@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "thaw/core/overlap.h"
 #include "thaw/dispatch/shadow/evaluator.h"
 #include "thaw/dispatch/shadow/sieve.h"
 

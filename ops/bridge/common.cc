@@ -56,7 +56,7 @@ void Broadcast(THShape& shape, IntArrayRef sizes) {
 }
 
 TensorBase Apart(const TensorBase& out, const TensorBase& operand) {
-  return internal::MayOverlap(out, operand) ? operand.clone() : operand;
+  return internal::ApartFrom(out, operand);
 }
 
 void RequireOne(std::string_view name, const Scalar& factor) {

@@ -72,6 +72,8 @@ void BindCpu(nb::module_& module) {
   module.def("get_num_threads", num_threads, "The most threads that one call uses.");
   module.def("set_num_threads", set_num_threads, "count"_a,
              "Sets the most threads that one call uses, in place of THAW_NUM_THREADS.");
+  module.def("empty_cache", thaw::empty_cache, Unlocked(),
+             "Gives back the memory of freed CPU tensors, which is otherwise kept for new ones.");
   module.def(
       "supported_isa", [] { return NameOf(supported_isa()); },
       "The best instruction set that this processor has.");
