@@ -14,6 +14,7 @@ thaw_cc_library(
 
 _PARTS = [
     "corpus.h",
+    "mixed_dtypes.h",
     "record_compare.h",
     "row_run.h",
     "tiers.h",

@@ -11,6 +11,7 @@
 #include "thaw/check/judge/ledger.h"
 #include "thaw/check/judge/statistics.h"
 #include "thaw/check/long_runs.h"
+#include "thaw/check/mixed_dtypes.h"
 #include "thaw/check/record_compare.h"
 #include "thaw/check/report/words.h"
 #include "thaw/check/run/process.h"
@@ -216,9 +217,10 @@ void RowRun::ExamineAll(const Sampler& sampler, const std::vector<RegressionCase
       internal::Fail({each.path, ": ", error.what()});
     }
   }
-  ExamineSuspects(ExamineSeenShapes(sampler, ExamineLongRuns(sampler, row_, examiner_, index)));
+  index = ExamineSeenShapes(sampler, ExamineLongRuns(sampler, row_, examiner_, index));
+  ExamineSuspects(ExamineMixedDtypes(sampler, row_, examiner_, index));
   if (search_) RunSearch(seconds);
-  if (options_.exhaustive) SweepExhaustively(subject_, sampler, options_, ledger_);
+  if (options_.exhaustive) SweepExhaustively(subject_, sampler, options_, crew_, ledger_);
   if (options_.huge) ExamineHuge(sampler, examiner_, ledger_);
   for (const std::string& shortfall : sampler.Shortfalls()) ledger_.Remark(shortfall);
 }

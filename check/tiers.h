@@ -12,9 +12,12 @@
 
 namespace thaw::check {
 
+// A sample with ordinary scalars, whose tensors all have one dimension or none.
+std::optional<Sample> FlatSample(const Sampler& sampler, int64_t length);
+
 // Every value in the domain of a unary op's input, on each instruction set and every core.
 void SweepExhaustively(const Subject& subject, const Sampler& sampler, const Options& options,
-                       Ledger& ledger);
+                       Crew& crew, Ledger& ledger);
 
 // One call on more than 2^32 elements; see stretch.h.
 void ExamineHuge(const Sampler& sampler, Examiner& examiner, Ledger& ledger);

@@ -21,7 +21,10 @@ cc_binary(
     ],
     linkshared = True,
     visibility = ["//visibility:public"],
-    deps = ["//check/run"],
+    deps = [
+        ":old_hypot",
+        "//check/run",
+    ],
 )
 
 # It holds no ops, and needs nothing of the bundled ones.

@@ -68,7 +68,8 @@ std::string PluginBuilder::Build(const Instrumentation& instrumentation) {
   }
   std::vector<const Object*> dispatcher;
   for (const Unit& unit : plan_.dispatcher) {
-    dispatcher.push_back(Add(unit, {"-O1", "-I" + library_headers_.string()}));
+    const Words users = unit.file == nullptr ? Words() : AdapterFlags(UsersFlags(*unit.file, {}));
+    dispatcher.push_back(Add(unit, Words{"-O1", "-I" + library_headers_.string()} + users));
   }
   CompileAll();
 

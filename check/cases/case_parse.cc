@@ -189,7 +189,7 @@ void ReadSettings(const Node& node, Passing& passing) {
   using enum cases::StreamKind;
   const Fields fields(node, "the settings",
                       {"isa", "threads", "stream", "guard", "poison", "alias", "run_up", "reuses",
-                       "reuses_reversed", "pieces", "sanitizer"});
+                       "reuses_reversed", "pieces", "sanitizer", "promoted", "stored"});
   using enum cases::Sanitizer;
   ReadName(fields, "sanitizer", {kNone, kAddress, kThread, kMemcheck, kRacecheck, kSynccheck},
            settings.sanitizer);
@@ -199,6 +199,10 @@ void ReadSettings(const Node& node, Passing& passing) {
   ReadName(fields, "poison", {cases::Poison::kNan, cases::Poison::kNumber}, settings.poison);
   if (const Node* alias = fields.Find("alias")) {
     settings.alias = static_cast<int>(alias->AsInteger(0, 4096));
+  }
+  if (const Node* promoted = fields.Find("promoted")) {
+    settings.promoted = static_cast<int>(promoted->AsInteger(0, 4096));
+    settings.stored = spec::ReadDtype(fields.Require("stored"));
   }
   if (const Node* threads = fields.Find("threads")) {
     settings.threads = static_cast<int>(threads->AsInteger(1, 4096));

@@ -271,7 +271,7 @@ bool Trial::IsTwinOf(const Trial& other) const {
     const cases::Settings& s = trial.settings;
     return std::tie(trial.form, trial.patterns, trial.details, trial.script, s.isa, s.threads,
                     s.stream, s.guard, s.default_generator, s.calls, s.between, s.alias,
-                    trial.pieces, s.run_up, s.reuses, s.reuses_reversed);
+                    trial.pieces, s.run_up, s.reuses, s.reuses_reversed, s.promoted, s.stored);
   };
   return settings.poison != other.settings.poison && rest(*this) == rest(other);
 }

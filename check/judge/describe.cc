@@ -117,8 +117,10 @@ std::string DescribeCall(const Sample& sample, const Trial& trial) {
       parts.push_back(op.arguments[i].name + "=" +
                       DescribeMembers(input, trial.layouts[i].value()));
     } else if (const TensorBase* tensor = input.tensor()) {
+      const bool is_promoted = static_cast<int>(i) == trial.settings.promoted;
       parts.push_back(op.arguments[i].name + "=" +
-                      DescribeTensor(tensor->dtype(), tensor->sizes(), sample, trial, i));
+                      DescribeTensor(is_promoted ? trial.settings.stored : tensor->dtype(),
+                                     tensor->sizes(), sample, trial, i));
     } else if (op.arguments[i].type != spec::Type::kDevice) {
       parts.push_back(op.arguments[i].name + "=" + DescribeScalar(op.arguments[i], input.value));
     }

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
 #include <optional>
 #include <utility>
+
+#include "thaw/check/oracle/ruler.h"
 
 namespace thaw::check {
 namespace {
@@ -17,13 +18,7 @@ class ScreenIn : public Screen {
  public:
   using B = Ball<T>;
 
-  explicit ScreenIn(Formulas& formulas)
-      : formulas_(formulas),
-        is_integral_(formulas.format().is_integral()),
-        max_(formulas.format().max),
-        limit_(formulas.format().limit()),
-        min_normal_(formulas.format().min_normal),
-        epsilon_(formulas.format().epsilon) {}
+  explicit ScreenIn(Formulas& formulas) : formulas_(formulas), ruler_(formulas.format()) {}
 
   void Aim(const Run& run, Entrant& entrant, Oracle& standard) override {
     count_ = run.count;
@@ -50,9 +45,11 @@ class ScreenIn : public Screen {
       const T ulp = targets_[i].ulp;
       const T allowed = targets_[i].allowed;
       if (std::isnan(got) && truth.is_nan() && record >= 0) continue;
-      const T distance = std::fabs(got - truth.mid) + truth.radius;
+      const T distance = ruler_.Distance(got, truth);
       if (distance <= std::min(allowed, most * ulp)) continue;
-      const T error = IsPlainlyRight(got, truth) ? 0 : allowed >= 0 ? distance / ulp : kNever;
+      const T error = ruler_.IsPlainlyRight(got, truth) ? 0
+                      : allowed >= 0                    ? distance / ulp
+                                                        : kNever;
       if (error != 0 || record < 0) {
         doubts_.push_back({i, static_cast<double>(std::isnan(error) ? kNever : error)});
       }
@@ -87,7 +84,8 @@ class ScreenIn : public Screen {
       const T q = native[i].mid;
       if (p == q || (std::isnan(p) && std::isnan(q))) continue;
       const bool scaled = scale >= 0 && scales_[i].finite();
-      const T ulp = Ulp(scaled ? std::fabs(scales_[i].mid) : std::min(std::fabs(p), std::fabs(q)));
+      const T ulp =
+          ruler_.Ulp(scaled ? std::fabs(scales_[i].mid) : std::min(std::fabs(p), std::fabs(q)));
       const T distance = std::fabs(p - q);
       if (distance <= most * ulp) continue;
       most = std::isnan(distance) ? kNever : distance / ulp;
@@ -99,7 +97,7 @@ class ScreenIn : public Screen {
  private:
   using Buffer = std::array<B, Run::kLongest>;
   static constexpr T kNever = B::Limits::infinity();
-  static constexpr T kDown = 1 - 8 * B::kEpsilon;  // Covers the rounding of these few operations.
+  static constexpr T kDown = Ruler<T>::kDown;
 
   // What one element is held to.
   struct Target {
@@ -125,54 +123,30 @@ class ScreenIn : public Screen {
 
   Target TargetAt(int64_t i, const Terms& terms) const {
     const B truth = truths_[i];
-    // An exact zero has a sign to get right, except under a tolerance.
-    const T most = std::fabs(truth.mid) + truth.radius;
-    if (!(most <= max_ && (most > 0 || terms.has_tolerance()))) return {1, -1};
-    const T ulp = Ulp(terms.scale() < 0     ? Least(truth)
-                      : scales_[i].finite() ? Least(scales_[i])
-                                            : 0);
+    // Under a tolerance, the sign of a zero does not matter.
+    const T most = ruler_.Most(truth);
+    if (!ruler_.IsInRange(truth) && !(most == 0 && terms.has_tolerance())) return {1, -1};
+    const T ulp = ruler_.Ulp(terms.scale() < 0     ? ruler_.Least(truth)
+                             : scales_[i].finite() ? ruler_.Least(scales_[i])
+                                                   : 0);
     if (terms.is_auto()) {
       const auto tolerance = static_cast<T>(std::max<Number>(allowances_[i], 0));
-      const T allowed =
-          std::min(tolerance + ulp / 2, terms.doubts_gross_errors()
-                                            ? static_cast<T>(Terms::Gross(Least(truth))) + ulp / 2
-                                            : max_);
-      return {ulp, allowed * kDown, tolerance, Ulp(most + tolerance) / 2};
+      const T allowed = std::min(tolerance + ulp / 2,
+                                 terms.doubts_gross_errors()
+                                     ? static_cast<T>(Terms::Gross(ruler_.Least(truth))) + ulp / 2
+                                     : ruler_.max());
+      return {ulp, allowed * kDown, tolerance, ruler_.Ulp(most + tolerance) / 2};
     }
     const Contract& contract = terms.contract();
     const T allowed = terms.ulps() >= 0       ? (ulps_[i].mid - ulps_[i].radius) * ulp
-                      : terms.has_tolerance() ? contract.atol + contract.rtol * Least(truth)
-                      : terms.is_rival()      ? max_
+                      : terms.has_tolerance() ? contract.atol + contract.rtol * ruler_.Least(truth)
+                      : terms.is_rival()      ? ruler_.max()
                                               : ulp / 2;
-    return {ulp, allowed >= 0 ? std::min(allowed, max_) * kDown : -1, allowed};
-  }
-
-  static T Least(B x) { return std::max(std::fabs(x.mid) - x.radius, T{0}); }
-
-  // ValueSet::Ulp, in T, which is several times quicker for double.
-  T Ulp(T size) const {
-    if (is_integral_) return 1;
-    constexpr uint64_t kExponentField = uint64_t{0x7ff} << 52;
-    const T clamped = std::min(std::max(size, min_normal_), max_);
-    const auto narrow = static_cast<double>(clamped);
-    const T binade = std::bit_cast<double>(std::bit_cast<uint64_t>(narrow) & kExponentField);
-    return (binade > clamped ? binade / 2 : binade) * epsilon_;
-  }
-
-  // Whether it is the truth itself, or the infinity that the truth surely overflows to.
-  bool IsPlainlyRight(T got, B truth) const {
-    if (std::isnan(got)) return truth.is_nan();
-    if (std::isinf(got)) return got * truth.mid > 0 && Least(truth) * kDown >= limit_;
-    return truth.exact() && got == truth.mid &&
-           (is_integral_ || std::signbit(got) == std::signbit(truth.mid));
+    return {ulp, allowed >= 0 ? std::min(allowed, ruler_.max()) * kDown : -1, allowed};
   }
 
   Formulas& formulas_;
-  bool is_integral_;
-  T max_;
-  T limit_;
-  T min_normal_;
-  T epsilon_;
+  Ruler<T> ruler_;
   std::optional<Aimed> aimed_;
   int64_t count_ = 0;
   Buffer got_;  // Every result is exact in T.

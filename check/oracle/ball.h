@@ -1,5 +1,5 @@
 // Arithmetic on a midpoint and a radius. It is several times quicker than intervals, because it
-// gives up wherever they would have to think.
+// gives up wherever they would have to think. What is constexpr runs on a GPU too.
 
 #ifndef THAW_CHECK_ORACLE_BALL_H_
 #define THAW_CHECK_ORACLE_BALL_H_
@@ -32,8 +32,8 @@ struct Ball {
   static constexpr T kTiny = Limits::min() * T{0x1p100};
   static constexpr T kLastWhole = 2 / kEpsilon;  // T holds every whole number up to this.
 
-  static Ball Unknown() { return {0, Limits::infinity()}; }
-  static Ball Truth(bool truth) { return {truth ? T{1} : T{0}, 0}; }
+  static constexpr Ball Unknown() { return {0, Limits::infinity()}; }
+  static constexpr Ball Truth(bool truth) { return {truth ? T{1} : T{0}, 0}; }
 
   static Ball Of(const contract::Bounds& x) {
     const auto mid = static_cast<T>(x.middle());
@@ -42,28 +42,28 @@ struct Ball {
   }
 
   // For a `mid` that was rounded, from operands that put it `radius` off.
-  static Ball Rounded(T mid, T radius) {
+  static constexpr Ball Rounded(T mid, T radius) {
     const T total = (radius + std::fabs(mid) * kEpsilon) * (1 + 8 * kEpsilon) + kTiny;
     return total < Limits::infinity() ? Ball{mid, total} : Unknown();
   }
 
-  bool exact() const { return radius == 0; }
-  bool known() const { return radius < Limits::infinity(); }
-  bool finite() const { return known() && std::isfinite(mid); }
-  bool overflowed() const { return std::isinf(mid) && !exact(); }
-  bool is_nan() const { return exact() && std::isnan(mid); }
+  constexpr bool exact() const { return radius == 0; }
+  constexpr bool known() const { return radius < Limits::infinity(); }
+  constexpr bool finite() const { return known() && std::isfinite(mid); }
+  constexpr bool overflowed() const { return std::isinf(mid) && !exact(); }
+  constexpr bool is_nan() const { return exact() && std::isnan(mid); }
   // Whether it is known to be on one side of zero.
-  bool has_sign() const { return exact() || std::fabs(mid) > radius; }
-  T low() const { return exact() ? mid : mid - Rounded(mid, radius).radius; }
-  T high() const { return exact() ? mid : mid + Rounded(mid, radius).radius; }
+  constexpr bool has_sign() const { return exact() || std::fabs(mid) > radius; }
+  constexpr T low() const { return exact() ? mid : mid - Rounded(mid, radius).radius; }
+  constexpr T high() const { return exact() ? mid : mid + Rounded(mid, radius).radius; }
 
   contract::Bounds bounds() const {
     return exact() || finite() ? contract::Bounds{low(), high()} : contract::Bounds::Unknown();
   }
 
-  Ball operator-() const { return {-mid, radius}; }
+  constexpr Ball operator-() const { return {-mid, radius}; }
 
-  friend Ball operator+(Ball a, Ball b) {
+  friend constexpr Ball operator+(Ball a, Ball b) {
     const T sum = a.mid + b.mid;
     if (!a.finite() || !b.finite()) {
       return a.StaysOverflowedWith(b) || b.StaysOverflowedWith(a) ? Ball{sum, 1}
@@ -73,13 +73,13 @@ struct Ball {
     return Rounded(sum, a.radius + b.radius);
   }
 
-  friend Ball operator*(Ball a, Ball b) {
+  friend constexpr Ball operator*(Ball a, Ball b) {
     const T product = a.mid * b.mid;
     if (!a.IsRegular() || !b.IsRegular()) return Singular(a, b, product, false);
     return Rounded(product, std::fabs(a.mid) * b.radius + (std::fabs(b.mid) + b.radius) * a.radius);
   }
 
-  friend Ball operator/(Ball a, Ball b) {
+  friend constexpr Ball operator/(Ball a, Ball b) {
     const T quotient = a.mid / b.mid;
     if (a.IsRegular() && b.overflowed()) {
       return Rounded(quotient, (std::fabs(a.mid) + a.radius) * Limits::min());  // Above 1 / max.
@@ -94,15 +94,15 @@ struct Ball {
   T radius;
 
  private:
-  bool IsRegular() const { return finite() && (mid != 0 || !exact()); }
+  constexpr bool IsRegular() const { return finite() && (mid != 0 || !exact()); }
 
-  bool StaysOverflowedWith(Ball addend) const {
+  constexpr bool StaysOverflowedWith(Ball addend) const {
     return overflowed() && addend.finite() && addend.has_sign() &&
            std::signbit(addend.mid) == std::signbit(mid);
   }
 
   // An exact NaN, infinity or zero decides the result, given at most the other operand's sign.
-  static Ball Singular(Ball a, Ball b, T result, bool any_sign) {
+  static constexpr Ball Singular(Ball a, Ball b, T result, bool any_sign) {
     if (a.is_nan() || b.is_nan()) return {Limits::quiet_NaN(), 0};
     const auto usable = [&](Ball x) {
       return x.exact() || (x.finite() && (any_sign || x.has_sign()));

@@ -10,90 +10,12 @@ namespace {
 using Id = Program::Id;
 using enum Primitive;
 
-bool IsMonotone(Primitive operation) {
-  constexpr Primitive kOthers[] = {kSin, kCos, kTan, kCosh, kTgamma, kLgamma, kSinPi, kCosPi};
-  return operation < kPow && std::ranges::count(kOthers, operation) == 0;
-}
-
-// A function of the C library, over balls.
 template <typename T>
-class BallFunction {
- public:
-  using B = Ball<T>;
-
-  explicit BallFunction(Primitive operation)
-      : operation_(operation),
-        function_(FindFunction<T>(operation)),
-        monotone_(IsMonotone(operation)),
-        often_exact_((operation >= kFloor && operation <= kRint) || operation >= kHypot ||
-                     operation == kExp2),
-        needs_positive_(operation == kSqrt || (operation >= kLog && operation <= kLog10)) {}
-
-  B operator()(B a, B b) const {
-    if (function_ == nullptr) return Special(a, b);
-    if (a.exact() && b.exact()) return At(a.mid, b.mid);
-    if (!a.finite()) return B::Unknown();
-    if (operation_ == kSin || operation_ == kCos) return At(a.mid, 0) + B{0, a.radius};
-    if (operation_ == kSinPi || operation_ == kCosPi) return At(a.mid, 0) + B{0, 4 * a.radius};
-    const bool monotone = monotone_ || (operation_ == kPow && b.exact() && a.has_sign());
-    if (!monotone) return B::Unknown();
-    const B first = At(a.low(), b.mid);
-    const B last = At(a.high(), b.mid);
-    if (first.is_nan() && last.is_nan() && a.has_sign()) return first;
-    if (first.mid == last.mid && first.exact() && last.exact() && a.has_sign()) return first;
-    if (first.mid == last.mid && first.overflowed()) return first;
-    if (!first.finite() || !last.finite()) return B::Unknown();
-    return B::Rounded(first.mid / 2 + last.mid / 2,
-                      std::fabs(last.mid - first.mid) / 2 + std::max(first.radius, last.radius));
-  }
-
- private:
-  B Special(B a, B b) const {
-    const Bounds x = a.bounds();
-    const Bounds y = b.bounds();
-    return B::Of(ToBounds(Arithmetic<Number>::Apply(operation_, {x.low, x.high}, {y.low, y.high},
-                                                    internal::DtypeInfo::Of(Dtype::kFloat64))));
-  }
-
-  B At(T a, T b) const {
-    if (needs_positive_ && a < 0) return {B::Limits::quiet_NaN(), 0};  // The library is slow here.
-    if (operation_ == kTgamma || operation_ == kLgamma) return B::Unknown();
-    const T y = function_(a, b);
-    if (often_exact_ || !std::isnormal(y) || std::fabs(y) == 1) {
-      if (IsExact(operation_, a, b, y)) return {y, 0};
-      if (std::isinf(y)) return {y, 1};
-    }
-    return {y, std::fabs(y) * (kLibraryError * B::kEpsilon) + B::kTiny};
-  }
-
-  Primitive operation_;
-  LibraryFunction<T> function_;
-  bool monotone_;
-  bool often_exact_;
-  bool needs_positive_;
-};
-
-template <typename T>
-Ball<T> Compare(Primitive operation, Ball<T> a, Ball<T> b) {
-  using B = Ball<T>;
-  if (a.exact() && b.exact()) {
-    return B::Truth(operation == kLess          ? a.mid < b.mid
-                    : operation == kLessOrEqual ? a.mid <= b.mid
-                                                : a.mid == b.mid);
-  }
-  if (a.is_nan() || b.is_nan()) return B::Truth(false);
-  const B gap = b + -a;
-  if (!gap.known() || !gap.has_sign()) return B::Unknown();
-  return B::Truth(operation != kEqual && gap.mid > 0);
-}
-
-template <typename T>
-Ball<T> Max(Ball<T> a, Ball<T> b) {
-  if (a.is_nan() || b.is_nan()) return a.is_nan() ? a : b;
-  const Ball<T> less = Compare(kLess, a, b);
-  if (less.known()) return less.mid != 0 ? b : a;
-  if (!a.finite() || !b.finite()) return Ball<T>::Unknown();
-  return {std::max(a.mid, b.mid), std::max(a.radius, b.radius)};
+Ball<T> Special(Primitive operation, Ball<T> a, Ball<T> b) {
+  const Bounds x = a.bounds();
+  const Bounds y = b.bounds();
+  return Ball<T>::Of(ToBounds(Arithmetic<Number>::Apply(operation, {x.low, x.high}, {y.low, y.high},
+                                                        internal::DtypeInfo::Of(Dtype::kFloat64))));
 }
 
 template <typename T>
@@ -103,8 +25,7 @@ Ball<T> Convert(Primitive operation, Ball<T> x, const internal::DtypeInfo& forma
   if (!x.exact() && !x.finite()) return B::Unknown();
   if (std::is_same_v<T, double> && &format == &internal::DtypeInfo::Of(Dtype::kFloat32) &&
       x.has_sign()) {
-    const auto narrow = static_cast<float>(x.low());
-    return x.exact() || narrow == static_cast<float>(x.high()) ? B{narrow, 0} : B::Unknown();
+    return RoundedToFloat(x);
   }
   const Number rounded = format.Round(x.low());
   if (!x.exact() &&
@@ -142,36 +63,20 @@ Ball<T> Bitwise(Primitive operation, Ball<T> a, Ball<T> b) {
 }  // namespace
 
 template <typename T>
-void Batch<T>::Map(Primitive operation, Column a, Column b, const internal::DtypeInfo& format,
-                   int64_t count, Ball<T>* to) {
+void Batch<T>::MapPlain(Primitive operation, Column a, Column b, int64_t count, Ball<T>* to) {
+  VisitPlain<T>(operation, [&](auto f) {
+    for (int64_t i = 0; i < count; ++i) to[i] = f(a[i], b[i]);
+  });
+}
+
+template <typename T>
+void Batch<T>::MapOthers(Primitive operation, Column a, Column b, const internal::DtypeInfo& format,
+                         int64_t count, Ball<T>* to) {
   using B = Ball<T>;
   const auto each = [&](auto f) {
     for (int64_t i = 0; i < count; ++i) to[i] = f(a[i], b[i]);
   };
   switch (operation) {
-    case kAdd:
-      return each([](B x, B y) { return x + y; });
-    case kMultiply:
-      return each([](B x, B y) { return x * y; });
-    case kDivide:
-      return each([](B x, B y) { return x / y; });
-    case kNegate:
-      return each([](B x, B) { return -x; });
-    case kAbs:
-      return each([](B x, B) { return B{std::fabs(x.mid), x.radius}; });
-    case kIsNan:
-      return each([](B x, B) { return x.known() ? B::Truth(x.is_nan()) : x; });
-    case kSignbit:
-      return each(
-          [](B x, B) { return x.has_sign() ? B::Truth(std::signbit(x.mid)) : B::Unknown(); });
-    case kLess:
-    case kLessOrEqual:
-    case kEqual:
-      return each([&](B x, B y) { return Compare(operation, x, y); });
-    case kMin:
-      return each([](B x, B y) { return -Max(-x, -y); });
-    case kMax:
-      return each([](B x, B y) { return Max(x, y); });
     case kAnd:
     case kOr:
     case kXor:
@@ -190,8 +95,11 @@ void Batch<T>::Map(Primitive operation, Column a, Column b, const internal::Dtyp
       return each(
           [](B x, B) { return x.finite() ? B{std::max(x.high(), -x.low()), 0} : B::Unknown(); });
     default:
-      return each(BallFunction<T>(operation));
+      break;
   }
+  const LibraryFunction<T> function = FindFunction<T>(operation);
+  if (function == nullptr) return each([&](B x, B y) { return Special(operation, x, y); });
+  BallFunction<T, LibraryFunction<T>>(operation, function).Map(a, b, count, to);
 }
 
 template <typename T>

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "thaw/check/oracle/ball.h"
+#include "thaw/check/oracle/ball_functions.h"
 #include "thaw/check/oracle/evaluator.h"
 
 namespace thaw::check {
@@ -28,8 +28,17 @@ class Batch {
   using Column = check::Column<Ball<T>>;
 
   // An operation up to kWrap, at `count` places. A unary one is given `a` twice.
-  static void Map(Primitive operation, Column a, Column b, const internal::DtypeInfo& format,
-                  int64_t count, Ball<T>* to);
+  [[gnu::always_inline]] static void Map(Primitive operation, Column a, Column b,
+                                         const internal::DtypeInfo& format, int64_t count,
+                                         Ball<T>* to) {
+    // A recurrence has one place at a time, and would spend most of it on starting the loop.
+    if (count == 1 && IsPlain(operation)) {
+      VisitPlain<T>(operation, [&](auto f) { *to = f(a[0], b[0]); });
+    } else {
+      IsPlain(operation) ? MapPlain(operation, a, b, count, to)
+                         : MapOthers(operation, a, b, format, count, to);
+    }
+  }
 
   // The evaluator gives the program's constants, and must outlive the batch.
   explicit Batch(Evaluator& evaluator);
@@ -50,6 +59,9 @@ class Batch {
     int64_t count = 0;
   };
 
+  static void MapPlain(Primitive operation, Column a, Column b, int64_t count, Ball<T>* to);
+  static void MapOthers(Primitive operation, Column a, Column b, const internal::DtypeInfo& format,
+                        int64_t count, Ball<T>* to);
   void Compute(const Program::Instruction& node, const Run& run, Ball<T>* to);
   Ball<T> Sum(Program::Id term, int64_t group);
   Ball<T> Extreme(Program::Id term, int64_t group, bool greatest);

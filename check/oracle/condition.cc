@@ -17,12 +17,6 @@ namespace {
 // A value for each variable.
 using Point = std::array<int64_t, kVariables>;
 
-IndexedEvaluator::Where LanesAt(const Point* points) {
-  return [points](Lanes& lanes) {
-    for (int v = 0; v < kVariables; ++v) lanes.Set(v, [&](int64_t i) { return points[i][v]; });
-  };
-}
-
 bool HasSpecialInput(const Sample& sample) {
   return std::ranges::any_of(sample.inputs, [](const Input& input) {
     if (input.tensor() == nullptr) return std::isinf(internal::AsNumber(input.value));
@@ -63,6 +57,15 @@ class Decider {
  private:
   // Beyond this many undecided places, only the quickest arithmetic looks for a failure.
   static constexpr int kMostUndecided = 64;
+
+  IndexedEvaluator::Where LanesAt(const Point* points) const {
+    return [this, points](Lanes& lanes) {
+      for (size_t level = 0; level <= loops_.size(); ++level) {
+        const int variable = VariableAt(level);
+        lanes.Set(variable, [&](int64_t i) { return points[i][variable]; });
+      }
+    };
+  }
 
   bool has_failed() const { return decision_.answer == Decision::Answer::kFails; }
 
@@ -123,7 +126,13 @@ class Decider {
     const auto count = static_cast<int64_t>(std::min(
         static_cast<double>(high - low), std::max<double>(std::ceil(quota / inner), kFewest)));
     decision_.partial |= count < high - low;
+    const double each = quota / static_cast<double>(count);
     for (int64_t i = 0; i < count && !has_failed(); ++i) {
+      if (count == high - low) {
+        point[VariableAt(level)] = low + i;
+        Visit(level + 1, point, each);
+        continue;
+      }
       // One from each of `count` equal stretches.
       const int64_t first = low + (high - low) * i / count;
       const int64_t length = low + (high - low) * (i + 1) / count - first;
@@ -131,12 +140,14 @@ class Decider {
                                  : i + 1 == count
                                      ? high - 1
                                      : first + static_cast<int64_t>(random_() % length);
-      Visit(level + 1, point, quota / static_cast<double>(count));
+      Visit(level + 1, point, each);
     }
   }
 
   void Flush() {
-    const std::vector<Point> points = std::exchange(waiting_, {});
+    std::vector<Point>& points = flushed_;
+    points.clear();
+    points.swap(waiting_);
     if (points.empty()) return;
     ByLane<Ball<double>> values;
     try {
@@ -228,6 +239,7 @@ class Decider {
   std::vector<Program::Id> loops_;
   std::vector<double> places_;  // By level.
   std::vector<Point> waiting_;
+  std::vector<Point> flushed_;
   int undecided_ = 0;
   Decision decision_;
 };

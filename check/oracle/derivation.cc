@@ -140,12 +140,12 @@ Derivation::Id Derivation::Refold(Id fold, spec::Operation operation, Id body) {
 }
 
 Derivation::Id Derivation::Retable(Id cell, Copies& copies, const Transform& transform) {
-  std::deque<Table>& tables = indexed_->tables_;
+  Pile<Table>& tables = indexed_->tables_;
   const Access access = indexed_->access(cell);
   const auto [copy, is_new] =
       copies.tables.try_emplace(access.from, static_cast<int>(tables.size()));
   if (is_new) {
-    Table& table = tables.emplace_back(tables[access.from]);
+    Table& table = tables.push_back(tables[access.from]);
     const Id formula = std::exchange(table.body, kNone);
     if (table.cycle >= 0) {
       const int unused = static_cast<int>(indexed_->cycles_.size()) + copy->second;

@@ -31,6 +31,11 @@ struct IndexedEvaluator::Machines {
   }
 
   template <typename Value>
+  bool Has(int tier) const {
+    return std::get<ByTier<Value>>(all)[tier] != nullptr;
+  }
+
+  template <typename Value>
   using ByTier = std::array<std::unique_ptr<Machine<Value>>, kTierBits.size()>;
 
   MachineOptions options;
@@ -57,7 +62,19 @@ void IndexedEvaluator::Earn(const Work& work) {
 }
 
 template <typename T>
-void IndexedEvaluator::Over(Program::Id id, const Where& where, int64_t count, Ball<T>* to) {
+void IndexedEvaluator::Over(Program::Id id, const Where& where, int64_t count, Ball<T>* to,
+                            bool is_whole) {
+  // Most whole numbers are indices, which double holds too, in a third of the time.
+  if constexpr (!std::is_same_v<T, double>) {
+    if (is_whole && !has_large_numbers_) {
+      ByLane<Ball<double>> narrow;
+      Over(id, where, count, narrow.data());
+      has_large_numbers_ = !std::all_of(narrow.begin(), narrow.begin() + count,
+                                        [](const Ball<double>& x) { return x.exact(); });
+      for (int64_t i = 0; i < count; ++i) to[i] = {narrow[i].mid, 0};
+      if (!has_large_numbers_) return;
+    }
+  }
   Machine<Ball<T>>& machine = machines_[false]->Get<Ball<T>>(*this, 0);
   const typename Machine<Ball<T>>::Inner scope(machine, count);
   where(*scope);
@@ -65,12 +82,17 @@ void IndexedEvaluator::Over(Program::Id id, const Where& where, int64_t count, B
   for (int64_t i = 0; i < count; ++i) to[i] = values[i];
 }
 
-template void IndexedEvaluator::Over(Program::Id, const Where&, int64_t, Ball<double>*);
-template void IndexedEvaluator::Over(Program::Id, const Where&, int64_t, Ball<Number>*);
+template void IndexedEvaluator::Over(Program::Id, const Where&, int64_t, Ball<double>*, bool);
+template void IndexedEvaluator::Over(Program::Id, const Where&, int64_t, Ball<Number>*, bool);
 
 Bounds IndexedEvaluator::At(Program::Id id, const Where& where, int tier, bool is_strict) {
   Machines& machines = *machines_[is_strict];
   if (tier == 0) {
+    // The doubles' machine may have the cells of a long recurrence already.
+    if (machines.Has<Ball<double>>(0) && !has_large_numbers_) {
+      const Ball<double> ball = EvaluateOne(machines.Get<Ball<double>>(*this, 0), id, where);
+      if (ball.exact() && (program_.nodes()[id].whole || ball.mid != 0)) return ball.bounds();
+    }
     // Intervals are a hundred times slower. They know more only of limits and of zeros' signs.
     const Ball<Number> ball = EvaluateOne(machines.Get<Ball<Number>>(*this, 0), id, where);
     const Bounds near = ball.bounds();

@@ -30,9 +30,10 @@ class IndexedEvaluator {
   // Lets MPFR do more, for the sake of formulas that have been added.
   void Earn(const Work& work);
 
-  // The quickest bounds, in `count` lanes. Defined for double and long double.
+  // The quickest bounds, in `count` lanes. Defined for double and long double. `is_whole` is a
+  // guess.
   template <typename T>
-  void Over(Program::Id id, const Where& where, int64_t count, Ball<T>* to);
+  void Over(Program::Id id, const Where& where, int64_t count, Ball<T>* to, bool is_whole = false);
 
   // These take one lane. A tier that the Budget cannot pay for gives the bounds of the one below.
   // See MachineOptions for `is_strict`.
@@ -46,6 +47,7 @@ class IndexedEvaluator {
 
   IndexedProgram program_;
   Budget budget_;
+  bool has_large_numbers_ = false;                     // Such a guess has failed.
   std::array<std::unique_ptr<Machines>, 2> machines_;  // By `is_strict`.
 };
 

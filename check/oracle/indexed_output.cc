@@ -11,7 +11,8 @@ IndexedOutput::IndexedOutput(std::shared_ptr<IndexedEvaluator> evaluator, size_t
                              const Frame& frame, const std::vector<const spec::Expr*>& formulas)
     : evaluator_(std::move(evaluator)),
       output_(evaluator_->program().output(output)),
-      frame_(frame) {
+      frame_(frame),
+      is_integral_(internal::IsIntegral(evaluator_->program().sample().outputs[output].dtype)) {
   IndexedProgram& program = evaluator_->program();
   const std::vector<spec::Expr>& references = program.sample().op->reference;
   for (const spec::Expr* formula : formulas) {
@@ -63,7 +64,7 @@ const Ball<T>* IndexedOutput::Over(Program::Id id, const Run& run) {
   }
   std::vector<Ball<T>> values = std::exchange(kept.values, {});
   values.resize(run.count);
-  evaluator_->Over(id, Place(run.start), run.count, values.data());
+  evaluator_->Over(id, Place(run.start), run.count, values.data(), is_integral_);
   kept = {run.start, std::move(values)};
   return kept.values.data();
 }

@@ -53,6 +53,7 @@ class IndexedOutput {
   std::shared_ptr<IndexedEvaluator> evaluator_;
   const Source& output_;
   const Frame& frame_;
+  bool is_integral_ = false;
   std::vector<Program::Id> ids_;
   Work work_;
   std::tuple<std::map<Program::Id, Kept<double>>, std::map<Program::Id, Kept<Number>>> kept_;

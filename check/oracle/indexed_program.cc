@@ -239,11 +239,11 @@ int IndexedProgram::SourceOf(const Expr& leaf) {
                                                           static_cast<int>(sources_.size()));
   if (!is_new) return place->second;
   if (is_result) {
-    sources_.emplace_back(outputs_[leaf.index]).tensor = (*results_)[leaf.index];
+    sources_.push_back(outputs_[leaf.index]).tensor = (*results_)[leaf.index];
     return place->second;
   }
   const Input& input = sample().inputs[leaf.index];
-  Source& source = sources_.emplace_back(Source{name});
+  Source& source = sources_.push_back(Source{name});
   source.is_list = input.members.has_value();
   source.argument = leaf.index;
   if (input.tensor() != nullptr) {
@@ -333,7 +333,7 @@ int IndexedProgram::TableOf(const Expr& leaf) {
   const Expr& formula = is_part ? op.where[leaf.index].expr : op.reference[leaf.index];
   const Variables key =
       is_part ? FirstSlots(op.where[leaf.index].indices.size()) : KeyOf(leaf.index);
-  Table& table = tables_.emplace_back(
+  Table& table = tables_.push_back(
       Table{.name = is_part ? op.where[leaf.index].name : outputs_[leaf.index].name,
             .variables = key,
             .cycle = cycles_[name],

@@ -7,7 +7,6 @@
 #include <array>
 #include <compare>
 #include <cstdint>
-#include <deque>
 #include <map>
 #include <optional>
 #include <string>
@@ -15,6 +14,7 @@
 #include <vector>
 
 #include "thaw/check/oracle/lanes.h"
+#include "thaw/check/oracle/pile.h"
 #include "thaw/check/oracle/program.h"
 #include "thaw/check/oracle/real.h"
 #include "thaw/check/oracle/view.h"
@@ -123,7 +123,7 @@ class IndexedProgram final : public Program {
   const Access& access(Id id) const { return accesses_[nodes()[id].input]; }
   const Loop& loop(Id id) const { return loops_[nodes()[id].input]; }
   const Source& source(int index) const { return sources_[index]; }
-  const std::deque<Table>& tables() const { return tables_; }
+  const Pile<Table>& tables() const { return tables_; }
   // Where an output's elements lie. It has no tensor.
   const Source& output(size_t index) const { return outputs_[index]; }
 
@@ -194,11 +194,11 @@ class IndexedProgram final : public Program {
   bool has_feedback_ = false;
 
   std::vector<Facts> facts_;  // By node.
-  std::deque<Affine> forms_;
-  std::deque<Access> accesses_;
-  std::deque<Loop> loops_;
-  std::deque<Source> sources_;
-  std::deque<Table> tables_;
+  Pile<Affine> forms_;
+  Pile<Access> accesses_;
+  Pile<Loop> loops_;
+  Pile<Source> sources_;
+  Pile<Table> tables_;
 
   // These find what has been made already.
   std::map<Affine, int> form_places_;

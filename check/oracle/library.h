@@ -49,13 +49,19 @@ LibraryFunction<T> FindFunction(Primitive operation) {
 }
 
 template <typename T>
-bool IsSingular(T x) {
+constexpr bool IsSingular(T x) {
   return x == 0 || !std::isfinite(x);
+}
+
+template <typename T>
+constexpr bool IsNormal(T x) {
+  return std::fabs(x) >= std::numeric_limits<T>::min() &&
+         std::fabs(x) <= std::numeric_limits<T>::max();
 }
 
 // Whether the function gave `result` without rounding.
 template <typename T>
-bool IsExact(Primitive operation, T a, T b, T result) {
+constexpr bool IsExact(Primitive operation, T a, T b, T result) {
   using enum Primitive;
   if (std::isnan(result)) return true;
   const bool limit = IsSingular(result) || std::fabs(result) == 1;
@@ -80,7 +86,7 @@ bool IsExact(Primitive operation, T a, T b, T result) {
     case kCosPi:
       return 2 * a == std::rint(2 * a);
     case kExp2:
-      return IsSingular(a) || (std::isnormal(result) && a == std::rint(a));
+      return IsSingular(a) || (IsNormal(result) && a == std::rint(a));
     case kPow:
       return limit && (IsSingular(a) || IsSingular(b) || std::fabs(a) == 1);
     case kAtan2:
@@ -94,7 +100,7 @@ bool IsExact(Primitive operation, T a, T b, T result) {
 
 // a + b - sum, exactly (Knuth).
 template <typename T>
-T SumError(T a, T b, T sum) {
+constexpr T SumError(T a, T b, T sum) {
   const T b_part = sum - a;
   return (a - (sum - b_part)) + (b - b_part);
 }

@@ -45,7 +45,7 @@ typename Machine<Value>::Scope& Machine<Value>::Open(int64_t count) {
   Scope& scope = *scopes_[depth_];
   if (const size_t nodes = program_.nodes().size(); scope.slots_.size() < nodes) {
     scope.slots_.resize(nodes);
-    constants_.resize(nodes);
+    while (constants_.size() < nodes) constants_.push_back(std::nullopt);
   }
   scope.Reset(count);
   scope.stamp_ = ++stamps_;
@@ -54,13 +54,10 @@ typename Machine<Value>::Scope& Machine<Value>::Open(int64_t count) {
 }
 
 template <typename Value>
-typename Machine<Value>::Cells& Machine<Value>::cells(int table) {
+typename Machine<Value>::Cells& Machine<Value>::NewCells(int table) {
   if (table >= std::ssize(cells_)) cells_.resize(table + 1);
-  if (!cells_[table]) {
-    const Numbering numbering(std::popcount(program_.tables()[table].variables));
-    cells_[table] = std::make_unique<Cells>(Cells{numbering});
-  }
-  return *cells_[table];
+  const Numbering numbering(std::popcount(program_.tables()[table].variables));
+  return *(cells_[table] = std::make_unique<Cells>(Cells{numbering}));
 }
 
 template <typename Value>
@@ -71,19 +68,15 @@ Value* Machine<Value>::Room(Id id, Scope& scope, int64_t count) {
 }
 
 template <typename Value>
-Column<Value> Machine<Value>::Evaluate(Id id, Scope& scope) {
+Column<Value> Machine<Value>::EvaluateAnew(Id id, Scope& scope) {
+  std::optional<Value>* constant = program_.facts(id).variables == 0 ? &constants_[id] : nullptr;
+  const bool is_known = constant != nullptr && constant->has_value();
+  const Column<Value> column = is_known ? Column<Value>{&**constant, 0} : Compute(id, scope);
+  if (constant != nullptr && !is_known && !recurrences_->is_waiting()) *constant = column[0];
   typename Scope::Slot& slot = scope.slots_[id];
-  if (slot.stamp == scope.stamp_) return slot.column;
-  if (program_.facts(id).variables != 0) {
-    slot.column = Compute(id, scope);
-  } else if (std::optional<Value>& constant = constants_[id]) {
-    slot.column = {&*constant, 0};
-  } else {
-    slot.column = Compute(id, scope);
-    if (!recurrences_->is_waiting()) constant = slot.column[0];
-  }
   slot.stamp = scope.stamp_;
-  return slot.column;
+  slot.column = column;
+  return column;
 }
 
 template <typename Value>
@@ -141,6 +134,8 @@ void Machine<Value>::ComputeAffine(const Affine& form, Variables variables, cons
                                    int64_t count, int64_t* to) const {
   int64_t first = form.constant;
   ForEachVariable(variables, [&](int v) { first += form.slopes[v] * lanes.At(v, 0); });
+  *to = first;
+  if (count == 1) return;
   std::fill_n(to, count, first);
   ForEachVariable(variables, [&](int v) {
     if (!lanes.Vary(Only(v))) return;
@@ -182,6 +177,17 @@ template <typename Value>
 Column<Value> Machine<Value>::Select(Id id, Scope& scope, int64_t count) {
   const Program::Instruction& node = program_.nodes()[id];
   const Column<Value> condition = Evaluate(node.operands[0], scope);
+  if (condition.mask == 0 || count == 1) {
+    const std::optional<bool> holds = Math::Truth(condition[0]);
+    if (holds) return Evaluate(node.operands[*holds ? 1 : 2], scope);
+  }
+  return SelectByLane(id, scope, count, condition);
+}
+
+template <typename Value>
+Column<Value> Machine<Value>::SelectByLane(Id id, Scope& scope, int64_t count,
+                                           Column<Value> condition) {
+  const Program::Instruction& node = program_.nodes()[id];
   enum Branch : uint8_t { kFirst, kSecond, kEither };
   std::array<ByLane<Lanes::Lane>, 3> picks;
   std::array<int64_t, 3> counts = {};

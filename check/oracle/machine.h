@@ -4,7 +4,6 @@
 #define THAW_CHECK_ORACLE_MACHINE_H_
 
 #include <cstdint>
-#include <deque>
 #include <limits>
 #include <memory>
 #include <optional>
@@ -98,7 +97,10 @@ class Machine {
   ~Machine();
 
   // The column lasts as long as the scope.
-  Column<Value> Evaluate(Id id, Scope& scope);
+  Column<Value> Evaluate(Id id, Scope& scope) {
+    const typename Scope::Slot& slot = scope.slots_[id];
+    return slot.stamp == scope.stamp_ ? slot.column : EvaluateAnew(id, scope);
+  }
 
   // The ends of a kRange node in each of `count` lanes. Either may be kUnsure.
   void Ends(Id range, Scope& scope, int64_t count, int64_t* lows, int64_t* highs);
@@ -108,11 +110,15 @@ class Machine {
 
   const IndexedProgram& program() const { return program_; }
   Math& math() { return math_; }
-  Cells& cells(int table);
+  Cells& cells(int table) {
+    return table < std::ssize(cells_) && cells_[table] ? *cells_[table] : NewCells(table);
+  }
   uint32_t NewMark() { return ++marks_; }
 
  private:
   Scope& Open(int64_t count);
+  Cells& NewCells(int table);
+  Column<Value> EvaluateAnew(Id id, Scope& scope);
   Value* Room(Id id, Scope& scope, int64_t count);
   Column<Value> Compute(Id id, Scope& scope);
   void Apply(const Program::Instruction& node, Scope& scope, int64_t count, Value* to);
@@ -120,6 +126,7 @@ class Machine {
                      int64_t* to) const;
   void Integers(Id id, Id user, Scope& scope, int64_t count, int64_t* to);
   Column<Value> Select(Id id, Scope& scope, int64_t count);
+  Column<Value> SelectByLane(Id id, Scope& scope, int64_t count, Column<Value> condition);
   void EvaluatePicked(Id id, Scope& scope, const Lanes::Lane* picks, int64_t count, Value* to);
   void Hedge(const Program::Instruction& select, Scope& scope, Lanes::Lane lane, Value& to);
   bool FindEvenOffsets(const Access& access, const Scope& scope, int64_t count, int64_t* to) const;
@@ -140,8 +147,8 @@ class Machine {
   size_t depth_ = 0;
   uint64_t stamps_ = 0;
   uint32_t marks_ = 0;
-  std::deque<std::optional<Value>> constants_;  // By node, for those with no variable.
-  std::vector<std::unique_ptr<Cells>> cells_;   // By table.
+  Pile<std::optional<Value>> constants_;       // By node, for those with no variable.
+  std::vector<std::unique_ptr<Cells>> cells_;  // By table.
   std::unique_ptr<Recurrences<Value>> recurrences_;
   std::shared_ptr<Contractor<Value>> contractor_;  // Only for balls.
 };

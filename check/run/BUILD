@@ -1,4 +1,4 @@
-load("//tools:defs.bzl", "if_cuda", "thaw_cc_library", "thaw_cc_test")
+load("//tools:defs.bzl", "if_cuda", "thaw_cc_library", "thaw_cc_test", "thaw_cuda_library")
 
 package(default_visibility = ["//check:__subpackages__"])
 
@@ -38,6 +38,23 @@ thaw_cc_library(
     deps = ["//check/report:result"],
 )
 
+thaw_cuda_library(
+    name = "sift_gpu",
+    srcs = ["sift_gpu.cu"],
+    hdrs = ["sift.h"],
+    # A ball's radius counts on each product being rounded.
+    copts = ["-fmad=false"],
+    deps = ["//check/oracle"],
+)
+
+# It runs for each of 2^32 elements, and so is optimised fully.
+thaw_cc_library(
+    name = "sift",
+    srcs = ["sift_host.cc"],
+    optimised = True,
+    deps = [":sift_gpu"],
+)
+
 # The workers that run and time kernels, and the engine's end of them.
 thaw_cc_library(
     name = "run",
@@ -46,6 +63,7 @@ thaw_cc_library(
         exclude = [
             "*_test.cc",
             "interpreted.cc",
+            "sift_host.cc",
             "subject.cc",
             if_cuda("gpu_absent.cc", "gpu.cc"),
         ],
@@ -54,6 +72,7 @@ thaw_cc_library(
         ["*.h"],
         exclude = _PROTOCOL + [
             "interpreted.h",
+            "sift.h",
             "subject.h",
             "worker.h",
             "workshop.h",
@@ -66,6 +85,7 @@ thaw_cc_library(
     ],
     deps = [
         ":protocol",
+        ":sift",
         ":subject",
         ":worker",
         "//check/build:process",

@@ -1,5 +1,10 @@
 #include "thaw/check/run/arguments.h"
 
+#include <utility>
+
+#include "thaw/core/promoted.h"
+#include "thaw/dispatch/promotion.h"
+
 namespace thaw::check {
 
 using internal::Type;
@@ -23,6 +28,29 @@ std::vector<Value> AsPassed(const internal::OpTable& op, const Call& call,
     passed.push_back(AsPassed(op.parameters[i], call.inputs[i], values[i], backend));
   }
   return passed;
+}
+
+cases::Input AsStored(const internal::OpTable& op, const Call& call, const Passing& passing,
+                      size_t argument) {
+  const cases::Settings& settings = passing.settings;
+  const cases::Input& given = call.inputs[argument];
+  const bool is_written =
+      (IsInplace(passing.form) && argument == 0) || std::cmp_equal(argument, settings.alias);
+  if (std::cmp_not_equal(argument, settings.promoted) || is_written || given.blank ||
+      op.promotion == internal::Promotion::kNone || !op.parameters[argument].is_operand() ||
+      !internal::IsConvertedByKernels(settings.stored) ||
+      !internal::IsConvertedByKernels(call.dtype)) {
+    return given;
+  }
+  const TensorBase stored = given.tensor()->to(settings.stored);
+  internal::ResultType type(op);
+  for (size_t i = 0; i < op.parameters.size(); ++i) {
+    const TensorBase* tensor = i == argument ? &stored : call.inputs[i].tensor();
+    if (tensor != nullptr && op.parameters[i].is_operand()) type.Add(*tensor);
+  }
+  const bool is_same =
+      Outcome{.outputs = {stored.to(call.dtype)}} == Outcome{.outputs = {*given.tensor()}};
+  return is_same && type.Get() == call.dtype ? cases::Input{.value = stored} : given;
 }
 
 void TakeNumbers(const internal::OpTable& op, std::span<const Value> passed,

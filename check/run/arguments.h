@@ -28,6 +28,11 @@ TensorBase AsComputed(const TensorBase& result, const cases::Output& output);
 // What stands for a `Tensor(a!)?` that is absent.
 TensorBase NoOutput(const cases::Output& output);
 
+// A tensor argument, in the dtype that Settings::stored asks for. It keeps the row's if the op
+// would not promote it back to the same values.
+cases::Input AsStored(const internal::OpTable& op, const Call& call, const Passing& passing,
+                      size_t argument);
+
 }  // namespace thaw::check
 
 #endif  // THAW_CHECK_RUN_ARGUMENTS_H_

@@ -49,8 +49,10 @@ class GuardedCall {
   static inline GuardedCall* running = nullptr;
 
   GuardedCall(const internal::OpTable& op, const KernelRequest& request, const Call& call,
-              const Passing& passing, const Generator& generator)
+              const Passing& passing, const Generator& generator,
+              const TensorBase* resident = nullptr)
       : op_(op),
+        resident_(resident),
         request_(request),
         call_(call),
         passing_(passing),
@@ -62,11 +64,11 @@ class GuardedCall {
       const bool takes_generator = parameter.type == internal::Type::kGenerator &&
                                    !(passing.settings.default_generator && parameter.optional);
       const cases::Input& input = call_.inputs[i];
-      arguments_.push_back(input.members               ? PlaceList(i, parameter.name, input)
-                           : input.tensor() != nullptr ? Place(i, parameter.name, input)
-                           : takes_generator
-                               ? generator
-                               : AsPassed(parameter, input, input.value, request.backend));
+      arguments_.push_back(
+          input.members               ? PlaceList(i, parameter.name, input)
+          : input.tensor() != nullptr ? Place(i, parameter.name, AsStored(op, call_, passing, i))
+          : takes_generator           ? generator
+                                      : AsPassed(parameter, input, input.value, request.backend));
     }
     results_.resize(placed_.size());  // Mutated arguments may be returned.
     for (size_t r = 0; passing.form == Form::kOut && r < op.results.size(); ++r) {
@@ -76,7 +78,7 @@ class GuardedCall {
                         : Place(arguments_.size() + r, op.results[r],
                                 {.value = cases::Outline(out.sizes, out.dtype), .blank = true});
     }
-    internal::KeepInRow(op, arguments_);
+    if (call_.dtype == Dtype::kBool) internal::KeepInRow(op, arguments_);
   }
 
   Outcome Run() {
@@ -125,6 +127,10 @@ class GuardedCall {
       if (const std::optional<Fault> lost = FinishOnGpu()) return {lost};
     }
     if (fault && fault->symptom != Symptom::kError) return {fault};
+    if (request_.backend == Backend::kCuda) {
+      for (Placement& placement : placements_) placement.Fetch();
+      cuda::synchronize();
+    }
     Outcome outcome;
     // Refusing a call is no licence to write where it must not.
     if (const std::optional<Fault> stray = Inspect(outcome)) fault = stray;
@@ -133,6 +139,7 @@ class GuardedCall {
   }
 
   TensorBase Place(size_t index, const char* name, const cases::Input& input) {
+    if (resident_ != nullptr) return *resident_;
     const std::optional<cases::Arrangement>& layout = passing_.layouts[index];
     if (!layout) return TensorBase::empty({0}, input.tensor()->dtype(), request_.backend);
     placed_[index] = &placements_.emplace_back(name, input, *layout, options_);
@@ -267,6 +274,10 @@ class GuardedCall {
         if (call_.outputs[r].decided >= 0) taken = taken.narrow(0, 0, result.size(0));
         continue;
       }
+      if (resident_ != nullptr) {
+        outcome.outputs[r] = result.contiguous();
+        continue;
+      }
       const auto home = std::ranges::find(placements_, result.data_ptr(), &Placement::data);
       outcome.outputs[r] =
           home != placements_.end() ? home->TakeResult(result) : result.to(Backend::kCpu).clone();
@@ -280,6 +291,7 @@ class GuardedCall {
   }
 
   const internal::OpTable& op_;
+  const TensorBase* resident_;
   const KernelRequest& request_;
   const Call& call_;
   const Passing& passing_;
@@ -351,6 +363,21 @@ Outcome RunSeries(const internal::OpTable& op, const KernelRequest& request,
   return joined;
 }
 
+// The route and the stream hold while it is in scope.
+class CallSettings {
+ public:
+  CallSettings(const internal::OpTable& op, const KernelRequest& request, const Passing& passing)
+      : route_(op, request.side),
+        stream_(passing.settings.stream != StreamKind::kDefault ? OwnStream() : nullptr) {
+    set_isa_ceiling(passing.settings.isa);
+    SetThreads(passing.settings.threads);
+  }
+
+ private:
+  internal::ThreadRoutes route_;
+  cuda::StreamGuard stream_;
+};
+
 }  // namespace
 
 void SetThreads(int count) {
@@ -369,12 +396,17 @@ void SetThreads(int count) {
 
 Outcome RunKernel(const internal::OpTable& op, const KernelRequest& request,
                   const Passing& passing) {
-  set_isa_ceiling(passing.settings.isa);
-  SetThreads(passing.settings.threads);
-  internal::ThreadRoutes route(op, request.side);
-  const bool own = passing.settings.stream != StreamKind::kDefault;
-  const cuda::StreamGuard stream(own ? OwnStream() : nullptr);
+  const CallSettings settings(op, request, passing);
   return RunSeries(op, request, passing);
+}
+
+Outcome RunResident(const internal::OpTable& op, const KernelRequest& request,
+                    const TensorBase& resident) {
+  const Passing& passing = request.passings[0];
+  const CallSettings settings(op, request, passing);
+  internal::ForgetPlans();
+  return GuardedCall(op, request, request.call, passing, Generator(request.call.seed), &resident)
+      .Run();
 }
 
 size_t DescribeTrespass(const void* address, const char* verb, std::span<char> text) {

@@ -21,6 +21,11 @@ void SetThreads(int count);
 Outcome RunKernel(const internal::OpTable& op, const KernelRequest& request,
                   const Passing& passing);
 
+// Likewise, for an op of one tensor, which is `resident` on the row's device. The result stays
+// there.
+Outcome RunResident(const internal::OpTable& op, const KernelRequest& request,
+                    const TensorBase& resident);
+
 // If `address` is in a guard of the running call, says what the kernel did and returns the length
 // of that text; otherwise 0. For a signal handler.
 size_t DescribeTrespass(const void* address, const char* verb, std::span<char> text);

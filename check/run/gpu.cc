@@ -3,8 +3,11 @@
 #include <cuda.h>
 #include <dlfcn.h>
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <chrono>
+#include <map>
 #include <thread>
 #include <vector>
 
@@ -143,6 +146,25 @@ Region StretchOnGpu(int64_t block_bytes) {
   region.end = region.begin + Stretch::kBlocksSeen * block_bytes;
   region.kept = region.begin + kFirstKept * block_bytes;
   return region;
+}
+
+TensorBase BytesForCopies(int64_t count) {
+  constexpr int64_t kLeast = 16 << 10;
+  constexpr int64_t kMost = 4 << 20;
+  if (count > kMost) return TensorBase::empty({count}, Dtype::kUInt8);
+  // To pin memory takes far longer than a call does, so it is never given back.
+  static auto& pools = *new std::map<uint64_t, std::vector<void*>>;
+  const uint64_t size = std::bit_ceil<uint64_t>(std::max(count, kLeast));
+  std::vector<void*>& pool = pools[size];
+  void* memory = nullptr;
+  if (pool.empty()) {
+    THAW_CUDA_CHECK(cudaMallocHost(&memory, size));
+  } else {
+    memory = pool.back();
+    pool.pop_back();
+  }
+  return TensorBase::from_blob(memory, {count}, Dtype::kUInt8,
+                               {.deleter = [&pool, memory] { pool.push_back(memory); }});
 }
 
 void FillOnGpu(void* data, int byte, int64_t bytes) {

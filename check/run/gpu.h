@@ -19,6 +19,9 @@ namespace thaw::check {
 Region MapOnGpu(int64_t bytes);
 Region StretchOnGpu(int64_t block_bytes);
 
+// Bytes on the host which, unless they are many, the GPU can copy without the host waiting.
+TensorBase BytesForCopies(int64_t count);
+
 // Queued on the current stream.
 void FillOnGpu(void* data, int byte, int64_t bytes);
 

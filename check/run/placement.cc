@@ -58,7 +58,8 @@ Placement::Placement(const char* name, const cases::Input& input, const cases::A
   options_.stretched &= bytes_ == Stretch::kKept * element;
   Locate(layout.misalignment * element);
 
-  image_ = TensorBase::empty({before_ + bytes_ + after_}, Dtype::kUInt8);
+  image_ = options.backend == Backend::kCuda ? BytesForCopies(watched_bytes())
+                                             : TensorBase::empty({watched_bytes()}, Dtype::kUInt8);
   const TensorBase target = View(Bytes(image_) + before_, Backend::kCpu);
   std::memset(Bytes(image_), options.poison,
               before_ + (!input.blank && target.is_contiguous() ? 0 : bytes_));
@@ -128,7 +129,18 @@ TensorBase Placement::tensor() const {
                                {.device = options_.backend});
 }
 
+void Placement::Fetch() {
+  // Of a large workspace, only the margins are wanted.
+  constexpr int64_t kMostOfAllocation = 256 << 10;
+  if (now_.defined() || options_.stretched || (!given_.defined() && bytes_ > kMostOfAllocation)) {
+    return;
+  }
+  now_ = BytesForCopies(watched_bytes());
+  internal::CudaCopyBytes(now_.data_ptr(), watched_, watched_bytes());
+}
+
 TensorBase Placement::OnHost(std::byte* from, int64_t bytes) const {
+  if (now_.defined()) return now_.narrow(0, from - watched_, bytes);
   return TensorBase::from_blob(from, {bytes}, Dtype::kUInt8, {.device = options_.backend})
       .to(Backend::kCpu);
 }
@@ -145,6 +157,11 @@ TensorBase Placement::TakeElements() {
 }
 
 TensorBase Placement::TakeResult(const TensorBase& result) const {
+  if (now_.defined() && !given_.defined()) {
+    return TensorBase::from_blob(Bytes(now_) + before_, result.sizes(), result.dtype(),
+                                 {.strides = result.strides()})
+        .clone();
+  }
   const TensorBase kept = options_.stretched
                               ? TensorBase::from_blob(watched_, {Stretch::kKept}, result.dtype(),
                                                       {.device = options_.backend})

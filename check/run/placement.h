@@ -37,6 +37,10 @@ class Placement {
   // The caller's tensor, as the kernel sees it.
   TensorBase tensor() const;
 
+  // Queues the copy of a GPU's memory that the next three would otherwise each wait for. The caller
+  // waits instead, once for all.
+  void Fetch();
+
   // Reads back a tensor of the caller's that the op may write, which makes its new elements right.
   TensorBase TakeElements();
   // Reads back a result that the op has allocated here.
@@ -64,6 +68,7 @@ class Placement {
   TensorBase View(std::byte* first, Backend backend) const;
   TensorBase OnHost(std::byte* from, int64_t bytes) const;
   std::byte* Now();
+  int64_t watched_bytes() const { return before_ + bytes_ + after_; }
   Fault Trespass(int64_t offset) const;
 
   const char* name_ = "a result, a copy or a workspace that thaw allocated";

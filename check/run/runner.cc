@@ -62,6 +62,36 @@ std::vector<Reply> Runner::Run(const std::string& op, Backend backend, const Cal
   return replies;
 }
 
+Runner::Swept Runner::Sweep(const SweepRequest& request, double timeout) {
+  const KernelRequest& model = request.calls[0];
+  const double patience = timeout * Allowance(model.backend, model.call, model.passings[0]);
+  Swept swept = {.distance = request.mesh.distance};
+  swept.outcomes.resize(request.calls.size());
+  channel_.Send(request);
+  for (; swept.cleared < std::ssize(request.chunks); ++swept.cleared) {
+    for (std::optional<Outcome>& outcome : swept.outcomes) {
+      const std::optional<Reply> reply = channel_.Receive<Reply>(patience);
+      outcome = reply ? reply->outcome : Outcome{channel_.death()};
+      if (!outcome) continue;
+      const Fault& fault = outcome->fault.value();
+      THAW_CHECK(!fault.is_ours, "in a sweep, thaw's worker ", fault.message);
+      PutDown();
+      return swept;
+    }
+    const std::optional<SweepReply> reply = channel_.Receive<SweepReply>(Channel::kPatience);
+    if (!reply || reply->sifted.has_input_changed) return swept;
+    if (!reply->sifted.is_in_doubt) {
+      swept.distance = reply->sifted.distance;
+      continue;
+    }
+    for (size_t i = 0; i < reply->results.size(); ++i) {
+      swept.outcomes[i] = {.outputs = {reply->results[i]}};
+    }
+    return swept;
+  }
+  return swept;
+}
+
 Reply Runner::Sanitize(const std::string& op, Backend backend, const Call& call,
                        const Passing& passing, int64_t most_blocks, double timeout, double grace) {
   const std::unique_lock turn = AwaitTurn(backend, call);

@@ -29,7 +29,8 @@ class Runner {
   std::string WhyNotRun(const Inquiry& inquiry) { return channel_.Ask<std::string>(inquiry); }
 
   // Throws if the side's Python function cannot be imported.
-  void Import(const RowName& row) { ImportIn(channel_, side_, row); }
+  void Import(const RowName& row) { Import(row, side_); }
+  void Import(const RowName& row, const std::string& side) { ImportIn(channel_, side, row); }
 
   // After that, the part of the floating-point mode that loading the kernels changes, if any.
   const std::string& changed_on_load() const { return channel_.changed_on_load(); }
@@ -39,6 +40,16 @@ class Runner {
   // gets `grace` seconds besides.
   std::vector<Reply> Run(const std::string& op, Backend backend, const Call& call,
                          const std::vector<Passing>& passings, double timeout, double grace = 0);
+
+  // How far a sweep has come.
+  struct Swept {
+    int64_t cleared = 0;  // Chunks.
+    double distance = 0;
+    std::vector<std::optional<Outcome>> outcomes = {};  // Of the next chunk, as far as it has any.
+  };
+
+  // Its worker makes the calls of every side, so whatever goes wrong is best tried again apart.
+  Swept Sweep(const SweepRequest& request, double timeout);
 
   // One call under the sanitizer that the runner was made for. A report takes the place of any
   // other fault. The sanitizers of the CPU report each line once in a worker's life. It throws if

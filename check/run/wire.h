@@ -9,13 +9,14 @@
 #include <type_traits>
 #include <variant>
 
+#include "thaw/check/run/sweep_protocol.h"
 #include "thaw/check/run/timing_protocol.h"
 
 namespace thaw::check {
 
 using Request = std::variant<Inquiry, KernelRequest, HookRequest, ConditionRequest, TimingRequest,
                              CopyRequest, SurveyRequest, GpuRequest, EntryRequest, HarvestRequest,
-                             ImportRequest, SourcesRequest, ExportRequest>;
+                             ImportRequest, SourcesRequest, ExportRequest, SweepRequest>;
 
 // Walks a message. `Derived` moves the bytes, in one direction or the other.
 template <typename Derived>

@@ -183,6 +183,42 @@ void Answer(const Bundle& bundle, const KernelRequest& request) {
   }
 }
 
+// Returns whether it is cleared. The input fills its region, and so has a guard at each end.
+bool SweepChunk(const internal::OpTable& op, const SweepRequest& request, uint32_t first,
+                Mesh& mesh) {
+  const Backend backend = request.calls[0].backend;
+  const bool cpu = backend == Backend::kCpu;
+  const std::shared_ptr<const Region> region = Region::Take(request.length * sizeof first, backend);
+  const TensorBase input = TensorBase::from_blob(region->begin, {request.length}, Dtype::kFloat32,
+                                                 {.device = backend, .deleter = [region] {}});
+  SweptChunk chunk = {first, request.length, static_cast<uint32_t*>(input.data_ptr()), {}};
+  cpu ? CountOnHost(chunk) : CountOnGpu(chunk);
+  std::vector<TensorBase> results;
+  for (const KernelRequest& call : request.calls) {
+    const Outcome outcome = RunResident(op, call, input);
+    Send(Reply{.outcome = outcome.fault ? std::optional(outcome) : std::nullopt});
+    if (outcome.fault && outcome.fault->fatal) _exit(1);
+    if (outcome.fault) return false;
+    chunk.results[results.size()] = outcome.outputs[0].data_ptr<float>();
+    results.push_back(outcome.outputs[0]);
+  }
+  SweepReply reply = {cpu ? SiftOnHost(mesh, chunk) : SiftOnGpu(mesh, chunk)};
+  mesh.distance = reply.sifted.distance;
+  for (size_t i = 0; reply.sifted.is_in_doubt && i < results.size(); ++i) {
+    reply.results.push_back(results[i].to(Backend::kCpu));
+  }
+  Send(reply);
+  return !reply.sifted.is_in_doubt;
+}
+
+void Answer(const Bundle& bundle, const SweepRequest& request) {
+  const internal::OpTable& op = *bundle.library->FindOp(request.calls[0].op);
+  Mesh mesh = request.mesh;
+  for (const uint32_t first : request.chunks) {
+    if (!SweepChunk(op, request, first, mesh)) return;
+  }
+}
+
 TensorBase Zeros(IntArrayRef sizes, Dtype dtype) {
   return TensorBase::empty(sizes, dtype).copy_(cases::Outline(sizes, dtype));
 }

@@ -76,6 +76,7 @@ class Shrinker {
     reset([](Trial& trial) -> auto& { return trial.form; }, Trial::Plain(lead_.sample, {}).form);
     reset([](Trial& trial) -> auto& { return trial.script; }, std::vector<uint32_t>());
     setting(&cases::Settings::alias);
+    setting(&cases::Settings::promoted);
     setting(&cases::Settings::threads);
     setting(&cases::Settings::isa);
     setting(&cases::Settings::stream);

@@ -188,6 +188,57 @@ def test_a_sweep_tries_every_value_of_the_domain(check, tmp_path):
     assert check("halve", "none:none", "--exhaustive", status=0)[0]["swept"] == 2**23 + 1
 
 
+@pytest.mark.parametrize(
+    ("fault", "kind"),
+    [
+        ("native:needle", "value"),
+        ("legacy:needle", "value"),
+        ("native:needle_once", "unstable"),
+        ("legacy:needle_scribble", "input_changed"),
+        ("legacy:needle_abort", "crash"),
+    ],
+)
+def test_a_sweep_blames_the_side_that_fails_on_one_input(check, tmp_path, fault, kind):
+    edit(tmp_path, "contract: exact\n", "contract: exact\n    domain: {self: [1, 2]}\n")
+    [row] = check("halve", fault, "--exhaustive", "--blind", "--jobs", "1")
+    assert (row["verdict"], row["findings"][0]["kind"]) == (fault[:6] + "_wrong", kind)
+
+
+@pytest.mark.usefixtures("check")
+def test_a_kernel_that_converts_is_tried_in_each_dtype_that_promotes(thaw, tmp_path):
+    # Legacy is only ever given copies in the row's dtype.
+    thaw("check", "converts.yaml", "--blind", env={"FAULT": "legacy"})
+    flags = ("--blind", "--save-cases", "mixed")
+    found = thaw("check", "converts.yaml", *flags, status=1, env={"FAULT": "native"}).stdout
+    assert "native_wrong" in found
+    assert "other=int8[1]" in found
+    case = min((tmp_path / "mixed").iterdir())
+    assert json.loads(case.read_text())["settings"]["stored"] == "int8"
+    thaw("replay", case, status=1, env={"FAULT": "native"})
+    thaw("replay", case)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("out, self, other)', converts", "out.data, self, other)', converts", "each tensor whole"),
+        ("converts: true", "converts: true, layout: {self: {align: 64}}", "cannot have `layout`"),
+    ],
+)
+@pytest.mark.usefixtures("check")
+def test_a_kernel_that_converts_cannot_look_into_a_tensor(thaw, tmp_path, old, new, message):
+    (tmp_path / "bad.yaml").write_text((tmp_path / "converts.yaml").read_text().replace(old, new))
+    assert message in thaw("check", "bad.yaml", status=2).stderr
+
+
+@pytest.mark.skipif(not Path("/dev/nvidiactl").exists(), reason="there is no GPU")
+@pytest.mark.usefixtures("check")
+def test_a_sweep_on_the_gpu_finds_one_wrong_result(thaw):
+    arguments = ("check", "gpu.yaml", "--exhaustive", "--blind")
+    assert "swept all" in thaw(*arguments).stdout
+    assert "native_wrong" in thaw(*arguments, status=1, env={"FAULT": "native:needle"}).stdout
+
+
 @pytest.mark.skipif(not Path("/dev/nvidiactl").exists(), reason="there is no GPU")
 @pytest.mark.parametrize("fault", ["native:stream", "legacy:read_after", "native:overrun"])
 def test_a_fault_on_the_gpu_is_blamed(check, thaw, fault):

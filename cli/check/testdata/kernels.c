@@ -24,6 +24,19 @@ static void Misbehave(const char* side, int64_t n) {
   for (volatile bool spin = Has(side, "hang") && n == 3; spin;) continue;
 }
 
+// Faults at one input, which only a sweep comes upon.
+static void Prick(const char* side, float* x, float* y, int64_t n) {
+  static int times = 0;
+  for (int64_t i = 0; i < n; ++i) {
+    if (x[i] != 0x1.42468ap0F) continue;
+    if (Has(side, "needle") || (Has(side, "needle_once") && times++ == 0)) {
+      y[i] = nextafterf(y[i], 0);
+    }
+    if (Has(side, "needle_scribble")) x[i] = 7;
+    if (Has(side, "needle_abort")) abort();
+  }
+}
+
 int halve(const char* side, const float* x, float* y, int64_t n) {
   static int calls = 0;
   if (Has(side, "refuse") && n == 9) return 1;
@@ -42,6 +55,7 @@ int halve(const char* side, const float* x, float* y, int64_t n) {
   if (Has(side, "read_before")) (void)((const volatile float*)x)[-1];
   if (Has(side, "read_after")) (void)((const volatile float*)x)[n];
   if (Has(side, "scribble")) ((float*)x)[n - 1] = 7;
+  Prick(side, (float*)x, y, n);
   Misbehave(side, n);
   return 0;
 }
