@@ -61,11 +61,21 @@ thaw_cuda_library(
     alwayslink = True,
 )
 
+thaw_cuda_library(
+    name = "cub_peer",
+    srcs = ["cub_peer.cu"],
+    tags = ["manual"],
+    alwayslink = True,
+)
+
 thaw_cc_binary(
     name = "libceilings_cuda.so",
     linkshared = True,
     tags = ["manual"],
-    deps = [":ceilings_cuda"],
+    deps = [
+        ":ceilings_cuda",
+        ":cub_peer",
+    ],
 )
 
 thaw_cc_binary(

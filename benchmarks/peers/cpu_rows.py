@@ -1,4 +1,4 @@
-"""thaw against NumPy, SciPy, PyTorch, SLEEF and libmvec, on the same arrays."""
+"""thaw against NumPy, SciPy, PyTorch, the compilers, MKL, SLEEF and libmvec, on the same arrays."""
 
 # mypy: disable-error-code="import-not-found, import-untyped"
 
@@ -11,22 +11,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import compiled
 import numpy as np
 import scipy.special
 import thaw
 import torch
 from inputs import IN_CACHE, LARGE, aligned, size_name
-from measure import (
-    LEVEL,
-    Batch,
-    Result,
-    Target,
-    race,
-    repeated,
-    seconds_of,
-    share_of_ceiling,
-    times,
-)
+from measure import LEVEL, Batch, Result, Target, race, repeated, seconds_of
+from mkl_peer import Mkl
 
 Contenders = dict[str, Batch]
 
@@ -71,6 +63,13 @@ class Bench:
     threads: int
     x: np.ndarray
     out: np.ndarray
+    mkl: Mkl | None = None
+
+    def by_compilers(self, formula: compiled.Formula, *inputs: np.ndarray) -> Contenders:
+        """Only in float32, since each takes seconds to compile."""
+        if self.x.dtype != np.float32:
+            return {}
+        return compiled.contenders(formula, *map(torch.from_numpy, inputs))
 
     def loop(self, name: str, *lambdas: np.ndarray) -> Batch:
         job = Job(self.out.ctypes.data, self.x.ctypes.data, self.x.nbytes, self.threads)
@@ -101,15 +100,20 @@ class Bench:
         }
 
     def neg(self) -> Contenders:
-        return self.unary("neg", np.negative, self.x, self.out)
+        eager = self.unary("neg", np.negative, self.x, self.out)
+        return eager | self.by_compilers(compiled.NEG, self.x)
 
     def neg_transposed(self) -> Contenders:
-        return self.unary("neg", np.negative, self.square(self.x).T, self.square(self.out))
+        eager = self.unary("neg", np.negative, self.square(self.x).T, self.square(self.out))
+        return eager | self.by_compilers(compiled.NEG_TRANSPOSED, self.square(self.x))
 
     def log2(self) -> Contenders:
         libraries = ["SLEEF", "libmvec"] if self.has_vector_math() else []
-        return self.unary("log2", np.log2, self.x, self.out) | {
-            name: self.loop(f"{name.lower()}_log2_{self.x.dtype}") for name in libraries
+        return {
+            **self.unary("log2", np.log2, self.x, self.out),
+            **{name: self.loop(f"{name.lower()}_log2_{self.x.dtype}") for name in libraries},
+            **({"MKL": self.mkl.log2(self.x, self.out)} if self.mkl and libraries else {}),
+            **self.by_compilers(compiled.LOG2, self.x),
         }
 
     def std(self, dim: int | None = None) -> Contenders:
@@ -118,6 +122,7 @@ class Bench:
             "thaw": repeated(functools.partial(thaw.std, thaw.from_dlpack(x), dim)),
             "PyTorch": repeated(functools.partial(torch.std, torch.from_numpy(x), dim)),
             "NumPy": repeated(functools.partial(np.std, x, dim, ddof=1)),
+            **self.by_compilers(compiled.std(dim), x),
         }
 
     def geometric(self) -> Contenders:
@@ -127,6 +132,8 @@ class Bench:
             "NumPy": repeated(
                 functools.partial(np.random.default_rng(1).geometric, 0.2, self.x.size)
             ),
+            **({"MKL": self.mkl.geometric(self.out)} if self.mkl and self.x.itemsize >= 4 else {}),
+            **self.by_compilers(compiled.GEOMETRIC, self.x),
         }
 
     def box_cox(self) -> Contenders:
@@ -140,6 +147,7 @@ class Bench:
             "SLEEF": sleef,
             # It also keeps the lambdas alive, which the loop above points into.
             "SciPy": repeated(lambda: scipy.special.boxcox(np.add(x, lambda2, out), lambda1, out)),
+            **self.by_compilers(compiled.BOX_COX, x, lambda1, lambda2),
         }
 
 
@@ -149,39 +157,19 @@ class Work:
     contenders: Callable[[Bench], Contenders]
     ceiling: str
     dtypes: tuple[str, ...]
-    # For float32 at each size. The other dtypes, and a capped instruction set, are to be level.
-    targets: dict[int, Target]
+    sizes: tuple[int, ...] = (IN_CACHE, LARGE)
 
 
 FLOATS = ("float32", "float64", "float16")
-OVER_A_DIM = {LARGE: times(15, "PyTorch") & times(3, "NumPy")}
 WORKS = [
-    Work(
-        "`neg`", Bench.neg, "copy", (*FLOATS, "int8", "int64"), {IN_CACHE: LEVEL, LARGE: times(1.3)}
-    ),
-    Work(
-        "`log2`", Bench.log2, "copy", FLOATS, {IN_CACHE: times(1.1), LARGE: share_of_ceiling(0.85)}
-    ),
-    Work("`std`", Bench.std, "read", FLOATS, {IN_CACHE: times(2.5), LARGE: times(3.5)}),
-    Work("`std` over dim 0", lambda bench: bench.std(0), "read", FLOATS[:1], OVER_A_DIM),
-    Work("`std` over dim 1", lambda bench: bench.std(1), "read", FLOATS[:1], OVER_A_DIM),
-    Work(
-        "`geometric_`",
-        Bench.geometric,
-        "write",
-        (*FLOATS, "int64"),
-        dict.fromkeys((IN_CACHE, LARGE), times(10)),
-    ),
-    Work(
-        "Box-Cox",
-        Bench.box_cox,
-        "copy",
-        FLOATS[:2],
-        dict.fromkeys((IN_CACHE, LARGE), times(2, "SLEEF")),
-    ),
-    Work(
-        "`neg`, transposed", Bench.neg_transposed, "copy", FLOATS[:1], {LARGE: times(8, "PyTorch")}
-    ),
+    Work("`neg`", Bench.neg, "copy", (*FLOATS, "int8", "int64")),
+    Work("`log2`", Bench.log2, "copy", FLOATS),
+    Work("`std`", Bench.std, "read", FLOATS),
+    Work("`std` over dim 0", lambda bench: bench.std(0), "read", FLOATS[:1], (LARGE,)),
+    Work("`std` over dim 1", lambda bench: bench.std(1), "read", FLOATS[:1], (LARGE,)),
+    Work("`geometric_`", Bench.geometric, "write", (*FLOATS, "int64")),
+    Work("Box-Cox", Bench.box_cox, "copy", FLOATS[:2]),
+    Work("`neg`, transposed", Bench.neg_transposed, "copy", FLOATS[:1], (LARGE,)),
 ]
 
 
@@ -196,6 +184,8 @@ def settle(loops: ctypes.CDLL, threads: int) -> None:
 def measure(work: Work, bench: Bench, name: str, where: str) -> Result:
     thaw.set_num_threads(bench.threads)
     torch.set_num_threads(bench.threads)
+    if bench.mkl:
+        bench.mkl.set_num_threads(bench.threads)
     contenders = work.contenders(bench)
     peers = [peer for peer in contenders if peer != "thaw"]
     ways = CEILINGS[work.ceiling]
@@ -213,16 +203,15 @@ def measure(work: Work, bench: Bench, name: str, where: str) -> Result:
 
 
 def rows(
-    built: Path, isa: str, capped: bool, threads: list[int], wanted: Callable[[str], object]
+    built: Path, isa: str, mkl: Mkl | None, threads: list[int], wanted: Callable[[str], object]
 ) -> Iterator[tuple[Result, Target]]:
     loops = ctypes.CDLL(str(built / f"libloops_{isa}.so"))
     for dtype in WORKS[0].dtypes:
         for work in (work for work in WORKS if dtype in work.dtypes):
-            for count, target in work.targets.items():
+            for count in work.sizes:
                 name = f"{work.name}, {dtype}, {size_name(count)}"
-                goal = (LEVEL if capped or dtype != "float32" else target).or_at_the_ceiling()
                 for team in threads:
                     where = f"{isa} x {team}"
                     if wanted(f"{name} | {where}"):
-                        bench = Bench(loops, team, *arrays(count, dtype))
-                        yield measure(work, bench, name, where), goal
+                        bench = Bench(loops, team, *arrays(count, dtype), mkl)
+                        yield measure(work, bench, name, where), LEVEL

@@ -1,4 +1,4 @@
-"""thaw against PyTorch on the GPU, on the same tensors. Targets in microseconds are an H100's."""
+"""thaw against PyTorch, torch.compile, JAX and CUB on the GPU, on the same tensors."""
 
 # mypy: disable-error-code="import-not-found, import-untyped"
 
@@ -8,113 +8,119 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import compiled
 import thaw
 import torch
-from measure import LEVEL, Result, Target, microseconds, race, repeated, share_of_ceiling
+from measure import LEVEL, Batch, Result, Target, race, repeated
 
 Call = Callable[[], object]
+Contenders = dict[str, Batch]
 
 LARGE = (10**8,)
 SQUARE = (10**4, 10**4)
 FLOATS = ("float16", "float32", "float64")
 
 
-def unary(name: str, x: torch.Tensor, out: torch.Tensor) -> tuple[Call, Call]:
-    return (
-        functools.partial(getattr(thaw, name), thaw.from_dlpack(x), out=thaw.from_dlpack(out)),
-        functools.partial(getattr(torch, name), x, out=out),
-    )
+def timed(call: Call) -> Batch:
+    return repeated(call, torch.cuda.synchronize)
 
 
-def std(dim: int | None, x: torch.Tensor, _out: torch.Tensor) -> tuple[Call, Call]:
-    return functools.partial(thaw.std, thaw.from_dlpack(x), dim), functools.partial(x.std, dim)
+@dataclass(frozen=True)
+class Bench:
+    """An input and an output, and each op's contenders on them."""
 
+    kernels: ctypes.CDLL
+    x: torch.Tensor
+    out: torch.Tensor
 
-def geometric(_x: torch.Tensor, out: torch.Tensor) -> tuple[Call, Call]:
-    return (
-        functools.partial(thaw.geometric_, thaw.from_dlpack(out), 0.2),
-        functools.partial(out.geometric_, 0.2),
-    )
+    def kernel(self, name: str) -> Batch:
+        function = getattr(self.kernels, name)
+        function.argtypes = (ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int64)
 
+        def launch() -> None:
+            if status := function(self.out.data_ptr(), self.x.data_ptr(), self.x.nbytes):
+                raise RuntimeError(f"{name} failed with CUDA error {status}")
 
-def box_cox(x: torch.Tensor, out: torch.Tensor) -> tuple[Call, Call]:
-    lambda1 = torch.empty_like(x[0]).uniform_(-2, 2)
-    lambda2 = torch.rand_like(x[0])
+        return timed(launch)
 
-    def composed() -> torch.Tensor:
-        s = (x + lambda2).clamp_min_(1e-6)
-        return torch.where(lambda1 == 0, s.log(), s.pow(lambda1).sub_(1).div_(lambda1))
+    def cub(self, name: str) -> Contenders:
+        return {"CUB": self.kernel(f"cub_{name}")} if self.x.dtype == torch.float32 else {}
 
-    *inputs, result = map(thaw.from_dlpack, (x, lambda1, lambda2, out))
-    return functools.partial(thaw.batch_box_cox, *inputs, out=result), composed
+    def eager(self, name: str, x: torch.Tensor) -> Contenders:
+        ours, result = thaw.from_dlpack(x), thaw.from_dlpack(self.out)
+        return {
+            "thaw": timed(functools.partial(getattr(thaw, name), ours, out=result)),
+            "PyTorch": timed(functools.partial(getattr(torch, name), x, out=self.out)),
+        }
+
+    def unary(self, name: str, formula: compiled.Formula) -> Contenders:
+        return self.eager(name, self.x) | self.cub(name) | compiled.contenders(formula, self.x)
+
+    def neg_transposed(self) -> Contenders:
+        return self.eager("neg", self.x.T) | compiled.contenders(compiled.NEG_TRANSPOSED, self.x)
+
+    def std(self, dim: int | None = None) -> Contenders:
+        return {
+            "thaw": timed(functools.partial(thaw.std, thaw.from_dlpack(self.x), dim)),
+            "PyTorch": timed(functools.partial(self.x.std, dim)),
+            **(self.cub("std") if dim is None else {}),
+            **compiled.contenders(compiled.std(dim), self.x),
+        }
+
+    def geometric(self) -> Contenders:
+        return {
+            "thaw": timed(functools.partial(thaw.geometric_, thaw.from_dlpack(self.out), 0.2)),
+            "PyTorch": timed(functools.partial(self.out.geometric_, 0.2)),
+            **compiled.contenders(compiled.GEOMETRIC, self.x),
+        }
+
+    def box_cox(self) -> Contenders:
+        tensors = (self.x, torch.empty_like(self.x[0]).uniform_(-2, 2), torch.rand_like(self.x[0]))
+        *inputs, result = map(thaw.from_dlpack, (*tensors, self.out))
+        return {
+            "thaw": timed(functools.partial(thaw.batch_box_cox, *inputs, out=result)),
+            "PyTorch": timed(functools.partial(compiled.BOX_COX.in_torch, *tensors)),
+            **compiled.contenders(compiled.BOX_COX, *tensors),
+        }
 
 
 @dataclass(frozen=True)
 class Work:
     name: str
-    calls: Callable[[torch.Tensor, torch.Tensor], tuple[Call, Call]]  # thaw's, then PyTorch's.
+    contenders: Callable[[Bench], Contenders]
     ceiling: str
     shape: tuple[int, ...]
-    targets: dict[str, Target]
+    dtypes: tuple[str, ...] = ("float32",)
 
 
-def limits(**by_dtype: float) -> dict[str, Target]:
-    return {dtype: microseconds(limit) for dtype, limit in by_dtype.items()}
-
-
-AT_COPY_SPEED = dict.fromkeys(FLOATS, share_of_ceiling(0.98) & LEVEL)
 WORKS = [
-    Work("`neg`", functools.partial(unary, "neg"), "copy", LARGE, AT_COPY_SPEED),
-    Work("`log2`", functools.partial(unary, "log2"), "copy", LARGE, AT_COPY_SPEED),
-    Work(
-        "`std`",
-        functools.partial(std, None),
-        "read",
-        LARGE,
-        limits(float16=85, float32=142, float64=280),
-    ),
-    Work("`std` over dim 0", functools.partial(std, 0), "read", SQUARE, limits(float32=155)),
-    Work("`std` over dim 1", functools.partial(std, 1), "read", SQUARE, limits(float32=155)),
-    Work("`geometric_`", geometric, "write", LARGE, limits(float32=150, float64=500)),
-    Work(
-        "`neg`, transposed",
-        lambda x, out: unary("neg", x.T, out),
-        "copy",
-        SQUARE,
-        limits(float32=330),
-    ),
-    Work("Box-Cox", box_cox, "copy", (131_072, 256), limits(float32=150)),
+    Work("`neg`", lambda bench: bench.unary("neg", compiled.NEG), "copy", LARGE, FLOATS),
+    Work("`log2`", lambda bench: bench.unary("log2", compiled.LOG2), "copy", LARGE, FLOATS),
+    Work("`std`", Bench.std, "read", LARGE, FLOATS),
+    Work("`std` over dim 0", lambda bench: bench.std(0), "read", SQUARE),
+    Work("`std` over dim 1", lambda bench: bench.std(1), "read", SQUARE),
+    Work("`geometric_`", Bench.geometric, "write", LARGE, FLOATS[1:]),
+    Work("`neg`, transposed", Bench.neg_transposed, "copy", SQUARE),
+    Work("Box-Cox", Bench.box_cox, "copy", (131_072, 256)),
 ]
 
 
-def measure(work: Work, dtype: str, name: str, ceilings: ctypes.CDLL) -> Result:
+def measure(work: Work, dtype: str, name: str, kernels: ctypes.CDLL) -> Result:
     x = torch.empty(work.shape, dtype=getattr(torch, dtype), device="cuda").uniform_(0.5, 8.5)
-    out = torch.empty_like(x)
-    kernel = getattr(ceilings, f"gpu_{work.ceiling}")
-    kernel.argtypes = (ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int64)
-
-    def ceiling() -> None:
-        if status := kernel(out.data_ptr(), x.data_ptr(), x.nbytes):
-            raise RuntimeError(f"gpu_{work.ceiling} failed with CUDA error {status}")
-
-    calls = dict(zip(("thaw", "PyTorch"), work.calls(x, out), strict=True)) | {"ceiling": ceiling}
+    bench = Bench(kernels, x, torch.empty_like(x))
+    ceilings = {"ceiling": bench.kernel(f"gpu_{work.ceiling}")}
     if work.ceiling == "copy":
-        calls["memcpy"] = functools.partial(out.copy_, x)
-    seconds = race({key: repeated(call, torch.cuda.synchronize) for key, call in calls.items()})
-    return Result(
-        work=name,
-        where="GPU",
-        thaw=seconds.pop("thaw"),
-        peers={"PyTorch": seconds.pop("PyTorch")},
-        ceiling=min(seconds.values()),
-    )
+        ceilings["memcpy"] = timed(functools.partial(bench.out.copy_, x))
+    seconds = race(work.contenders(bench) | ceilings)
+    ceiling = min(seconds.pop(way) for way in ceilings)
+    return Result(work=name, where="GPU", thaw=seconds.pop("thaw"), peers=seconds, ceiling=ceiling)
 
 
 def rows(built: Path, wanted: Callable[[str], object]) -> Iterator[tuple[Result, Target]]:
-    ceilings = ctypes.CDLL(str(built / "libceilings_cuda.so"))
+    kernels = ctypes.CDLL(str(built / "libceilings_cuda.so"))
     for work in WORKS:
-        for dtype, target in work.targets.items():
+        for dtype in work.dtypes:
             size = "131,072 x 256" if work.shape not in (LARGE, SQUARE) else "1e8"
             name = f"{work.name}, {dtype}, {size}"
             if wanted(f"{name} | GPU"):
-                yield measure(work, dtype, name, ceilings), target
+                yield measure(work, dtype, name, kernels), LEVEL

@@ -11,12 +11,12 @@ from pathlib import Path
 Batch = Callable[[int], object]
 
 BATCH_SECONDS = 0.002
-ROUND_SECONDS = 0.02
-ROUNDS = 3
+ROUND_SECONDS = 0.005
+# What a launch costs drifts by a third within a second, so short calls take many turns.
+ROUNDS = 10
+FEWEST_ROUNDS = 3
 # A call this long varies little, and is timed only twice; or once, if a rival is thrice as fast.
 LONG_SECONDS = 0.25
-# A CPU row at this share of its ceiling has met any ratio.
-AT_THE_CEILING = 0.9
 
 
 def processor_name() -> str:
@@ -53,7 +53,8 @@ def race(batches: Mapping[str, Batch], rivals: Sequence[str] = ()) -> dict[str, 
     for turn in range(ROUNDS):
         leader = min((best[name] for name in rivals), default=math.inf)
         for name, batch in batches.items():
-            if best[name] < LONG_SECONDS or (turn == 0 and best[name] < 3 * leader):
+            longest = LONG_SECONDS if turn < FEWEST_ROUNDS else ROUND_SECONDS
+            if best[name] < longest or (turn == 0 and best[name] < 3 * leader):
                 best[name] = fastest_in_round(batch, best[name])
     return best
 
@@ -67,9 +68,9 @@ class Result:
     ceiling: float | None = None
     unit: tuple[str, float] = ("µs", 1e-6)
 
-    def ratio(self, peer: str | None = None) -> float:
-        """How many times as fast as `peer`, or as the fastest, thaw is."""
-        return (self.peers[peer] if peer else min(self.peers.values())) / self.thaw
+    def ratio(self) -> float:
+        """How many times as fast as the fastest peer thaw is."""
+        return min(self.peers.values()) / self.thaw
 
     @property
     def share(self) -> float:
@@ -81,23 +82,9 @@ class Target:
     text: str
     is_met: Callable[[Result], bool]
 
-    def __and__(self, other: "Target") -> "Target":
-        return Target(f"{self.text}, {other.text}", lambda r: self.is_met(r) and other.is_met(r))
 
-    def or_at_the_ceiling(self) -> "Target":
-        return Target(self.text, lambda r: self.is_met(r) or r.share >= AT_THE_CEILING)
-
-
-def times(ratio: float, peer: str | None = None) -> Target:
-    return Target(f"{ratio:g}x {peer or ''}".strip(), lambda r: r.ratio(peer) >= ratio)
-
-
-def share_of_ceiling(share: float) -> Target:
-    return Target(f"{share:.0%}", lambda r: r.share >= share)
-
-
-def microseconds(limit: float) -> Target:
-    return Target(f"{limit:g} µs", lambda r: r.thaw <= limit * 1e-6)
+def times(ratio: float) -> Target:
+    return Target(f"{ratio:g}x", lambda r: r.ratio() >= ratio)
 
 
 # Within 2%, which is how far two runs of one contender differ.

@@ -1,7 +1,7 @@
 """Times thaw beside its peers and beside the memory's ceilings, and prints a Markdown table.
 
 It needs thaw's wheel, PyTorch, NumPy and SciPy, 8 GB of memory, and the outputs of
-`./bazelw build //benchmarks/peers`.
+`./bazelw build //benchmarks/peers`. JAX and MKL take part if they are there.
 """
 
 # mypy: disable-error-code="import-not-found, import-untyped"
@@ -14,6 +14,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import compiled
 import cpu_rows
 import cuda_rows
 import numpy as np
@@ -21,6 +22,7 @@ import overhead
 import scipy
 import torch
 from measure import HEADER, processor_name, table_row
+from mkl_peer import Mkl
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 
@@ -29,6 +31,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", default="", help='a regular expression to find in "WORK | ON"')
     parser.add_argument("--avx2", action="store_true", help="hold every library to AVX2")
+    parser.add_argument("--mkl", type=Path, help="the path of libmkl_rt.so")
     parser.add_argument(
         "--built",
         type=Path,
@@ -63,13 +66,16 @@ def main() -> None:
     has_gpu = torch.cuda.is_available() and (arguments.built / "libceilings_cuda.so").exists()
     print(f"CPU: {processor_name()}, {cores} threads")
     print(f"GPU: {torch.cuda.get_device_name() if has_gpu else 'none, so its rows were not run'}")
-    print(f"PyTorch {torch.__version__}, NumPy {np.__version__}, SciPy {scipy.__version__}\n")
+    print(f"PyTorch {torch.__version__}, NumPy {np.__version__}, SciPy {scipy.__version__}")
+    absent = ["JAX"] * (not compiled.HAS_JAX) + ["MKL"] * (not arguments.mkl)
+    print(f"Peers that are absent: {', '.join(absent) or 'none'}\n")
     print(HEADER)
 
+    mkl = Mkl(arguments.mkl) if arguments.mkl else None
     wanted = re.compile(arguments.rows).search
     with tempfile.TemporaryDirectory() as scratch:
         for result, target in itertools.chain(
-            cpu_rows.rows(arguments.built, isa, arguments.avx2, sorted({1, cores}), wanted),
+            cpu_rows.rows(arguments.built, isa, mkl, sorted({1, cores}), wanted),
             cuda_rows.rows(arguments.built, wanted) if has_gpu else [],
             overhead.rows(arguments.built, Path(scratch), has_gpu, wanted),
         ):
