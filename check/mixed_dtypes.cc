@@ -1,6 +1,9 @@
 #include "thaw/check/mixed_dtypes.h"
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
+#include <vector>
 
 #include "thaw/check/cases/bind.h"
 #include "thaw/core/promoted.h"
@@ -22,13 +25,31 @@ bool Promotes(const spec::Op& op, Dtype stored, Dtype row) {
          internal::IsIntegral(stored);
 }
 
+// Gives about a third of the elements a value at which a conversion from their dtype is apt to go
+// wrong. Those that are equal in `given` stay equal, since a layout may broadcast them.
+void SprinkleEdges(const TensorBase& stored, const TensorBase& given, const Values& values) {
+  const internal::DtypeInfo& info = internal::DtypeInfo::Of(stored.dtype());
+  std::vector<Number> edges = {0, 1, info.lowest, info.max};
+  edges.insert(edges.end(), info.specials.begin(), info.specials.end());
+  std::erase_if(edges, [&](Number x) {
+    return !values.Contains(x) || (!std::isnan(x) && values.format().Round(x) != x);
+  });
+  for (int64_t i = 0; !edges.empty() && i < stored.numel(); ++i) {
+    const auto x = static_cast<double>(internal::Load(given.data_ptr(), given.dtype(), i));
+    const int64_t lot = Random(std::bit_cast<uint64_t>(x)).Below(3 * std::ssize(edges));
+    if (lot < std::ssize(edges)) internal::Store(stored.data_ptr(), stored.dtype(), i, edges[lot]);
+  }
+}
+
 // The sample, with only such values in one argument as `stored` holds.
 std::optional<Sample> Coarsened(const Sampler& sampler, Sample sample, size_t argument,
                                 Dtype stored) {
   const TensorBase* given = sample.inputs[argument].tensor();
   if (given == nullptr) return std::nullopt;
-  const TensorBase coarse = given->to(stored).to(sample.dtype);
   const Values& values = sampler.values(argument).value();
+  const TensorBase narrow = given->to(stored).contiguous();
+  SprinkleEdges(narrow, given->contiguous(), values);
+  const TensorBase coarse = narrow.to(sample.dtype);
   sample.inputs[argument].value = coarse;
   const bool is_valid =
       AllNumbers(coarse, [&](Number x) { return values.Contains(x); }) && Bind(sample);

@@ -161,7 +161,7 @@ ${attributes}void ${name}(
   ${body}
 }
 )",
-              {{"attributes", adapter.is_direct ? "[[gnu::always_inline]] inline " : ""},
+              {{"attributes", adapter.is_direct ? "[[gnu::always_inline, gnu::used]] inline " : ""},
                {"name", adapter.name},
                {"op", scope.op.name},
                {"parameters", scope.Parameters()},

@@ -135,9 +135,13 @@ class ExportWriter {
                  {"handler", Handler()}});
   }
 
-  // They are in the op's namespace.
+  // They are in the op's namespace. Where the command builds a file, each side's are in an object
+  // of their own, and are called and not inlined.
   std::string Declarations() const {
-    std::vector<std::string> lines;
+    std::vector<std::string> lines = ForDirectSides([&](const spec::Implementation& side) {
+      return Concat({"void ", DirectName(function_, side), "(",
+                     ParameterList(DirectParameters(op_, function_)), ");"});
+    });
     for (const spec::Implementation* side : row_.kernels())
       lines.push_back("Adapter " + AdapterName(row_, *side) + ";");
     return Lines(lines);

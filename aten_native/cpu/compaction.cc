@@ -104,7 +104,8 @@ class IndexWriter {
       int64_t carry = element - line_start_ < 2 * length ? 1 : (element - line_start_) / length;
       line_start_ += carry * length;
       for (int64_t d = rank - 2; d >= 0; --d) {
-        if ((index_[d] += carry) < sizes_[d]) break;
+        index_[d] += carry;
+        if (index_[d] < sizes_[d]) break;
         carry = index_[d] / sizes_[d];
         index_[d] %= sizes_[d];
       }

@@ -30,8 +30,8 @@ struct alignas(8) Entry {
 constexpr Entry EntryAt(int index) {
   const double centre = std::bit_cast<float>(kFirstCentre + (index << kIndexShift));
   // Beside 1, c must stay 1, or the two parts of the logarithm would cancel.
-  const int numerator =
-      centre < 1 ? 2 * static_cast<int>(64 / centre + 0.4) : static_cast<int>(128 / centre + 0.5);
+  const int numerator = centre < 1 ? 2 * static_cast<int>(64 / centre + 0.4)
+                                   : (static_cast<int>(256 / centre) + 1) / 2;
   const double z = (128.0 - numerator) / (128.0 + numerator);
   double series = 0;  // Of atanh(z) / z.
   for (int k = 25; k > 0; k -= 2) series = series * z * z + 1.0 / k;

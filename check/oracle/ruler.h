@@ -50,6 +50,7 @@ class Ruler {
   constexpr bool IsInRange(B truth) const { return (Most(truth) <= max_) & (Most(truth) > 0); }
 
   static constexpr bool AreNan(T got, B truth) {
+    // NOLINTNEXTLINE(misc-redundant-expression): std::isnan is not constexpr.
     return (got != got) & (truth.mid != truth.mid) & truth.exact();
   }
 
