@@ -1,6 +1,6 @@
 load("//tools:python.bzl", "thaw_py_test")
 
-# Holds today's code to the first release. Nothing under first/ or grown/ is ever written again.
+# Holds today's code to the releases. No file in the folders here is ever written again.
 thaw_py_test(
     name = "released_test",
     srcs = glob(["*.py"]),
@@ -8,6 +8,7 @@ thaw_py_test(
         "*.toml",
         "first/**",
         "grown/**",
+        "second/**",
     ]) + [
         "//cli:thaw",
         "//ops:declarations",
