@@ -79,7 +79,7 @@ Runner::Swept Runner::Sweep(const SweepRequest& request, double timeout) {
       return swept;
     }
     const std::optional<SweepReply> reply = channel_.Receive<SweepReply>(Channel::kPatience);
-    if (!reply || reply->sifted.has_input_changed) return swept;
+    if (!reply) return swept;
     if (!reply->sifted.is_in_doubt) {
       swept.distance = reply->sifted.distance;
       continue;

@@ -14,7 +14,7 @@ namespace thaw::check {
 // Legacy, and native on each instruction set.
 inline constexpr int kMostSweptCalls = 4;
 
-// What a chunk's results are held to.
+// What a chunk's results are held to. With an empty one, only the inputs are looked at.
 struct Mesh {
   struct Standard {
     int ulps;       // The step that gives the contract's bound.

@@ -193,16 +193,21 @@ bool SweepChunk(const internal::OpTable& op, const SweepRequest& request, uint32
                                                  {.device = backend, .deleter = [region] {}});
   SweptChunk chunk = {first, request.length, static_cast<uint32_t*>(input.data_ptr()), {}};
   cpu ? CountOnHost(chunk) : CountOnGpu(chunk);
+  const auto sift = cpu ? SiftOnHost : SiftOnGpu;
   std::vector<TensorBase> results;
   for (const KernelRequest& call : request.calls) {
-    const Outcome outcome = RunResident(op, call, input);
+    Outcome outcome = RunResident(op, call, input);
+    // The calls share the input, so only now can it be told which of them has changed it.
+    if (!outcome.fault && sift(Mesh(), chunk).has_input_changed) {
+      outcome = {Fault{Symptom::kInputChanged, "changes its input"}};
+    }
     Send(Reply{.outcome = outcome.fault ? std::optional(outcome) : std::nullopt});
     if (outcome.fault && outcome.fault->fatal) _exit(1);
     if (outcome.fault) return false;
     chunk.results[results.size()] = outcome.outputs[0].data_ptr<float>();
     results.push_back(outcome.outputs[0]);
   }
-  SweepReply reply = {cpu ? SiftOnHost(mesh, chunk) : SiftOnGpu(mesh, chunk)};
+  SweepReply reply = {sift(mesh, chunk)};
   mesh.distance = reply.sifted.distance;
   for (size_t i = 0; reply.sifted.is_in_doubt && i < results.size(); ++i) {
     reply.results.push_back(results[i].to(Backend::kCpu));

@@ -195,6 +195,8 @@ def test_a_sweep_tries_every_value_of_the_domain(check, tmp_path):
         ("legacy:needle", "value"),
         ("native:needle_once", "unstable"),
         ("legacy:needle_scribble", "input_changed"),
+        ("legacy:scribble_once", "input_changed"),
+        ("native:scribble_once", "input_changed"),
         ("legacy:needle_abort", "crash"),
     ],
 )

@@ -32,7 +32,7 @@ static void Prick(const char* side, float* x, float* y, int64_t n) {
     if (Has(side, "needle") || (Has(side, "needle_once") && times++ == 0)) {
       y[i] = nextafterf(y[i], 0);
     }
-    if (Has(side, "needle_scribble")) x[i] = 7;
+    if (Has(side, "needle_scribble") || (Has(side, "scribble_once") && times++ == 0)) x[i] = 7;
     if (Has(side, "needle_abort")) abort();
   }
 }
