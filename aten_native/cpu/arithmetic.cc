@@ -5,6 +5,7 @@
 #include "thaw/aten_native/binary-inl.h"
 #include "thaw/aten_native/cpu/elementwise-inl.h"
 #include "thaw/aten_native/prototypes/binary.h"
+#include "thaw/core/overlap.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace thaw::native::cpu::HWY_NAMESPACE {
@@ -29,6 +30,16 @@ namespace {
 
 void Compute(BinaryOperation operation, Promoted out, Promoted self, TensorOrScalar other,
              const Scalar& alpha = 1) {
+  // The loops of halves compute in floats anyway, and hold a number as one.
+  const Dtype stored = out.stored().dtype();
+  if (out.dtype() == Dtype::kFloat32 && IsHalf(stored) && self.stored().dtype() == stored &&
+      !other.is_scalar() && !other.tensor().converts() && out.numel() > 0) {
+    const TensorBase distinct = internal::Unexpanded(other.tensor().stored());
+    if (distinct.numel() == 1) {
+      return Compute(operation, out.stored(), self.stored(), Scalar(*distinct.data_ptr<float>()),
+                     alpha);
+    }
+  }
   THAW_FOR_CURRENT_ISA(Ops::Compute)(operation, out, self, other, alpha);
 }
 

@@ -89,10 +89,12 @@ struct alignas(kCacheLine) Buffer {
 // A kernel, with buffers around it for the operands that it cannot take as they are.
 struct ConvertingKernel {
   static void Call(const void* context, const Run& run) {
-    static_cast<const ConvertingKernel*>(context)->Apply(run);
+    for (int64_t row = 0; row < run.rows; ++row) {
+      static_cast<const ConvertingKernel*>(context)->Apply(run, row);
+    }
   }
 
-  void Apply(const Run& run) const {
+  void Apply(const Run& run, int64_t row) const {
     Buffer buffers[kMaxOperands];
     const bool converts_out = !conversions[0].is_idle();
     for (int64_t start = 0; start < run.count; start += Conversion::kMostElements) {
@@ -102,17 +104,19 @@ struct ConvertingKernel {
                   run.stream && !converts_out,
                   0,
                   run.repeats};
+      const auto stored = [&](int k) {
+        return run.data[k] + row * run.row_strides[k] + (run.repeats[k] ? 0 : start * sizes[k]);
+      };
       for (int k = 0; k < operands; ++k) {
-        std::byte* const stored = run.data[k] + (run.repeats[k] ? 0 : start * sizes[k]);
-        part.data[k] = conversions[k].is_idle() ? stored : buffers[k].bytes;
+        part.data[k] = conversions[k].is_idle() ? stored(k) : buffers[k].bytes;
         if (is_twin[k]) {
           part.data[k] = part.data[1];
         } else if (k > 0) {
-          conversions[k](part.data[k], stored, run.repeats[k] ? 1 : part.count);
+          conversions[k](part.data[k], stored(k), run.repeats[k] ? 1 : part.count);
         }
       }
       kernel.function(kernel.context, part);
-      if (converts_out) conversions[0](run.data[0] + start * sizes[0], part.data[0], part.count);
+      if (converts_out) conversions[0](stored(0), part.data[0], part.count);
     }
   }
 
@@ -176,8 +180,7 @@ void ForEachConvertedRun(std::span<const Promoted> operands, bool widens_halves,
   if (std::ranges::all_of(converting.conversions, &Conversion::is_idle)) {
     return ForEachRun(tensors[0], inputs, grain, kernel);
   }
-  ForEachRun(tensors[0], inputs, grain,
-             {ConvertingKernel::Call, &converting, kernel.takes_repeats});
+  ForEachRun(tensors[0], inputs, grain, {ConvertingKernel::Call, &converting, kernel.takes_rows});
 }
 
 }  // namespace thaw::native::cpu

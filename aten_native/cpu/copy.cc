@@ -10,6 +10,8 @@ namespace thaw::native::cpu::HWY_NAMESPACE {
 namespace {
 
 struct Same {
+  static constexpr bool kOnlyCopies = true;
+
   template <class V>
   HWY_INLINE V operator()(V x) const {
     return x;

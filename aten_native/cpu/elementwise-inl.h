@@ -7,9 +7,9 @@
 #define THAW_ATEN_NATIVE_CPU_ELEMENTWISE_INL_H_
 #endif
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
-#include <cstring>
 #include <utility>
 
 #include "hwy/highway.h"
@@ -50,20 +50,36 @@ HWY_INLINE void StoreLanes(const math::Lanes<U, kUnits>& lanes, T* to, bool stre
   }
 }
 
-// An input of MapPacked. With a mask of 0, it is one piece that is read over and over.
+// An input of MapRow.
 template <class T>
 struct Source {
-  const T* operator+(int64_t i) const { return data + (i & mask); }
+  using V = Vectors<T>;
+
+  HWY_INLINE Source(const std::byte* first, bool repeats)
+      : data(reinterpret_cast<const T*>(first)), repeats(repeats), repeated(V::Repeat(data)) {}
+
+  template <int kUnits>
+  HWY_INLINE auto Load(int64_t i) const {
+    if (!repeats) return LoadLanes<kUnits>(data + i);
+    math::Lanes<typename V::Vector, kUnits> lanes;
+    for (int u = 0; u < kUnits; ++u) lanes.units[u] = repeated;
+    return lanes;
+  }
+
+  HWY_INLINE auto LoadFirst(int64_t i, int64_t count) const {
+    return math::AsLanes(repeats ? repeated : V::LoadFirst(data + i, count));
+  }
 
   const T* data;
-  int64_t mask = -1;
+  bool repeats;
+  typename V::Vector repeated;
 };
 
 // out[i] = formula(inputs[i]...) for i in [0, count). `part` and `stream` are as in Run. One loop
 // serves a run with parts and one without, so that a formula is compiled for it once.
 template <int kUnits, class T, class Formula, class... Inputs>
-HWY_NOINLINE void MapPacked(Formula formula, int64_t count, int64_t part, bool stream, T* out,
-                            Inputs... inputs) {
+HWY_INLINE void MapRow(const Formula& formula, int64_t count, int64_t part, bool stream, T* out,
+                       const Inputs&... inputs) {
   using V = Vectors<T>;
   constexpr int64_t kStep = kUnits * V::kLanes;
   constexpr int64_t kPiece = kPieceBytes / sizeof(T);
@@ -73,46 +89,49 @@ HWY_NOINLINE void MapPacked(Formula formula, int64_t count, int64_t part, bool s
     const int64_t end = part == 0 ? count : i + kPiece;
 #pragma GCC unroll 1
     for (; i + kStep <= end; i += kStep) {
-      StoreLanes(formula(LoadLanes<kUnits>(inputs + i)...), out + i, stream);
+      StoreLanes(formula(inputs.template Load<kUnits>(i)...), out + i, stream);
     }
     if (i == count) return;
     if (part == 0) break;
     // On to the same piece of the next part, or to the next piece of the first.
     i += part - kPiece;
     if (i >= count) i -= count - kPiece;
-    (Prefetch(reinterpret_cast<const std::byte*>(inputs + i) + kStreamLead, kPieceBytes), ...);
+    (Prefetch(reinterpret_cast<const std::byte*>(inputs.data + i) + kStreamLead, kPieceBytes), ...);
   }
+  // A whole vector that overlaps the one before is quicker to store than a part of one, unless
+  // that one was streamed.
+  const bool may_overlap = !stream && count >= V::kLanes && ((inputs.data != out) && ...);
 #pragma GCC unroll 1
   for (; i < count; i += V::kLanes) {
-    const auto result = formula(math::AsLanes(V::LoadFirst(inputs + i, count - i))...);
+    if (may_overlap) i = std::min(i, count - V::kLanes);
+    const auto result = formula(inputs.LoadFirst(i, count - i)...);
     V::StoreFirst(result.units[0], out + i, count - i);
   }
 }
 
-// MapPacked, as a RunFunction whose context is the formula.
+// A RunFunction whose context is the formula.
 template <int kUnits, class T, class Formula, size_t... kInput>
-void MapRun(const void* formula, const Run& run) {
-  alignas(kCacheLine) std::array<T, kPieceBytes / sizeof(T)> pieces[sizeof...(kInput)];
-  const auto source = [&](size_t k) HWY_ATTR -> Source<T> {
-    if (!run.repeats[k + 1]) return {reinterpret_cast<const T*>(run.data[k + 1])};
-    T element;
-    std::memcpy(&element, run.data[k + 1], sizeof(T));
-    pieces[k].fill(element);
-    return {pieces[k].data(), 0};
-  };
-  MapPacked<kUnits>(*static_cast<const Formula*>(formula), run.count, run.part, run.stream,
-                    reinterpret_cast<T*>(run.data[0]), source(kInput)...);
+HWY_NOINLINE void MapRun(const void* context, const Run& run) {
+  if (run.count == 0) return;
+  // A copy, which the stores cannot be taken to change.
+  const Formula formula = *static_cast<const Formula*>(context);
+  for (int64_t row = 0; row < run.rows; ++row) {
+    const auto at = [&](size_t k) { return run.data[k] + row * run.row_strides[k]; };
+    MapRow<kUnits>(formula, run.count, run.part, run.stream, reinterpret_cast<T*>(at(0)),
+                   Source<T>(at(kInput + 1), run.repeats[kInput + 1])...);
+  }
 }
 
 template <int kUnits, class T, class Formula, size_t... kInput>
 ErasedKernel KernelOf(const Formula& formula, std::index_sequence<kInput...> /*inputs*/) {
-  return {MapRun<kUnits, T, Formula, kInput...>, &formula, /*takes_repeats=*/true};
+  return {MapRun<kUnits, T, Formula, kInput...>, &formula, /*takes_rows=*/true,
+          /*only_copies=*/requires { requires Formula::kOnlyCopies; }};
 }
 
 // out = formula(inputs...), for tensors of any layout whose elements stand for T.
 //
 // The formula maps math::Lanes of Computed<T>, with any number of units, to the same. A lane's
-// result may not depend on its neighbours, which past the end of a run are 0.
+// result may not depend on its neighbours, of which some may be past the end of a run.
 template <class T, Tuning kTuning = Tuning{}, class Formula, class... Inputs>
 void Map(Formula formula, Promoted out, const Inputs&... inputs) {
   constexpr int64_t kGrain = kTuning.grain_bytes / sizeof(T);
@@ -121,9 +140,8 @@ void Map(Formula formula, Promoted out, const Inputs&... inputs) {
   if (out.converts() || (Promoted(inputs).converts() || ...)) {
     ForEachConvertedRun(std::array{out, Promoted(inputs)...}, false, kGrain, kernel);
   } else if (IsOneRun(kGrain, out.stored(), Promoted(inputs).stored()...)) [[likely]] {
-    MapPacked<kTuning.units>(
-        formula, out.numel(), 0, false, static_cast<T*>(out.stored().data_ptr()),
-        Source<T>{static_cast<const T*>(Promoted(inputs).stored().data_ptr())}...);
+    const auto bytes = [](Promoted x) { return static_cast<std::byte*>(x.stored().data_ptr()); };
+    kernel.function(kernel.context, {{bytes(out), bytes(inputs)...}, out.numel(), 0, false});
   } else {
     ForEachRun(out.stored(), std::array{&Promoted(inputs).stored()...}, kGrain, kernel);
   }

@@ -1,10 +1,14 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <functional>
+#include <limits>
 #include <numeric>
 #include <vector>
 
+#include "thaw/aten_native/cpu/copy.h"
 #include "thaw/aten_native/cpu/runs.h"
+#include "thaw/aten_native/prototypes/binary.h"
 #include "thaw/aten_native/prototypes/reductions.h"
 #include "thaw/aten_native/prototypes/unary.h"
 #include "thaw/aten_native/suite/suite.h"
@@ -12,6 +16,97 @@
 
 namespace thaw::native::cpu {
 namespace {
+
+void ForEachIsa(const std::function<void()>& check) {
+  for (const Isa isa : {Isa::kBaseline, Isa::kAvx2, Isa::kAvx512}) {
+    if (isa > supported_isa()) return;
+    SCOPED_TRACE(to_string(isa));
+    const internal::CpuSettingsGuard guard;
+    set_isa_ceiling(isa);
+    check();
+  }
+}
+
+// Whole numbers from 1 to 113, which every dtype holds.
+TensorBase Counted(const Dims& sizes, Dtype dtype) {
+  const TensorBase tensor = TensorBase::empty(sizes, Dtype::kFloat64);
+  for (int64_t i = 0; i < tensor.numel(); ++i) {
+    tensor.data_ptr<double>()[i] = static_cast<double>(i * 7 % 113 + 1);
+  }
+  return tensor.to(dtype);
+}
+
+std::vector<double> Values(const TensorBase& tensor) {
+  return tensor.to(Dtype::kFloat64).to_vector<double>();
+}
+
+TEST(Copy, TransposesWhateverTheVectorsLeaveOver) {
+  for (const Dtype dtype : {Dtype::kUInt8, Dtype::kFloat16, Dtype::kFloat32, Dtype::kFloat64}) {
+    for (const int64_t columns : {2, 7, 16, 33, 127, 300, 2048}) {
+      for (const int64_t rows : {2, 17, 70}) {
+        const TensorBase from = Counted({columns, rows}, dtype).transpose(0, 1);
+        ForEachIsa([&] {
+          const TensorBase to = Counted({rows, columns}, dtype);
+          Copy(to, from);
+          EXPECT_EQ(Values(to), Values(from)) << rows << " x " << columns;
+        });
+      }
+    }
+  }
+}
+
+TEST(Map, DoesEachElementOfARowOnceInPlaceAndKeepsOutOfTheGaps) {
+  constexpr int64_t kRows = 5;
+  for (const Dtype dtype : {Dtype::kFloat16, Dtype::kFloat32}) {
+    for (const int64_t columns : {64, 77, 129, 300}) {
+      const TensorBase column = Counted({kRows, 1}, dtype);
+      std::vector<double> expected = suite::ToDoubles(Counted({kRows, columns + 1}, dtype));
+      const std::vector<double> terms = suite::ToDoubles(column);
+      for (int64_t i = 0; i < std::ssize(expected); ++i) {
+        if (i % (columns + 1) < columns) expected[i] += terms[i / (columns + 1)];
+      }
+      ForEachIsa([&] {
+        for (const bool in_place : {false, true}) {
+          const TensorBase padded = Counted({kRows, columns + 1}, dtype);
+          const TensorBase out = padded.narrow(1, 0, columns);
+          add(out, in_place ? out : out.contiguous(), column, 1);
+          EXPECT_EQ(suite::ToDoubles(padded), expected) << columns << " columns";
+        }
+      });
+    }
+  }
+}
+
+TEST(Map, MultipliesHalvesByASingleFloatThatNoHalfHolds) {
+  const TensorBase halves = suite::FromDoubles({0x1p-10, -0x3p-14, 1}, Dtype::kFloat16);
+  const TensorBase factor = suite::FromDoubles({0x1p20}, Dtype::kFloat32).expand({3});
+  ForEachIsa([&] {
+    const TensorBase out = TensorBase::empty({3}, Dtype::kFloat16);
+    mul({out, Dtype::kFloat32}, {halves, Dtype::kFloat32}, factor);
+    EXPECT_THAT(suite::ToDoubles(out),
+                ::testing::ElementsAre(1024, -192, std::numeric_limits<double>::infinity()));
+  });
+}
+
+TEST(ReduceRun, TakesEachElementOnceAtEveryShortLength) {
+  for (const Dtype dtype : {Dtype::kInt8, Dtype::kFloat16, Dtype::kFloat32, Dtype::kFloat64}) {
+    for (int64_t length = 1; length <= 100; ++length) {
+      // Each row has a single 1, in a place of its own.
+      std::vector<double> identity(length * length, 0);
+      for (int64_t i = 0; i < length; ++i) identity[i * (length + 1)] = 1;
+      const TensorBase rows = TensorBase::from_vector(identity).view({length, length}).to(dtype);
+      ForEachIsa([&] {
+        const TensorBase greatest = TensorBase::empty({length}, dtype);
+        const TensorBase sums =
+            TensorBase::empty({length}, is_floating_point(dtype) ? dtype : Dtype::kInt64);
+        amax(greatest, rows, 1);
+        sum(sums, rows, 1);
+        EXPECT_THAT(Values(greatest), ::testing::Each(1)) << "length " << length;
+        EXPECT_THAT(Values(sums), ::testing::Each(1)) << "length " << length;
+      });
+    }
+  }
+}
 
 TEST(ForEachRun, NumbersTheElementsOfAnyLayoutInLogicalOrder) {
   std::mt19937_64 random(3);

@@ -65,10 +65,14 @@ void Reduce(const TensorBase& self, const OptionalIntArrayRef& dim, const Into<R
   const int64_t grain =
       count < GrainFor(Reducer::kLight) ? outputs : GrainFor(Reducer::kLight) / run.size;
   ParallelFor(outputs, grain, [&](int64_t begin, int64_t end) {
-    Cursor cursor(iterator.kept, begin);
-    for (int64_t i = begin; i < end; ++i, cursor.Next()) {
-      const auto at = [&](int k) { return iterator.data[k] + cursor.offsets()[k]; };
-      reduce_run(at(kOut), at(kSecondOut), at(kIn), run.size, run.strides[kIn] / sizeof(T));
+    const Axis line = iterator.kept[0];
+    Cursor cursor(iterator.kept, begin / line.size, 1);
+    for (int64_t i = begin % line.size; begin < end; i = 0, cursor.Next()) {
+      const Offsets start = cursor.offsets();
+      for (; i < line.size && begin < end; ++i, ++begin) {
+        const auto at = [&](int k) { return iterator.data[k] + start[k] + i * line.strides[k]; };
+        reduce_run(at(kOut), at(kSecondOut), at(kIn), run.size, run.strides[kIn] / sizeof(T));
+      }
     }
   });
 }

@@ -68,8 +68,11 @@ struct LaneStates {
     return state;
   }
 
-  // Merges all lanes into one.
-  static HWY_INLINE auto Fold(const State& state) {
+  // Merges all lanes into one. On the way a light reducer takes in the `count` elements at `rest`,
+  // which are fewer than the lanes.
+  template <class T>
+  static HWY_INLINE auto Fold(const Reducer& reducer, const State& state, const T* rest,
+                              int64_t count) {
     if constexpr (kLanes == 1) {
       return state;
     } else {
@@ -82,8 +85,15 @@ struct LaneStates {
         lower.values[f].units[0] = hn::LowerHalf(typename Half::D(), fields.values[f].units[0]);
         upper.values[f].units[0] = hn::UpperHalf(typename Half::D(), fields.values[f].units[0]);
       }
-      return Half::Fold(Reducer::Merge(__builtin_bit_cast(typename Half::State, lower),
-                                       __builtin_bit_cast(typename Half::State, upper)));
+      auto half = Reducer::Merge(__builtin_bit_cast(typename Half::State, lower),
+                                 __builtin_bit_cast(typename Half::State, upper));
+      if constexpr (Reducer::kLight) {
+        if ((count & Half::kLanes) != 0) {
+          half = Reducer::Merge(half, Half::Of(reducer, rest, 1, 0));
+          rest += Half::kLanes;
+        }
+      }
+      return Half::Fold(reducer, half, rest, count);
     }
   }
 };
@@ -95,7 +105,7 @@ HWY_NOINLINE ResultOf<T, Reducer> ReduceRun(const Reducer& reducer, const T* dat
   using Scalars = LaneStates<Reducer, 1>;
   // More lanes would cost more to fold, and to finish one by one, than they save.
   constexpr size_t kLaneBytes = sizeof(typename Reducer::Accumulator);
-  using Wide = LaneStates<Reducer, std::max<size_t>(Reducer::kLight ? 8 : 4, 32 / kLaneBytes)>;
+  using Wide = LaneStates<Reducer, Reducer::kLight ? std::min<size_t>(64 / kLaneBytes, 32) : 4>;
   constexpr int64_t kFewest = Reducer::kLight ? 8 : 25;
   const typename Scalars::template Rows<T> elements{data, stride};
   if constexpr (typename Scalars::V result; requires { reducer.TryWhole(1, elements, result); }) {
@@ -105,10 +115,13 @@ HWY_NOINLINE ResultOf<T, Reducer> ReduceRun(const Reducer& reducer, const T* dat
   }
   const int64_t rows = stride == 1 && count >= kFewest ? count / Wide::kLanes : 0;
   const int64_t rest = count - rows * Wide::kLanes;
-  typename Scalars::State state = Scalars::Of(reducer, data + (count - rest), rest, stride);
+  const T* const last = data + (count - rest);
+  const int64_t singles = rows > 0 && Reducer::kLight ? 0 : rest;
+  typename Scalars::State state = Scalars::Of(reducer, last, singles, stride);
   if (rows > 0) {
-    const auto folded = Wide::Fold(Wide::Of(reducer, data, rows, Wide::kLanes));
-    state = rest == 0 ? folded : Reducer::Merge(folded, state);
+    const auto folded =
+        Wide::Fold(reducer, Wide::Of(reducer, data, rows, Wide::kLanes), last, rest);
+    state = singles == 0 ? folded : Reducer::Merge(folded, state);
   }
   return static_cast<ResultOf<T, Reducer>>(hn::GetLane(reducer.Finish(state).units[0]));
 }

@@ -1,6 +1,6 @@
 // Cuts an elementwise op into packed runs, and shares them among threads.
 //
-// A kernel is compiled for packed memory alone. Operands that are strided, broadcast or transposed
+// A kernel is compiled for packed rows alone. Operands that are strided, broadcast or transposed
 // pass through buffers on the stack, a tile at a time, in code that all ops share. So every element
 // meets the same instructions, wherever it lies.
 
@@ -30,6 +30,9 @@ struct Run {
   int64_t part = 0;
   // The inputs that hold a single element, which stands for all. See ErasedKernel.
   std::bitset<kMaxOperands> repeats = {};
+  // A run that is not streamed may be several rows of `count`, this many bytes apart.
+  int64_t rows = 1;
+  Offsets row_strides = {};
 };
 
 // A run of this many bytes repays a call for its first elements, so that its stores are aligned.
@@ -48,7 +51,8 @@ using RunFunction = void (*)(const void* context, const Run& run);
 struct ErasedKernel {
   RunFunction function;
   const void* context;
-  bool takes_repeats = false;  // If not, no input of its runs repeats.
+  bool takes_rows = false;   // If not, each of its runs is one row, and no input repeats.
+  bool only_copies = false;  // If so, a tile may go straight to the output without it.
 };
 
 // ForEachRun, with the kernel's type erased.

@@ -54,14 +54,27 @@ void FillRows(Plane to, Plane from, int64_t rows, int64_t columns) {
   }
 }
 
-// Copies a square whose side is 16 bytes, from packed columns to packed rows.
-template <class Word>
-HWY_INLINE void TransposeSquare(Plane to, Plane from) {
+// A vector whose blocks of 16 bytes are `stride` bytes apart in memory.
+template <class D>
+HWY_INLINE hn::Vec<D> LoadBlocks(D d, const std::byte* from, int64_t stride) {
+  constexpr int64_t kBlocks = hn::MaxLanes(D()) * sizeof(hn::TFromD<D>) / 16;
+  if constexpr (kBlocks == 1) {
+    return hn::LoadU(d, reinterpret_cast<const hn::TFromD<D>*>(from));
+  } else {
+    const hn::Half<D> half;
+    return hn::Combine(d, LoadBlocks(half, from + kBlocks / 2 * stride, stride),
+                       LoadBlocks(half, from, stride));
+  }
+}
+
+// Copies squares whose side is 16 bytes from packed columns to packed rows, as many side by side as
+// a vector has blocks.
+template <class D, class Word = hn::TFromD<D>>
+HWY_INLINE void TransposeSquares(D d, Plane to, Plane from) {
   constexpr int kSide = 16 / sizeof(Word);
-  const hn::Full128<Word> d;
-  std::array<hn::Vec<decltype(d)>, kSide> lines;
+  std::array<hn::Vec<D>, kSide> lines;
   for (int i = 0; i < kSide; ++i) {
-    lines[i] = hn::LoadU(d, reinterpret_cast<const Word*>(At(from, 0, i).data));
+    lines[i] = LoadBlocks(d, At(from, 0, i).data, kSide * from.column_stride);
   }
   // Each round rotates the bits of (line, lane) by one place, until the two have changed places.
   for (int round = 1; round < kSide; round *= 2) {
@@ -76,20 +89,26 @@ HWY_INLINE void TransposeSquare(Plane to, Plane from) {
   }
 }
 
-template <class Word>
+// The columns that vectors of kLanes leave over go to narrower ones.
+template <class Word, int64_t kLanes = hn::MaxLanes(hn::ScalableTag<Word>())>
 void Transpose(Plane to, Plane from, int64_t rows, int64_t columns) {
   constexpr int64_t kSide = 16 / sizeof(Word);
-
-  const int64_t whole_rows = rows / kSide * kSide;
-  const int64_t whole_columns = columns / kSide * kSide;
-  for (int64_t column = 0; column < whole_columns; column += kSide) {
-    for (int64_t row = 0; row < whole_rows; row += kSide) {
-      TransposeSquare<Word>(At(to, row, column), At(from, row, column));
+  if constexpr (kLanes < kSide) {
+    CopyElements<Word>(to, from, rows, columns);
+  } else {
+    const int64_t whole_rows = rows / kSide * kSide;
+    const int64_t whole_columns = columns / kLanes * kLanes;
+    for (int64_t column = 0; column < whole_columns; column += kLanes) {
+      for (int64_t row = 0; row < whole_rows; row += kSide) {
+        TransposeSquares(hn::CappedTag<Word, kLanes>(), At(to, row, column), At(from, row, column));
+      }
     }
+    CopyElements<Word>(At(to, whole_rows, 0), At(from, whole_rows, 0), rows - whole_rows,
+                       whole_columns);
+    if (whole_columns == columns) return;
+    Transpose<Word, kLanes / 2>(At(to, 0, whole_columns), At(from, 0, whole_columns), rows,
+                                columns - whole_columns);
   }
-  CopyElements<Word>(At(to, whole_rows, 0), At(from, whole_rows, 0), rows - whole_rows, columns);
-  CopyElements<Word>(At(to, 0, whole_columns), At(from, 0, whole_columns), whole_rows,
-                     columns - whole_columns);
 }
 
 void CopyAnyPlane(Plane to, Plane from, int64_t rows, int64_t columns, int64_t element_size) {

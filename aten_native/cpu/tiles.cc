@@ -25,6 +25,8 @@ constexpr int64_t kLongRowBytes = 256;
 // A run of this size hides the cost of its call, and has enough whole lines to stream.
 constexpr int64_t kLongRunBytes = 8 * kLongRowBytes;
 
+constexpr int64_t kCollidingStride = 2048;
+
 // Copies packed memory. Whole cache lines of `to` pass the caches by.
 void StreamBytes(std::byte* to, const std::byte* from, int64_t bytes) {
   const hn::Full128<uint8_t> d;
@@ -70,12 +72,15 @@ class Tiling {
     height_ = std::min(rows_.size, capacity / width_);
     across_ = CeilDiv(columns_.size, width_);
     down_ = CeilDiv(rows_.size, height_);
-    const bool spares_buffer = kernel.takes_repeats && !can_stream && RepeatsAlongRows();
+    const bool spares_buffer = kernel.takes_rows && !can_stream && RepeatsAlongRows();
     const bool joined =
         width_ * widest < (spares_buffer ? 2 * kLongRowBytes : kLongRunBytes) && RowsJoinCheaply();
     by_rows_ = width_ * widest >= kLongRowBytes && !joined;
-    in_place_ = !transposed_ && by_rows_ && kernel.takes_repeats && AreRowsPackedOrRepeated();
+    in_place_ = !transposed_ && by_rows_ && kernel.takes_rows && AreRowsPackedOrRepeated();
     stream_ = can_stream && (joined ? height_ : 1) * width_ * widest >= kLongRunBytes;
+    // A transposition writes many rows at once, which must not crowd into a few sets of the cache.
+    const bool rows_collide = transposed_ && rows_.strides[0] % kCollidingStride == 0;
+    copied_ = kernel.only_copies && !stream_ && !rows_collide;
   }
 
   void RunAll(int64_t grain) const {
@@ -136,7 +141,10 @@ class Tiling {
       for (int k = 0; k < iterator_.operands; ++k) {
         tile.rows[k] += cursor.offsets()[k] + row * rows_.strides[k];
       }
-      turned_ ? RunTurned(tile, buffers) : in_place_ ? RunRows(tile) : RunTile(tile, buffers);
+      turned_     ? RunTurned(tile, buffers)
+      : in_place_ ? RunRows(tile)
+      : copied_   ? CopyTile(tile)
+                  : RunTile(tile, buffers);
       if (++inner < inner_count) continue;
       inner = 0;
       if (++outer < outer_count) continue;
@@ -169,11 +177,26 @@ class Tiling {
       run.data[k] = InTensor(tile, k, tile.column).data;
       run.repeats[k] = columns_.strides[k] == 0;
     }
+    if (!stream_ && tile.height > 1) {
+      run.rows = tile.height;
+      run.row_strides = rows_.strides;
+      return kernel_.function(kernel_.context, run);
+    }
     for (int64_t row = 0; row < tile.height; ++row) {
       kernel_(run);
       for (int k = 0; k < kMaxOperands; ++k) run.data[k] += rows_.strides[k];
       run.index += columns_.size;
     }
+  }
+
+  void CopyTile(const Tile& tile) const {
+    const int64_t width = std::min(width_, columns_.size - tile.column);
+    const Plane next = InTensor(tile, 0, tile.column + width);
+    for (int64_t row = 0; transposed_ && by_rows_ && row < tile.height; ++row) {
+      Prefetch(next.data + row * next.row_stride, kLongRowBytes);
+    }
+    CopyPlane(InTensor(tile, 0, tile.column), InTensor(tile, 1, tile.column), tile.height, width,
+              kernel_.sizes[0]);
   }
 
   // Operands that are not packed as the kernel needs them go through their buffers.
@@ -281,6 +304,7 @@ class Tiling {
   bool by_rows_ = false;
   bool in_place_ = false;
   bool stream_ = false;
+  bool copied_ = false;
 };
 
 }  // namespace

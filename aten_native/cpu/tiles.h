@@ -25,9 +25,15 @@ struct RunKernel : ErasedKernel {
     return Part(run, head, run.count - head);
   }
 
-  void operator()(Run run) const {
-    if (run.stream || run.count * sizes[0] >= kWorthAligningBytes) run = Align(run);
-    if (run.count > 0) function(context, run);
+  void operator()(const Run& run) const {
+    // A copy of a run that has just been written would wait for all earlier stores.
+    const bool aligns = run.stream || run.count * sizes[0] >= kWorthAligningBytes;
+    if (aligns && BytesToLine(run.data[0]) != 0) {
+      const Run rest = Align(run);
+      if (rest.count > 0) function(context, rest);
+    } else if (run.count > 0) {
+      function(context, run);
+    }
   }
 
   Offsets sizes;

@@ -9,6 +9,7 @@
 #endif
 
 #include <cstddef>
+#include <cstring>
 #include <type_traits>
 
 #include "hwy/highway.h"
@@ -33,6 +34,13 @@ struct Vectors {
   static HWY_INLINE Vector LoadFirst(const T* from, int64_t count) {
     if (count >= kLanes) return Load(from);
     return Widen(hn::LoadN(Stored(), reinterpret_cast<const Word*>(from), count));
+  }
+
+  // One element, in every lane.
+  static HWY_INLINE Vector Repeat(const T* from) {
+    Word element;
+    std::memcpy(&element, from, sizeof element);
+    return Widen(hn::Set(Stored(), element));
   }
 
   static HWY_INLINE void Store(Vector v, T* to) {
