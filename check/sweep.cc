@@ -204,9 +204,11 @@ class Sweep {
       const Observation seen = {calls_[i].side->role, *earlier[i], {calls_[i].trial}};
       faults_ += is_fault(seen) ? 1 : 0;
       const auto explains = [&](const Observation& other) {
-        // One side's crash or stray write may be what has spoilt the other's call.
-        if (is_fault(seen) && is_fault(other)) return true;
-        return other.side == seen.side && (is_fault(other) || other.outcome == seen.outcome);
+        if (other.side == seen.side) return is_fault(other) || other.outcome == seen.outcome;
+        // One side's crash or stray write may be what has spoilt the other's call. But the input
+        // was whole when this call began.
+        return is_fault(seen) && is_fault(other) &&
+               seen.outcome.fault.value().symptom != Symptom::kInputChanged;
       };
       if (std::ranges::none_of(again, explains)) examiner.Judge(sample, {seen});
     }

@@ -202,8 +202,17 @@ def test_a_sweep_tries_every_value_of_the_domain(check, tmp_path):
 )
 def test_a_sweep_blames_the_side_that_fails_on_one_input(check, tmp_path, fault, kind):
     edit(tmp_path, "contract: exact\n", "contract: exact\n    domain: {self: [1, 2]}\n")
-    [row] = check("halve", fault, "--exhaustive", "--blind", "--jobs", "1")
+    flags = ("--exhaustive", "--blind", "--jobs", "1")
+    [row] = check("halve", fault, *flags, ONCE=str(tmp_path / "once"))
     assert (row["verdict"], row["findings"][0]["kind"]) == (fault[:6] + "_wrong", kind)
+
+
+def test_a_waived_crash_does_not_hide_that_the_other_side_changed_its_input(check, tmp_path):
+    edit(tmp_path, "contract: exact\n", "contract: exact\n    domain: {self: [1, 2]}\n")
+    declare(tmp_path, "{side: native, when: self > 1.25, faults: [crash], reason: It aborts.}")
+    flags = ("--exhaustive", "--blind", "--jobs", "1")
+    [row] = check("halve", "both:scribble_or_abort", *flags, ONCE=str(tmp_path / "once"))
+    assert (row["verdict"], row["findings"][0]["kind"]) == ("legacy_wrong", "input_changed")
 
 
 @pytest.mark.usefixtures("check")

@@ -24,6 +24,13 @@ static void Misbehave(const char* side, int64_t n) {
   for (volatile bool spin = Has(side, "hang") && n == 3; spin;) continue;
 }
 
+// True once among all processes, by making the file $ONCE.
+static bool IsFirst(void) {
+  const char* path = getenv("ONCE");
+  FILE* made = path == NULL ? NULL : fopen(path, "wx");
+  return made != NULL && fclose(made) == 0;
+}
+
 // Faults at one input, which only a sweep comes upon.
 static void Prick(const char* side, float* x, float* y, int64_t n) {
   static int times = 0;
@@ -32,7 +39,11 @@ static void Prick(const char* side, float* x, float* y, int64_t n) {
     if (Has(side, "needle") || (Has(side, "needle_once") && times++ == 0)) {
       y[i] = nextafterf(y[i], 0);
     }
-    if (Has(side, "needle_scribble") || (Has(side, "scribble_once") && times++ == 0)) x[i] = 7;
+    if (Has(side, "needle_scribble") || (Has(side, "scribble_once") && IsFirst())) x[i] = 7;
+    if (Has(side, "scribble_or_abort")) {
+      if (strcmp(side, "native") == 0) abort();
+      if (IsFirst()) x[i] = 7;
+    }
     if (Has(side, "needle_abort")) abort();
   }
 }
