@@ -278,12 +278,6 @@ Dims ResolveShape(const spec::Shape& shape, const std::map<std::string, Dims>& v
   return solver.Resolve(EntriesOf(shape));
 }
 
-bool IsLarger(IntArrayRef sizes, int64_t most) {
-  double elements = 1;
-  for (const int64_t size : sizes) elements *= static_cast<double>(std::max<int64_t>(size, 1));
-  return elements > static_cast<double>(most);
-}
-
 std::optional<int64_t> SizeNamed(const Sample& sample, const std::string& key) {
   if (const auto symbol = sample.symbols.find(key); symbol != sample.symbols.end()) {
     if (symbol->second == 0 && IsSizeOfNothing(sample, key)) return std::nullopt;

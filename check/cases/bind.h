@@ -3,6 +3,7 @@
 #ifndef THAW_CHECK_CASES_BIND_H_
 #define THAW_CHECK_CASES_BIND_H_
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -41,7 +42,11 @@ Dims ResolveShape(const spec::Shape& shape, const std::map<std::string, Dims>& v
 
 // Whether such a shape has more than `most` elements. An empty dimension counts as one element,
 // since a result may lack it.
-bool IsLarger(IntArrayRef sizes, int64_t most);
+inline bool IsLarger(IntArrayRef sizes, int64_t most) {
+  double elements = 1;
+  for (const int64_t size : sizes) elements *= static_cast<double>(std::max<int64_t>(size, 1));
+  return elements > static_cast<double>(most);
+}
 
 // The size of a bound sample that a key of `domain` stands for. Nothing if the key is not a shape
 // symbol or a `numel`.

@@ -1,5 +1,6 @@
 #include "thaw/check/judge/lineup.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <utility>

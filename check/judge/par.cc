@@ -1,5 +1,6 @@
 #include "thaw/check/judge/par.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 

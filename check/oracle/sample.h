@@ -1,6 +1,7 @@
 #ifndef THAW_CHECK_ORACLE_SAMPLE_H_
 #define THAW_CHECK_ORACLE_SAMPLE_H_
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <string>

@@ -1,5 +1,6 @@
 #include "thaw/check/oracle/work.h"
 
+#include <algorithm>
 #include <map>
 #include <string>
 

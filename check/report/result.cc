@@ -1,5 +1,6 @@
 #include "thaw/check/report/result.h"
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "thaw/core/error.h"

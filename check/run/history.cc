@@ -1,5 +1,6 @@
 #include "thaw/check/run/history.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "thaw/core/parts.h"
