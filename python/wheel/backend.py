@@ -3,6 +3,7 @@
 import re
 import shutil
 import subprocess
+import sys
 import tarfile
 import tempfile
 from pathlib import Path
@@ -13,6 +14,9 @@ BAZEL = "./bazelw"
 def build_wheel(
     wheel_directory: str, config_settings: object = None, metadata_directory: object = None
 ) -> str:
+    # pip would find this out only from the finished wheel.
+    if sys.version_info < (3, 12):  # noqa: UP036
+        sys.exit(f"thaw needs Python 3.12 or later, and this is {sys.version.split()[0]}")
     if Path("bazel-bin").exists():  # A checkout that has been built in.
         return _build([BAZEL], wheel_directory)
     # pip may have cloned this folder for the occasion, so neither a server nor gigabytes are left.
