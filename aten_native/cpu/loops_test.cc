@@ -1,7 +1,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <functional>
 #include <limits>
 #include <numeric>
 #include <vector>
@@ -16,16 +15,6 @@
 
 namespace thaw::native::cpu {
 namespace {
-
-void ForEachIsa(const std::function<void()>& check) {
-  for (const Isa isa : {Isa::kBaseline, Isa::kAvx2, Isa::kAvx512}) {
-    if (isa > supported_isa()) return;
-    SCOPED_TRACE(to_string(isa));
-    const internal::CpuSettingsGuard guard;
-    set_isa_ceiling(isa);
-    check();
-  }
-}
 
 // Whole numbers from 1 to 113, which every dtype holds.
 TensorBase Counted(const Dims& sizes, Dtype dtype) {
@@ -45,7 +34,7 @@ TEST(Copy, TransposesWhateverTheVectorsLeaveOver) {
     for (const int64_t columns : {2, 7, 16, 33, 127, 300, 2048}) {
       for (const int64_t rows : {2, 17, 70}) {
         const TensorBase from = Counted({columns, rows}, dtype).transpose(0, 1);
-        ForEachIsa([&] {
+        suite::ForEachCpuSetting([&](bool /*first*/) {
           const TensorBase to = Counted({rows, columns}, dtype);
           Copy(to, from);
           EXPECT_EQ(Values(to), Values(from)) << rows << " x " << columns;
@@ -65,7 +54,7 @@ TEST(Map, DoesEachElementOfARowOnceInPlaceAndKeepsOutOfTheGaps) {
       for (int64_t i = 0; i < std::ssize(expected); ++i) {
         if (i % (columns + 1) < columns) expected[i] += terms[i / (columns + 1)];
       }
-      ForEachIsa([&] {
+      suite::ForEachCpuSetting([&](bool /*first*/) {
         for (const bool in_place : {false, true}) {
           const TensorBase padded = Counted({kRows, columns + 1}, dtype);
           const TensorBase out = padded.narrow(1, 0, columns);
@@ -80,7 +69,7 @@ TEST(Map, DoesEachElementOfARowOnceInPlaceAndKeepsOutOfTheGaps) {
 TEST(Map, MultipliesHalvesByASingleFloatThatNoHalfHolds) {
   const TensorBase halves = suite::FromDoubles({0x1p-10, -0x3p-14, 1}, Dtype::kFloat16);
   const TensorBase factor = suite::FromDoubles({0x1p20}, Dtype::kFloat32).expand({3});
-  ForEachIsa([&] {
+  suite::ForEachCpuSetting([&](bool /*first*/) {
     const TensorBase out = TensorBase::empty({3}, Dtype::kFloat16);
     mul({out, Dtype::kFloat32}, {halves, Dtype::kFloat32}, factor);
     EXPECT_THAT(suite::ToDoubles(out),
@@ -95,7 +84,7 @@ TEST(ReduceRun, TakesEachElementOnceAtEveryShortLength) {
       std::vector<double> identity(length * length, 0);
       for (int64_t i = 0; i < length; ++i) identity[i * (length + 1)] = 1;
       const TensorBase rows = TensorBase::from_vector(identity).view({length, length}).to(dtype);
-      ForEachIsa([&] {
+      suite::ForEachCpuSetting([&](bool /*first*/) {
         const TensorBase greatest = TensorBase::empty({length}, dtype);
         const TensorBase sums =
             TensorBase::empty({length}, is_floating_point(dtype) ? dtype : Dtype::kInt64);

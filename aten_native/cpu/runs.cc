@@ -26,7 +26,8 @@ void RunPacked(const TensorIterator& iterator, int64_t grain, const RunKernel& k
   // Threads part at multiples of this, so that they share no line of an aligned output.
   constexpr int64_t kStep = 256;
   const Run all{iterator.data, iterator.axes.count(), 0, ShouldStream(iterator)};
-  // From the last-level cache, or in place, one stream is twice as fast on a Zen 5.
+  // From the last-level cache, one stream is as fast on a Xeon. On a Zen 5 it is twice as fast, and
+  // so it is in place.
   const bool in_parts = iterator.order == Order::kMemory && all.stream;
   // The captures are copies, so that a thread finds all it needs in a few adjacent cache lines.
   ParallelFor(CeilDiv(all.count, kStep), CeilDiv(grain, kStep), [=](int64_t begin, int64_t end) {

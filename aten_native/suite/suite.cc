@@ -23,10 +23,14 @@ void KernelSuite::SetUp() {
 
 void KernelSuite::ForEachSetting(const std::function<void(bool)>& check) {
   if (GetParam().device.is_cuda()) return check(true);
+  ForEachCpuSetting(check);
+}
+
+void ForEachCpuSetting(const std::function<void(bool)>& check) {
   const internal::CpuSettingsGuard guard;
   for (const Isa isa : {Isa::kBaseline, Isa::kAvx2, Isa::kAvx512}) {
     for (const int threads : {1, 2, 5}) {
-      if (isa > supported_isa() || HasFailure()) return;
+      if (isa > supported_isa() || ::testing::Test::HasFailure()) return;
       SCOPED_TRACE(internal::Concat({isa, ", ", threads, " threads"}));
       set_isa_ceiling(isa);
       set_num_threads(threads);

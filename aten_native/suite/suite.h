@@ -37,12 +37,15 @@ struct Kernels {
   void (*subtract)(const TensorBase& out, const TensorBase& a, const TensorBase& b);
 };
 
+// Runs `check` with each instruction set and 1, 2 and 5 threads; `first` is true for the first
+// count.
+void ForEachCpuSetting(const std::function<void(bool first)>& check);
+
 class KernelSuite : public ::testing::TestWithParam<Kernels> {
  protected:
   void SetUp() override;
 
-  // On the CPU, runs `check` with each instruction set and 1, 2 and 5 threads; `first` is true for
-  // the first count. On a GPU, runs it once.
+  // On the CPU this is ForEachCpuSetting. On a GPU, it runs `check` once.
   static void ForEachSetting(const std::function<void(bool first)>& check);
 
   // In [low, high].
